@@ -1,0 +1,46 @@
+import type { TableName } from '../sql/schema.js';
+import type { Session } from '../sql/session.js';
+import type { ParallelSettings } from '../sql/settings.js';
+import type { SqlType } from '../sql/types.js';
+
+export interface Query {
+  readonly sql: string;
+  readonly session: Session;
+  /** In force for this statement, hints included. */
+  readonly settings: ParallelSettings;
+}
+
+export type Assessment =
+  /** Reads no user table, so it is not the engine's to decline. */
+  | { readonly kind: 'tableless' }
+  /** Below the thresholds. With `always`, so is every statement of this shape, whatever its literals. */
+  | { readonly kind: 'light'; readonly always: boolean }
+  | { readonly kind: 'heavy'; readonly tables: readonly TableName[] }
+  | { readonly kind: 'declined'; readonly reason: string };
+
+export interface ResultColumn {
+  readonly name: string;
+  readonly type: SqlType;
+  readonly nullable: boolean;
+}
+
+/** Whole text-protocol row packets, headers included. The receiver owns the bytes and fills in the sequence ids. */
+export type RowPackets = Uint8Array;
+
+export interface QueryResult {
+  readonly columns: readonly ResultColumn[];
+  /** The degree it runs at. */
+  readonly workers: number;
+  /** Workers pause while this is not read. Leaving the loop early, or aborting the signal, stops the query. */
+  readonly rows: AsyncIterable<RowPackets>;
+}
+
+/** The engine as the proxy sees it. Every failure is a `MyriadError`. */
+export interface EngineClient {
+  /** The node's worker threads, which is the default of `max_parallel_degree`. */
+  readonly workers: number;
+  /** Judges a SELECT without running it or asking the source. Text that does not parse or bind is `declined`. */
+  assess(query: Query): Promise<Assessment>;
+  /** Runs a SELECT on a current version, whatever the thresholds say. Resolves once it has a first row or none. */
+  execute(query: Query, signal: AbortSignal): Promise<QueryResult>;
+}

@@ -1,0 +1,58 @@
+/** Who is at fault decides what happens next: only `user` errors would also happen on the source. */
+export type Fault = 'user' | 'declined' | 'resources' | 'outside' | 'bug';
+
+const CONDITIONS = {
+  declined: ['declined', 1235, '42000'],
+  outOfMemory: ['resources', 1037, 'HY001'],
+  unavailable: ['outside', 1105, 'HY000'],
+  internal: ['bug', 1815, 'HY000'],
+  accessDenied: ['user', 1045, '28000'],
+  noDatabase: ['user', 1046, '3D000'],
+  unknownDatabase: ['user', 1049, '42000'],
+  ambiguousColumn: ['user', 1052, '23000'],
+  unknownColumn: ['user', 1054, '42S22'],
+  duplicateColumn: ['user', 1060, '42S21'],
+  syntax: ['user', 1064, '42000'],
+  duplicateAlias: ['user', 1066, '42000'],
+  misplacedAggregate: ['user', 1111, 'HY000'],
+  unknownTable: ['user', 1146, '42S02'],
+  unknownVariable: ['user', 1193, 'HY000'],
+  wrongVariableValue: ['user', 1231, '42000'],
+  operandColumns: ['user', 1241, '21000'],
+  subqueryRows: ['user', 1242, '21000'],
+  collationMix: ['user', 1267, 'HY000'],
+  interrupted: ['user', 1317, '70100'],
+  columnListLength: ['user', 1353, 'HY000'],
+  badValue: ['user', 1366, 'HY000'],
+  argumentCount: ['user', 1582, '42000'],
+  outOfRange: ['user', 1690, '22003'],
+} as const satisfies Record<string, readonly [Fault, code: number, sqlState: string]>;
+
+export type Condition = keyof typeof CONDITIONS;
+
+/** The one error family, with the MySQL code and SQLSTATE that a client sees. */
+export class MyriadError extends Error {
+  readonly condition: Condition;
+  readonly fault: Fault;
+  readonly code: number;
+  readonly sqlState: string;
+
+  constructor(condition: Condition, message: string) {
+    super(message);
+    this.condition = condition;
+    [this.fault, this.code, this.sqlState] = CONDITIONS[condition];
+  }
+
+  /** Anything thrown that is not already ours is our bug. */
+  static from(thrown: unknown): MyriadError {
+    if (thrown instanceof MyriadError) return thrown;
+    const error = new MyriadError('internal', thrown instanceof Error ? thrown.message : String(thrown));
+    if (thrown instanceof Error) error.stack = thrown.stack;
+    return error;
+  }
+}
+
+/** Refuses work that the engine cannot do exactly. Users read the reason, so it holds names but never literals. */
+export function decline(reason: string): never {
+  throw new MyriadError('declined', reason);
+}

@@ -1,0 +1,31 @@
+import type { SqlType } from './types.js';
+
+export interface TableName {
+  readonly database: string;
+  readonly name: string;
+}
+
+export interface ColumnSchema {
+  readonly name: string;
+  /** Null when the column cannot be held exactly, which rules out only the queries that use it. */
+  readonly type: SqlType | null;
+  /** The type as the source spells it, for messages. */
+  readonly declaredType: string;
+  readonly nullable: boolean;
+  /** Left out of `SELECT *`. */
+  readonly invisible: boolean;
+}
+
+export interface IndexSchema {
+  /** Positions in `TableSchema.columns`. */
+  readonly columns: readonly number[];
+  readonly unique: boolean;
+}
+
+export interface TableSchema extends TableName {
+  readonly columns: readonly ColumnSchema[];
+  /** Positions in `columns`; empty for a table without a key. */
+  readonly primaryKey: readonly number[];
+  /** The source's secondary indexes. They tell what the source would scan; the store does not build them. */
+  readonly indexes: readonly IndexSchema[];
+}

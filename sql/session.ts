@@ -1,0 +1,20 @@
+/** Where the two servers differ, Myriad follows the one it stands before. Standalone follows MySQL 8. */
+export interface Dialect {
+  readonly flavor: 'mariadb' | 'mysql';
+  /** As in versioned comments: 101119 is 10.11.19. */
+  readonly version: number;
+}
+
+/** The connection state that can change what a SELECT means or how its result is spelled. */
+export interface Session {
+  readonly dialect: Dialect;
+  readonly database: string | null;
+  /** `@@sql_mode`, as the server prints it. */
+  readonly sqlMode: string;
+  readonly collationConnection: string;
+  /** `@@character_set_results`. */
+  readonly resultCharset: string;
+  readonly divPrecisionIncrement: number;
+  /** `@@sql_select_limit`, or null when there is none. */
+  readonly selectLimit: number | null;
+}
