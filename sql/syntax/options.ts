@@ -1,0 +1,8 @@
+import type { Dialect } from '../session.js';
+
+/** What decides how a statement's text is read. A `Session` will do. */
+export interface SyntaxOptions {
+  /** `@@sql_mode` as the server prints it: in upper case, with combinations such as ANSI spelled out. */
+  readonly sqlMode: string;
+  readonly dialect: Dialect;
+}
