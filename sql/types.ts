@@ -21,8 +21,13 @@ export interface DecimalType {
   readonly scale: number;
   /** Digits held beyond `scale`. Division computes more than it shows, and later arithmetic sees them. */
   readonly hiddenDigits?: number;
-  /** Set when the source holds some values with fewer digits than this type, as it does for the branches of a CASE. */
-  readonly fewestDigits?: number;
+  /**
+   * Set when the source holds some values with fewer digits after the point, as it does for the branches of a CASE.
+   * How many hidden digits a division gets depends on that.
+   */
+  readonly ragged?: { readonly fewestDigits: number; readonly onlyAtZero: boolean };
+  /** Set when the source may hold fewer hidden digits than we do: the value can be shown, but not computed with. */
+  readonly unsureHiddenDigits?: boolean;
 }
 
 export interface DoubleType {

@@ -11,3 +11,37 @@ export function packDate(year: number, month: number, day: number): number {
 export const yearOf = (date: number): number => date >> 9;
 export const monthOf = (date: number): number => (date >> 5) & 15;
 export const dayOf = (date: number): number => date & 31;
+
+export function daysInMonth(year: number, month: number): number {
+  if (month !== 2) return 30 + ((month + (month >> 3)) & 1);
+  return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
+}
+
+/** False for zero dates and parts, for days that a month lacks, and for year 0, where the servers' calendars are odd. */
+export function isRealDate(date: number): boolean {
+  const year = yearOf(date);
+  const month = monthOf(date);
+  const day = dayOf(date);
+  return year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
+}
+
+// Counting years from March puts the leap day last, so that a month's first day is a linear function of the month.
+const daysBeforeMarch = (year: number): number => year * 365 + (year >> 2) - ((year / 100) | 0) + ((year / 400) | 0);
+const daysSinceMarch = (monthsSinceMarch: number): number => ((153 * monthsSinceMarch + 2) / 5) | 0;
+const FIRST_MARCH = 60;
+
+/** As TO_DAYS(), for a real date. */
+export function dayNumber(date: number): number {
+  const month = monthOf(date);
+  const year = yearOf(date) - (month < 3 ? 1 : 0);
+  return FIRST_MARCH + daysBeforeMarch(year) + daysSinceMarch((month + 9) % 12) + dayOf(date) - 1;
+}
+
+export function dateOfDayNumber(number: number): number {
+  const days = number - FIRST_MARCH;
+  let year = Math.floor((days + 2) / 365.2425);
+  if (daysBeforeMarch(year) > days) year--;
+  const dayOfYear = days - daysBeforeMarch(year);
+  const months = ((5 * dayOfYear + 2) / 153) | 0;
+  return packDate(year + (months >= 10 ? 1 : 0), ((months + 2) % 12) + 1, dayOfYear - daysSinceMarch(months) + 1);
+}

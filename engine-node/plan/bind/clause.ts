@@ -1,0 +1,33 @@
+import type { Column, Expr } from '../../../sql/expression.js';
+import type { ColumnReference, FunctionCall } from '../../../sql/syntax/tree.js';
+import type { Plan } from '../logical.js';
+import { findInFrom, resolveOuter, type Scope } from './scope.js';
+
+/** A subquery that has become a join, waiting for the rows that it joins to. */
+export interface SubqueryJoin {
+  /** The columns that it needs of those rows, or of an enclosing query. */
+  readonly reads: readonly Column[];
+  readonly adds: readonly Column[];
+  attach(outer: Plan): Plan;
+}
+
+/** Where an expression stands, which decides what its names mean and what it may contain. */
+export interface Clause {
+  readonly scope: Scope;
+  readonly subqueries: SubqueryJoin[];
+  resolve(reference: ColumnReference): Expr;
+  /** Absent where aggregates are not allowed. */
+  readonly aggregate?: (call: FunctionCall) => Expr;
+}
+
+export function plainClause(scope: Scope): Clause {
+  return {
+    scope,
+    subqueries: [],
+    resolve: (reference) => findInFrom(scope, reference) ?? resolveOuter(scope, reference),
+  };
+}
+
+export function attachAll(plan: Plan, subqueries: readonly SubqueryJoin[]): Plan {
+  return subqueries.reduce((outer, subquery) => subquery.attach(outer), plan);
+}

@@ -1,0 +1,95 @@
+import { decline, MyriadError } from '../../../sql/errors.js';
+import type { Expr } from '../../../sql/expression.js';
+import type { ColumnReference } from '../../../sql/syntax/tree.js';
+import type { Plan } from '../logical.js';
+import type { Statement } from '../statement.js';
+
+export interface NamedExpr {
+  readonly name: string;
+  readonly expr: Expr;
+}
+
+/** A query with its names resolved. Its outputs are expressions over its plan, so that it can merge into another. */
+export interface BoundQuery {
+  readonly plan: Plan;
+  readonly outputs: readonly NamedExpr[];
+  /** Whether the source would put its rows into a temporary table when another query reads them. */
+  readonly materialized: boolean;
+}
+
+export interface ScopeColumn {
+  readonly name: string;
+  /** A string is the reason why the column cannot be used. */
+  readonly value: Expr | string;
+  readonly invisible?: boolean;
+}
+
+export interface ScopeTable {
+  readonly database: string | null;
+  readonly alias: string;
+  readonly columns: readonly ScopeColumn[];
+}
+
+/** What a FROM clause offers. */
+export interface Relation {
+  readonly plan: Plan;
+  readonly tables: readonly ScopeTable[];
+  /** What unqualified names and `*` see. */
+  readonly columns: readonly ScopeColumn[];
+}
+
+export interface CommonTableReader {
+  readonly name: string;
+  read(): BoundQuery;
+}
+
+/** The names that one query block can use. */
+export interface Scope {
+  readonly statement: Statement;
+  readonly commonTables: readonly CommonTableReader[];
+  readonly from?: Pick<Relation, 'tables' | 'columns'>;
+  /** Aliases of the select list that a subquery could mean. The servers have their own rules for that. */
+  readonly aliases?: readonly string[];
+  readonly outer?: Scope;
+}
+
+export const sameColumnName = (a: string, b: string): boolean =>
+  a.length === b.length && a.toLowerCase() === b.toLowerCase();
+
+export function sameTableName(a: string, b: string, { version }: Statement): boolean {
+  return version.caseSensitiveNames ? a === b : sameColumnName(a, b);
+}
+
+export function valueOf({ value }: ScopeColumn): Expr {
+  return typeof value === 'string' ? decline(value) : value;
+}
+
+export function tablesNamed({ from, statement }: Scope, database: string | null, alias: string): ScopeTable[] {
+  return (from?.tables ?? []).filter(
+    (table) =>
+      sameTableName(table.alias, alias, statement) &&
+      (database === null || (table.database !== null && sameTableName(table.database, database, statement))),
+  );
+}
+
+export function findColumn(columns: readonly ScopeColumn[], name: string): ScopeColumn | undefined {
+  const found = columns.filter((column) => sameColumnName(column.name, name));
+  if (found.length > 1) throw new MyriadError('ambiguousColumn', `Column '${name}' is ambiguous`);
+  return found[0];
+}
+
+export function findInFrom(scope: Scope, { database, table, name }: ColumnReference): Expr | undefined {
+  const columns =
+    table === null ? scope.from?.columns : tablesNamed(scope, database, table).flatMap((each) => each.columns);
+  const column = findColumn(columns ?? [], name);
+  return column && valueOf(column);
+}
+
+export function resolveOuter({ outer }: Scope, reference: ColumnReference): Expr {
+  const { table, name } = reference;
+  if (!outer) throw new MyriadError('unknownColumn', `Unknown column '${table === null ? name : `${table}.${name}`}'`);
+  if (table === null && outer.aliases?.some((alias) => sameColumnName(alias, name))) {
+    decline(`a subquery may mean the alias ${name} of an enclosing query`);
+  }
+  return findInFrom(outer, reference) ?? resolveOuter(outer, reference);
+}

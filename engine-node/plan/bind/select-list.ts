@@ -1,0 +1,72 @@
+/** The select list, and how the other clauses refer to it. */
+import { MyriadError } from '../../../sql/errors.js';
+import { type Expr, identityOf } from '../../../sql/expression.js';
+import type { ColumnReference, Expression, SelectItem } from '../../../sql/syntax/tree.js';
+import type { Clause } from './clause.js';
+import { bindExpression } from './expression.js';
+import { findInFrom, type NamedExpr, resolveOuter, sameColumnName, type Scope, tablesNamed, valueOf } from './scope.js';
+
+export function bindSelectList(items: readonly SelectItem[], clause: Clause): NamedExpr[] {
+  return items.flatMap((item) => {
+    if (item.kind === 'expression') return [{ name: item.name, expr: bindExpression(item.expression, clause) }];
+    const { scope } = clause;
+    const columns =
+      item.table === null
+        ? scope.from!.columns
+        : tablesNamed(scope, item.database, item.table).flatMap((table) => table.columns);
+    if (columns.length === 0) throw new MyriadError('unknownTable', `Unknown table '${item.table ?? '*'}'`);
+    return columns
+      .filter(({ invisible }) => !invisible)
+      .map((column) => ({ name: column.name, expr: valueOf(column) }));
+  });
+}
+
+/** Names that the select list gives to something other than the column of that name. */
+export function aliasesOf(items: readonly SelectItem[]): string[] {
+  return items.flatMap((item) => {
+    if (item.kind !== 'expression' || !item.aliased) return [];
+    return item.expression.kind === 'column' && sameColumnName(item.expression.name, item.name) ? [] : [item.name];
+  });
+}
+
+function findOutput(outputs: readonly NamedExpr[], { table, name }: ColumnReference): Expr | undefined {
+  const [first, ...others] = table === null ? outputs.filter((output) => sameColumnName(output.name, name)) : [];
+  if (others.some(({ expr }) => identityOf(expr) !== identityOf(first!.expr))) {
+    throw new MyriadError('ambiguousColumn', `Column '${name}' is ambiguous`);
+  }
+  return first?.expr;
+}
+
+/** In GROUP BY, and within expressions of ORDER BY, a table's column comes before an alias. */
+export function columnsFirst(scope: Scope, outputs: readonly NamedExpr[]): Clause['resolve'] {
+  return (reference) =>
+    findInFrom(scope, reference) ?? findOutput(outputs, reference) ?? resolveOuter(scope, reference);
+}
+
+/** HAVING sees grouped columns, then the select list; a table's other columns are not in its reach. */
+export function havingNames(
+  scope: Scope,
+  outputs: readonly NamedExpr[],
+  groupBy: readonly Expression[],
+  keys: readonly Expr[],
+): Clause['resolve'] {
+  return (reference) => {
+    const grouped = groupBy.findIndex((node) => node.kind === 'column' && sameColumnName(node.name, reference.name));
+    if (reference.table === null && grouped >= 0) return keys[grouped]!;
+    const output = findOutput(outputs, reference);
+    if (output) return output;
+    const column = findInFrom(scope, reference);
+    const reachable = [...keys, ...outputs.map(({ expr }) => expr)].map(identityOf);
+    return column && reachable.includes(identityOf(column)) ? column : resolveOuter(scope, reference);
+  };
+}
+
+/** An item of GROUP BY or ORDER BY, where a whole number is a position in the select list. */
+export function bindKey(node: Expression, outputs: readonly NamedExpr[], clause: Clause, aliasFirst: boolean): Expr {
+  if (node.kind === 'number' && /^\d+$/.test(node.text)) {
+    const output = outputs[Number(node.text) - 1];
+    if (!output) throw new MyriadError('unknownColumn', `Unknown column '${node.text}'`);
+    return output.expr;
+  }
+  return (aliasFirst && node.kind === 'column' ? findOutput(outputs, node) : undefined) ?? bindExpression(node, clause);
+}

@@ -1,0 +1,180 @@
+import { decline, MyriadError } from '../../../sql/errors.js';
+import { type Column, constant, type Expr, readsOnly, substitute, TRUE, UNKNOWN } from '../../../sql/expression.js';
+import { compare } from '../../../sql/functions/comparisons.js';
+import { choose, firstNotNull } from '../../../sql/functions/conditionals.js';
+import { declineIfSource, hasHiddenDigits } from '../../../sql/functions/decimals.js';
+import { and, conjunctsOf, isNull, isTrue, not, or, toCondition } from '../../../sql/functions/logic.js';
+import { integer } from '../../../sql/functions/scaled-integers.js';
+import { onlyRow } from '../../../sql/functions/subqueries.js';
+import type { Expression, InSubquery, Quantified, Query } from '../../../sql/syntax/tree.js';
+import { BIGINT, INT } from '../../../sql/types.js';
+import {
+  type Aggregate,
+  filter,
+  idsOf,
+  type Join,
+  type JoinType,
+  outerColumnsOf,
+  outputIdsOf,
+  type Plan,
+} from '../logical.js';
+import type { Clause } from './clause.js';
+import { decorrelate } from './decorrelate.js';
+import { bindExpression } from './expression.js';
+import { bindQuery, type Reader } from './query.js';
+
+interface Rows {
+  readonly plan: Plan;
+  readonly values: readonly Expr[];
+}
+
+function bindRows(query: Query, { scope }: Clause, reader: Reader, width?: number): Rows {
+  const { plan, outputs } = bindQuery(
+    query,
+    { statement: scope.statement, commonTables: scope.commonTables, outer: scope },
+    reader,
+  );
+  if (width !== undefined && outputs.length !== width)
+    throw new MyriadError('operandColumns', `Operand should contain ${width} column(s)`);
+  return { plan, values: outputs.map(({ expr }) => expr) };
+}
+
+function addJoin(clause: Clause, type: JoinType, plan: Plan, adds: readonly Column[]): void {
+  const attach = (rows: Plan): Join => {
+    const { outer, inner, conditions } = decorrelate(rows, plan, clause.scope.statement);
+    return { kind: 'join', type, left: outer, right: inner, conditions, mark: type === 'mark' ? adds[0] : undefined };
+  };
+  clause.subqueries.push({ reads: outerColumnsOf(plan), adds, attach });
+}
+
+/** The aggregate of a plan that has exactly one row unless its HAVING drops it. */
+function loneAggregate(plan: Plan): { aggregate: Aggregate; having: readonly Expr[] } | undefined {
+  if (plan.kind === 'aggregate') return plan.keys.length === 0 ? { aggregate: plan, having: [] } : undefined;
+  const below = plan.kind === 'filter' ? loneAggregate(plan.input) : undefined;
+  return below && plan.kind === 'filter' ? { ...below, having: [...below.having, ...plan.conditions] } : undefined;
+}
+
+/** An expression over an aggregate's one row, as an expression of the enclosing query. */
+function overAggregate(aggregate: Aggregate, expr: Expr, clause: Clause): Expr {
+  const { statement } = clause.scope;
+  if (outerColumnsOf(aggregate).length === 0 && readsOnly(expr, outputIdsOf(aggregate))) {
+    return {
+      kind: 'shared',
+      subquery: statement.subplans.push(statement.name(aggregate, [expr])) - 1,
+      type: expr.type,
+      nullable: expr.nullable,
+    };
+  }
+  const results = aggregate.accumulations.map(({ column }) => column);
+  addJoin(clause, 'left', aggregate, results);
+  // An outer row with no match stands for an empty input, whose COUNT is 0 and whose other aggregates are NULL.
+  const counts = idsOf(
+    aggregate.accumulations.filter(({ accumulator }) => accumulator === 'count').map(({ column }) => column),
+  );
+  return substitute(expr, (part) =>
+    part.kind === 'column' && counts.has(part.id)
+      ? { ...firstNotNull([{ ...part, nullable: true }, integer(0)]), type: part.type }
+      : undefined,
+  );
+}
+
+export function bindScalarSubquery(query: Query, clause: Clause): Expr {
+  const { plan, values } = bindRows(query, clause, 'value', 1);
+  const value = values[0]!;
+  const lone = loneAggregate(plan);
+  if (lone) {
+    const result = lone.having.length > 0 ? choose([and(lone.having)], [value, constant(null, value.type)]) : value;
+    return overAggregate(lone.aggregate, result, clause);
+  }
+  const { statement } = clause.scope;
+  const [count, any] = [statement.newColumn(BIGINT, false), statement.newColumn(value.type, true)];
+  const accumulations: Aggregate['accumulations'] = [
+    { column: count, accumulator: 'count', args: [] },
+    { column: any, accumulator: 'any', args: [value] },
+  ];
+  return overAggregate({ kind: 'aggregate', input: plan, keys: [], accumulations }, onlyRow(count, any), clause);
+}
+
+/** With `type` semi or anti, rows that fail are dropped by the join, and what is returned is left to check. */
+function exists(plan: Plan, clause: Clause, type: 'mark' | 'semi' | 'anti' = 'mark'): Expr {
+  const { statement } = clause.scope;
+  const test = (condition: Expr): Expr => (type === 'anti' ? not(condition) : condition);
+  const lone = loneAggregate(plan);
+  if (lone) return test(overAggregate(lone.aggregate, isTrue(and(lone.having)), clause));
+  if (outerColumnsOf(plan).length === 0) {
+    const count = statement.newColumn(BIGINT, false);
+    const input: Plan = { kind: 'limit', input: plan, offset: 0, count: 1 };
+    return test(
+      overAggregate(
+        { kind: 'aggregate', input, keys: [], accumulations: [{ column: count, accumulator: 'count', args: [] }] },
+        toCondition(count),
+        clause,
+      ),
+    );
+  }
+  const mark = type === 'mark' ? [statement.newColumn(INT, false)] : [];
+  addJoin(clause, type, plan, mark);
+  return mark[0] ? toCondition(mark[0]) : TRUE;
+}
+
+export function bindExists(query: Query, clause: Clause): Expr {
+  return exists(bindRows(query, clause, 'exists').plan, clause);
+}
+
+/** `x op ANY (...)`, or its negation. IN and ALL are spelled with it. */
+interface AnyTest {
+  readonly negated: boolean;
+  /** The rows for which the comparison is true. */
+  readonly matches: Plan;
+  /** Whether some row leaves it unknown. */
+  someUnknown(): Expr;
+}
+
+function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
+  const { context } = clause.scope.statement;
+  const operands = (node.operand.kind === 'row' ? node.operand.items : [node.operand]).map((item) =>
+    bindExpression(item, clause),
+  );
+  const { plan, values } = bindRows(node.query, clause, 'value', operands.length);
+  if ([...operands, ...values].some(hasHiddenDigits))
+    declineIfSource(context, "how a subquery compares quotients depends on the source's plan");
+  const isAll = node.kind === 'quantified' && node.quantifier === 'all';
+  if (node.kind === 'quantified' && operands.length > 1) decline('ANY or ALL of a row is not supported');
+  const compared = and(
+    operands.map((operand, i) =>
+      compare(node.kind === 'quantified' ? node.operator : '=', operand, values[i]!, context),
+    ),
+  );
+  const condition = isAll ? not(compared) : compared;
+  const where = (test: Expr): Plan => filter(plan, conjunctsOf(test));
+  return {
+    negated: node.kind === 'quantified' ? isAll : node.negated,
+    matches: where(condition),
+    someUnknown() {
+      if (operands.length > 1) return condition.nullable ? exists(where(isNull(condition)), clause) : not(TRUE);
+      // Two tests that do not compare the sides need no nested loop.
+      const [operand, value] = [operands[0]!, values[0]!];
+      return or([
+        ...(operand.nullable ? [and([isNull(operand), exists(plan, clause)])] : []),
+        ...(value.nullable ? [exists(where(isNull(value)), clause)] : []),
+      ]);
+    },
+  };
+}
+
+export function bindQuantified(node: InSubquery | Quantified, clause: Clause): Expr {
+  const test = bindAnyTest(node, clause);
+  const result = or([exists(test.matches, clause), and([test.someUnknown(), UNKNOWN])]);
+  return test.negated ? not(result) : result;
+}
+
+/** If the whole condition is a test on a subquery, joins that so as to drop the rows that fail, and gives what is left. */
+export function bindAsSemiJoin(node: Expression, clause: Clause, negated = false): Expr | undefined {
+  if (node.kind === 'unary' && node.operator === 'not') return bindAsSemiJoin(node.operand, clause, !negated);
+  if (node.kind === 'exists')
+    return exists(bindRows(node.query, clause, 'exists').plan, clause, negated ? 'anti' : 'semi');
+  if (node.kind !== 'inSubquery' && node.kind !== 'quantified') return undefined;
+  const test = bindAnyTest(node, clause);
+  if (test.negated === negated) return exists(test.matches, clause, 'semi');
+  return and([exists(test.matches, clause, 'anti'), not(test.someUnknown())]);
+}

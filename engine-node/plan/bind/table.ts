@@ -1,0 +1,112 @@
+import { decline, MyriadError } from '../../../sql/errors.js';
+import type { Expr } from '../../../sql/expression.js';
+import { COERCIBILITY } from '../../../sql/functions/conversions.js';
+import { stored } from '../../../sql/functions/decimals.js';
+import type { TableName } from '../../../sql/schema.js';
+import type { CommonTable, DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
+import { statisticsOfTable } from '../estimate/statistics.js';
+import { outerColumnsOf, outputIdsOf } from '../logical.js';
+import { bindQuery } from './query.js';
+import {
+  type BoundQuery,
+  type CommonTableReader,
+  type Relation,
+  sameColumnName,
+  sameTableName,
+  type Scope,
+} from './scope.js';
+
+export function bindTable(node: TableReference | DerivedTable, scope: Scope): Relation {
+  if (node.kind === 'derived')
+    return relationOf(asTable(bindQuery(node.query, scope, 'table'), node.columns, scope), node.alias);
+  const { statement } = scope;
+  const ignoresCase = statement.context.dialect.flavor === 'mariadb';
+  const common = scope.commonTables.findLast(({ name }) =>
+    ignoresCase ? sameColumnName(name, node.name) : sameTableName(name, node.name, statement),
+  );
+  return common && node.database === null
+    ? relationOf(common.read(), node.alias ?? node.name)
+    : bindStoredTable(node, scope);
+}
+
+function bindStoredTable(node: TableReference, { statement }: Scope): Relation {
+  const { version, context } = statement;
+  const database = node.database ?? context.database;
+  if (database === null) throw new MyriadError('noDatabase', 'No database selected');
+  const isIt = (table: TableName): boolean =>
+    sameTableName(table.name, node.name, statement) && sameTableName(table.database, database, statement);
+  const position = version.tables.findIndex(({ schema }) => isIt(schema));
+  const table = version.tables[position];
+  if (!table) {
+    if (version.standalone) throw new MyriadError('unknownTable', `Table '${database}.${node.name}' doesn't exist`);
+    return decline(`${database}.${node.name}: ${version.unavailable.find(isIt)?.reason ?? 'it is not mirrored'}`);
+  }
+  if (context.sqlMode.includes('PAD_CHAR_TO_FULL_LENGTH')) decline('sql_mode has PAD_CHAR_TO_FULL_LENGTH');
+
+  const statistics = statisticsOfTable(table);
+  const scanned = table.schema.columns.map(
+    ({ type, nullable }, i) => type && statement.newColumn(type, nullable, statistics[i]),
+  );
+  const columns = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
+    name,
+    value: scanned[i] ?? `the column ${node.name}.${name} (${declaredType}) is not mirrored`,
+    invisible,
+  }));
+  return {
+    plan: { kind: 'scan', table: position, columns: scanned },
+    tables: [{ database, alias: node.alias ?? node.name, columns }],
+    columns,
+  };
+}
+
+function relationOf({ plan, outputs }: BoundQuery, alias: string): Relation {
+  const columns = outputs.map(({ name, expr }) => ({ name, value: expr }));
+  return { plan, tables: [{ database: null, alias, columns }], columns };
+}
+
+/** A table's strings have a column's say in the choice of collation, whatever they were made from. */
+function asTableColumn(expr: Expr, materialized: boolean): Expr {
+  const { type } = expr;
+  if (type.kind === 'string') return { ...expr, type: { ...type, coercibility: COERCIBILITY.column } };
+  return materialized ? stored(expr) : expr;
+}
+
+function asTable(query: BoundQuery, renamed: readonly string[] | null, { statement }: Scope): BoundQuery {
+  if (renamed && renamed.length !== query.outputs.length) {
+    throw new MyriadError('columnListLength', 'SELECT list and column names list have different column counts');
+  }
+  const names = renamed ?? query.outputs.map(({ name }) => name);
+  const lowerCase = names.map((name) => name.toLowerCase());
+  const repeated = names.find((_, i) => lowerCase.indexOf(lowerCase[i]!) !== i);
+  if (repeated !== undefined) throw new MyriadError('duplicateColumn', `Duplicate column name '${repeated}'`);
+  const exprs = query.outputs.map(({ expr }) => asTableColumn(expr, query.materialized));
+  // Plain queries stay expressions, which merge into their reader so that its conditions can reach the tables.
+  const { plan, columns } = query.materialized
+    ? statement.name(query.plan, exprs)
+    : { plan: query.plan, columns: exprs };
+  return { ...query, plan, outputs: names.map((name, i) => ({ name, expr: columns[i]! })) };
+}
+
+/** A plain query is bound anew for each reader. One that groups or limits is computed once for them all. */
+export function commonTableReader({ name, query, columns }: CommonTable, scope: Scope): CommonTableReader {
+  let readShared: (() => BoundQuery) | undefined;
+  const read = (): BoundQuery => {
+    if (readShared) return readShared();
+    const bound = asTable(bindQuery(query, scope, 'table'), columns, scope);
+    if (!bound.materialized) return bound;
+    const { statement } = scope;
+    const subplan = statement.name(
+      bound.plan,
+      bound.outputs.map(({ expr }) => expr),
+      ({ id }) => outputIdsOf(bound.plan).has(id),
+    );
+    if (outerColumnsOf(subplan.plan).length > 0) return bound;
+    const share = statement.share(subplan);
+    readShared = () => {
+      const plan = share();
+      return { ...bound, plan, outputs: bound.outputs.map((output, i) => ({ ...output, expr: plan.columns[i]! })) };
+    };
+    return readShared();
+  };
+  return { name, read };
+}

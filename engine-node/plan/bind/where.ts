@@ -1,0 +1,25 @@
+import { type Expr, readsOnly } from '../../../sql/expression.js';
+import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
+import type { Expression } from '../../../sql/syntax/tree.js';
+import { filter, outputIdsOf, type Plan } from '../logical.js';
+import { attachAll, type Clause } from './clause.js';
+import { bindExpression } from './expression.js';
+import { bindAsSemiJoin } from './subquery.js';
+
+const conjunctNodes = (node: Expression): readonly Expression[] =>
+  node.kind === 'logical' && node.operator === 'and' ? node.operands.flatMap(conjunctNodes) : [node];
+
+/** Conditions that a row must all pass. A subquery that is one by itself only drops rows, and leaves none here. */
+export function bindConditions(node: Expression | null, clause: Clause): Expr[] {
+  return (node ? conjunctNodes(node) : []).flatMap((part) =>
+    conjunctsOf(bindAsSemiJoin(part, clause) ?? toCondition(bindExpression(part, clause))),
+  );
+}
+
+/** Plain conditions go first, so that subqueries are joined to fewer rows. */
+export function bindWhere(input: Plan, node: Expression | null, clause: Clause): Plan {
+  const conditions = bindConditions(node, clause);
+  const plain = conditions.filter((condition) => readsOnly(condition, outputIdsOf(input)));
+  const rest = conditions.filter((condition) => !plain.includes(condition));
+  return filter(attachAll(filter(input, plain), clause.subqueries), rest);
+}

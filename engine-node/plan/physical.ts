@@ -1,0 +1,130 @@
+/** A plan as it runs: plain data, cut into slices at its exchanges. */
+import { type Column, type ColumnId, type Expr, visit } from '../../sql/expression.js';
+import type { Accumulation, Definition, JoinType, SortKey } from './logical.js';
+
+/** Position in the plan's slices. The first ones are the statement's subplans, so `Shared.subquery` is one too. */
+export type SliceId = number;
+
+/** Each task of a slice takes splits of the source, passes their rows through the steps, and feeds the exchange. */
+export interface Slice {
+  readonly source: Source;
+  readonly steps: readonly Step[];
+  readonly output: readonly Column[];
+  readonly exchange: Exchange;
+  /** When false there is one task, which takes the splits in order. */
+  readonly parallel: boolean;
+}
+
+export type Source = TableScan | Receive | { readonly kind: 'one-row' };
+
+/** Rows whose value is not among the keys of a join table cannot match it. A scan may drop them, but need not. */
+export interface KeyFilter {
+  readonly column: Column;
+  readonly slice: SliceId;
+  readonly key: number;
+}
+
+interface Filtered {
+  readonly conditions: readonly Expr[];
+  readonly keyFilters: readonly KeyFilter[];
+}
+
+export interface TableScan extends Filtered {
+  readonly kind: 'table-scan';
+  readonly table: number;
+  readonly columns: readonly { readonly column: ColumnId; readonly position: number }[];
+}
+
+export interface Receive extends Filtered {
+  readonly kind: 'receive';
+  readonly slice: SliceId;
+  readonly columns: readonly { readonly column: ColumnId; readonly from: ColumnId }[];
+  /** When reading a join table: the slice that marks its matched rows, and the column that shows the marks. */
+  readonly marks?: { readonly by: SliceId; readonly column: ColumnId };
+}
+
+export type Step =
+  | { readonly kind: 'filter'; readonly conditions: readonly Expr[] }
+  | { readonly kind: 'compute'; readonly definitions: readonly Definition[] }
+  | Probe
+  | AggregateStep
+  | SortStep
+  | { readonly kind: 'limit'; readonly offset: number; readonly count: number };
+
+/** Looks each row up in a join table. With no keys, it is a nested loop. `mark-table` marks matches and emits nothing. */
+export interface Probe {
+  readonly kind: 'probe';
+  readonly type: JoinType | 'mark-table';
+  readonly slice: SliceId;
+  /** One for each of the table's keys. */
+  readonly keys: readonly { readonly expr: Expr; readonly nullSafe: boolean }[];
+  readonly residual: readonly Expr[];
+  readonly mark?: ColumnId;
+}
+
+/** Where all the rows of a group are found: next to each other, within one split, or anywhere in the task's input. */
+export type GroupSpan = 'run' | 'split' | 'task';
+
+export interface AggregateStep {
+  readonly kind: 'aggregate';
+  readonly keys: readonly Column[];
+  readonly accumulations: readonly Accumulation[];
+  readonly span: GroupSpan;
+}
+
+export interface SortStep {
+  readonly kind: 'sort';
+  readonly keys: readonly SortKey[];
+  readonly columns: readonly Column[];
+  /** Rows after this many are not needed. */
+  readonly keep?: number;
+}
+
+export type Exchange =
+  /** Any task may read any row. One task's rows stay in order. */
+  | { readonly kind: 'gather' }
+  /** Rows with equal keys end up in one split. */
+  | { readonly kind: 'repartition'; readonly keys: readonly Column[] }
+  | JoinTableExchange
+  | { readonly kind: 'result' };
+
+/** One table that all tasks share. A `filter` table only gives key filters, and a `mark` table has room for marks. */
+export interface JoinTableExchange {
+  readonly kind: 'join-table';
+  readonly keys: readonly Column[];
+  readonly use: 'probe' | 'mark' | 'filter';
+}
+
+export interface PhysicalPlan {
+  readonly slices: readonly Slice[];
+  readonly root: SliceId;
+}
+
+function expressionsIn(step: Step): readonly Expr[] {
+  switch (step.kind) {
+    case 'filter':
+      return step.conditions;
+    case 'compute':
+      return step.definitions.map(({ expr }) => expr);
+    case 'probe':
+      return [...step.keys.map(({ expr }) => expr), ...step.residual];
+    case 'aggregate':
+      return step.accumulations.flatMap(({ args }) => args);
+    case 'sort':
+    case 'limit':
+      return [];
+  }
+}
+
+/** The slices that must finish before this one starts. */
+export function prerequisitesOf({ source, steps }: Slice): SliceId[] {
+  const slices = steps.flatMap((step) => (step.kind === 'probe' ? [step.slice] : []));
+  const exprs = steps.flatMap(expressionsIn);
+  if (source.kind !== 'one-row') {
+    slices.push(...source.keyFilters.map(({ slice }) => slice));
+    exprs.push(...source.conditions);
+  }
+  if (source.kind === 'receive') slices.push(source.slice, ...(source.marks ? [source.marks.by] : []));
+  for (const expr of exprs) visit(expr, (part) => part.kind === 'shared' && slices.push(part.subquery));
+  return [...new Set(slices)];
+}

@@ -1,0 +1,70 @@
+import { type ColumnId, columnsOf, type Expr, identityOf, isCall, readsOnly } from '../../../sql/expression.js';
+import { and, conjunctsOf, or } from '../../../sql/functions/logic.js';
+import { isExact, rejectsNulls } from '../conditions.js';
+import { filter, idsOf, type Join, mapInputs, outputIdsOf, type Plan } from '../logical.js';
+
+/** Applies each condition as early as it can be. */
+export function pushDownFilters(plan: Plan): Plan {
+  return push(plan, []);
+}
+
+function partition(conditions: readonly Expr[], columns: ReadonlySet<ColumnId>): [within: Expr[], beyond: Expr[]] {
+  const within = conditions.filter((condition) => readsOnly(condition, columns));
+  return [within, conditions.filter((condition) => !within.includes(condition))];
+}
+
+function push(plan: Plan, conditions: readonly Expr[]): Plan {
+  const through = (passing: ReadonlySet<ColumnId>): Plan => {
+    const [below, above] = partition(conditions, passing);
+    return filter(
+      mapInputs(plan, (input) => push(input, below)),
+      above,
+    );
+  };
+  if (plan.kind === 'filter') return push(plan.input, [...plan.conditions.flatMap(factorOut), ...conditions]);
+  if (plan.kind === 'join') return pushIntoJoin(plan, conditions);
+  if (plan.kind === 'compute' || plan.kind === 'sort') return through(outputIdsOf(plan.input));
+  // Not on a string key: BINARY k = 'a' would drop the 'A' rows from a group that is kept.
+  if (plan.kind === 'aggregate' && plan.keys.length > 0) return through(idsOf(plan.keys.filter(isExact)));
+  return filter(mapInputs(plan, pushDownFilters), conditions);
+}
+
+function pushIntoJoin(plan: Join, conditions: readonly Expr[]): Plan {
+  const [leftColumns, rightColumns] = [outputIdsOf(plan.left), outputIdsOf(plan.right)];
+  const own = plan.conditions.flatMap(factorOut);
+  const dropsPadding = plan.type === 'left' && conditions.some((condition) => rejectsNulls(condition, rightColumns));
+  if (plan.type === 'inner' || dropsPadding) {
+    const [left, rest] = partition([...own, ...conditions], leftColumns);
+    const [right, across] = partition(rest, rightColumns);
+    return {
+      ...plan,
+      type: 'inner',
+      left: push(plan.left, [...left, ...impliedFor(across, leftColumns)]),
+      right: push(plan.right, [...right, ...impliedFor(across, rightColumns)]),
+      conditions: across,
+    };
+  }
+  const [left, above] = partition(conditions, leftColumns);
+  const [right, across] = partition(own, rightColumns);
+  return filter({ ...plan, left: push(plan.left, left), right: push(plan.right, right), conditions: across }, above);
+}
+
+/** (a AND b) OR (a AND c) is a AND (b OR c), which can uncover a join's key. */
+function factorOut(condition: Expr): readonly Expr[] {
+  if (!isCall(condition, 'or')) return [condition];
+  const branches = condition.args.map(conjunctsOf);
+  const identities = branches.map((parts) => new Set(parts.map(identityOf)));
+  const isCommon = (part: Expr): boolean => identities.every((branch) => branch.has(identityOf(part)));
+  const common = branches[0]!.filter(isCommon);
+  if (common.length === 0) return [condition];
+  return [...common, ...conjunctsOf(or(branches.map((parts) => and(parts.filter((part) => !isCommon(part))))))];
+}
+
+/** (l1 AND r1) OR (l2 AND r2) implies l1 OR l2, which can thin out one side before the join. */
+function impliedFor(conditions: readonly Expr[], columns: ReadonlySet<ColumnId>): Expr[] {
+  return conditions
+    .filter((condition) => isCall(condition, 'or'))
+    .map(({ args }) => or(args.map((branch) => and(partition(conjunctsOf(branch), columns)[0]))))
+    .filter((implied) => columnsOf(implied).length > 0)
+    .flatMap(factorOut);
+}

@@ -1,0 +1,132 @@
+import { type Column, type ColumnId, identityOf, visit } from '../../../sql/expression.js';
+import { factsOf } from '../../table-facts.js';
+import { type Compute, expressionsOf, idsOf, type Plan, type Reuse, type Scan, type Subplan } from '../logical.js';
+import type { Exchange, PhysicalPlan, Receive, Slice, SliceId } from '../physical.js';
+import type { Statement } from '../statement.js';
+import { cutAggregate } from './cut-aggregate.js';
+import { cutJoin } from './cut-join.js';
+import { cutLimit, cutSort } from './cut-sort.js';
+import { type Cutter, type Demand, needing, type Stream, withConditions, withStep } from './stream.js';
+
+const NOTHING: Slice = {
+  source: { kind: 'one-row' },
+  steps: [],
+  output: [],
+  exchange: { kind: 'gather' },
+  parallel: false,
+};
+
+/** Decides what runs in parallel and where rows are exchanged. Only the columns that are needed are read. */
+export function cutIntoSlices(root: Subplan, statement: Statement, parallel: boolean): PhysicalPlan {
+  const cutter = new SliceCutter(statement, parallel);
+  const rootSlice = cutter.sliceOf(root, { kind: 'result' });
+  // Readers come before what they read, so by a subplan's turn all the columns wanted of it are known.
+  for (const [i, { plan, columns }] of [...statement.subplans.entries()].toReversed()) {
+    const wanted = cutter.wantedOfSubplans.get(i);
+    if (wanted)
+      cutter.slices[i] = cutter.sliceOf(
+        { plan, columns: columns.filter(({ id }) => wanted.has(id)) },
+        { kind: 'gather' },
+      );
+  }
+  return { slices: cutter.slices, root: cutter.slices.push(rootSlice) - 1 };
+}
+
+class SliceCutter implements Cutter {
+  readonly slices: Slice[];
+  readonly wantedOfSubplans = new Map<number, Set<ColumnId>>();
+
+  constructor(
+    readonly statement: Statement,
+    private readonly parallel: boolean,
+  ) {
+    this.slices = statement.subplans.map(() => NOTHING);
+  }
+
+  sliceOf({ plan, columns }: Subplan, exchange: Exchange): Slice {
+    const { source, steps, parallel } = this.streamOf(plan, { columns: idsOf(columns), keyFilters: [] });
+    return { source, steps, output: columns, exchange, parallel };
+  }
+
+  close({ source, steps, parallel }: Stream, output: readonly Column[], exchange: Exchange): SliceId {
+    return this.slices.push({ source, steps, output, exchange, parallel }) - 1;
+  }
+
+  receive(slice: SliceId, output: readonly Column[], marks?: Receive['marks']): Stream {
+    const columns = output.map(({ id }) => ({ column: id, from: id }));
+    return this.start({ kind: 'receive', slice, columns, marks, conditions: [], keyFilters: [] });
+  }
+
+  streamOf(plan: Plan, demand: Demand): Stream {
+    for (const expr of expressionsOf(plan)) {
+      visit(
+        expr,
+        (part) => part.kind === 'shared' && this.want(part.subquery, this.statement.subplans[part.subquery]!.columns),
+      );
+    }
+    switch (plan.kind) {
+      case 'scan':
+        return this.scan(plan, demand);
+      case 'one-row':
+        return { source: plan, steps: [], parallel: false };
+      case 'reuse':
+        return this.reuse(plan, demand);
+      case 'filter': {
+        const input = this.streamOf(plan.input, { ...demand, columns: needing(demand.columns, plan.conditions) });
+        return withConditions(input, plan.conditions);
+      }
+      case 'compute':
+        return this.compute(plan, demand);
+      case 'join':
+        return cutJoin(plan, demand, this);
+      case 'aggregate':
+        return cutAggregate(plan, demand, this);
+      case 'sort':
+        return cutSort(plan, demand, this);
+      case 'limit':
+        return cutLimit(plan, demand, this);
+    }
+  }
+
+  private start(source: Stream['source']): Stream {
+    return { source, steps: [], parallel: this.parallel };
+  }
+
+  private want(subplan: number, columns: readonly Column[]): void {
+    this.wantedOfSubplans.set(subplan, needing(this.wantedOfSubplans.get(subplan) ?? [], columns));
+  }
+
+  private scan({ table, columns: all }: Scan, { columns: wanted, keyFilters }: Demand): Stream {
+    const columns = all.flatMap((column, position) =>
+      column && wanted.has(column.id) ? [{ column: column.id, position }] : [],
+    );
+    const stream = this.start({ kind: 'table-scan', table, columns, conditions: [], keyFilters });
+    const clustering = all[factsOf(this.statement.version.tables[table]!).clusteredOn ?? -1];
+    return clustering ? { ...stream, together: { keys: [[identityOf(clustering)]], span: 'run' } } : stream;
+  }
+
+  private reuse({ subplan, columns: all }: Reuse, { columns: wanted, keyFilters }: Demand): Stream {
+    const theirs = this.statement.subplans[subplan]!.columns;
+    const positions = all.flatMap(({ id }, i) => (wanted.has(id) ? [i] : []));
+    this.want(
+      subplan,
+      positions.map((i) => theirs[i]!),
+    );
+    const columns = positions.map((i) => ({ column: all[i]!.id, from: theirs[i]!.id }));
+    return this.start({ kind: 'receive', slice: subplan, columns, conditions: [], keyFilters });
+  }
+
+  private compute(plan: Compute, demand: Demand): Stream {
+    const definitions = plan.definitions.filter(({ column }) => demand.columns.has(column.id));
+    const defined = idsOf(plan.definitions.map(({ column }) => column));
+    const input = this.streamOf(plan.input, {
+      ...demand,
+      columns: needing(
+        demand.columns,
+        definitions.map(({ expr }) => expr),
+      ),
+      keyFilters: demand.keyFilters.filter(({ column }) => !defined.has(column.id)),
+    });
+    return definitions.length > 0 ? withStep(input, { kind: 'compute', definitions }) : input;
+  }
+}

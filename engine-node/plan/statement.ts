@@ -1,0 +1,57 @@
+import { decline } from '../../sql/errors.js';
+import type { Column, ColumnId, Expr } from '../../sql/expression.js';
+import type { Context } from '../../sql/functions/operation.js';
+import type { SqlType } from '../../sql/types.js';
+import type { Version } from '../../store/version.js';
+import { type ColumnStatistics, statisticsOfExpression } from './estimate/statistics.js';
+import type { Definition, Plan, Reuse, Subplan } from './logical.js';
+
+/** Each use of a table or common table expression takes new ids, so this bounds the size of a plan. */
+const MOST_COLUMNS = 20_000;
+
+/** What the steps of planning one statement share: its column ids, what is known of each, and its subplans. */
+export class Statement {
+  /** A subplan reads only earlier ones. */
+  readonly subplans: Subplan[] = [];
+  private readonly statistics: ColumnStatistics[] = [];
+
+  constructor(
+    readonly version: Version,
+    readonly context: Context,
+  ) {}
+
+  newColumn(type: SqlType, nullable: boolean, statistics: ColumnStatistics = { distinct: Infinity }): Column {
+    if (this.statistics.length >= MOST_COLUMNS) decline(`the statement involves more than ${MOST_COLUMNS} columns`);
+    return { kind: 'column', id: this.statistics.push(statistics) - 1, type, nullable };
+  }
+
+  statisticsOf(column: ColumnId): ColumnStatistics {
+    return this.statistics[column]!;
+  }
+
+  /** Makes each expression a column of the plan, adding those that `isColumn` does not accept as they are. */
+  name(input: Plan, exprs: readonly Expr[], isColumn: (column: Column) => boolean = () => true): Subplan {
+    const definitions: Definition[] = [];
+    const columns = exprs.map((expr) => {
+      if (expr.kind === 'column' && isColumn(expr)) return expr;
+      const column = this.newColumn(expr.type, expr.nullable, statisticsOfExpression(expr, this));
+      definitions.push({ column, expr });
+      return column;
+    });
+    return { plan: definitions.length > 0 ? { kind: 'compute', input, definitions } : input, columns };
+  }
+
+  /** Computes a plan once for several readers. The first gets the plan's own columns, and later ones get new ids. */
+  share(subplan: Subplan): () => Reuse {
+    const index = this.subplans.push(subplan) - 1;
+    let readers = 0;
+    return () => {
+      const renamed = ({ id, type, nullable }: Column): Column => this.newColumn(type, nullable, this.statisticsOf(id));
+      return {
+        kind: 'reuse',
+        subplan: index,
+        columns: readers++ === 0 ? subplan.columns : subplan.columns.map(renamed),
+      };
+    };
+  }
+}

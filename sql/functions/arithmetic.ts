@@ -1,0 +1,148 @@
+import { decline, MyriadError } from '../errors.js';
+import { constant, type Expr } from '../expression.js';
+import { BIGINT, DOUBLE, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
+import { toDouble, toNumber } from './conversions.js';
+import {
+  decimalType,
+  fewestDigits,
+  MAX_PRECISION,
+  quotientDigits,
+  requireSureDigits,
+  rescale,
+  shownScale,
+  wholeDigits,
+  withFewestDigits,
+} from './decimals.js';
+import { binary, type Context, defineOperation, type SqlFunction } from './operation.js';
+import * as scaled from './scaled-integers.js';
+
+/** The source multiplies and divides in 81 digits, in whole words. Up to this many, it never has to drop any. */
+const PRODUCT_DIGITS = 45;
+
+function defineDouble(name: string, compute: (a: number, b: number) => number, divides = false) {
+  const operation = defineOperation(name, {
+    create: () => (a: number, b: number) => {
+      if (divides && b === 0) return null;
+      const result = compute(a, b);
+      if (!Number.isFinite(result)) throw new MyriadError('outOfRange', 'DOUBLE value is out of range');
+      return result;
+    },
+    mayBeNull: (signature) => divides && scaled.mayDivideByZero(signature),
+  });
+  return (a: Expr, b: Expr): Expr => operation(DOUBLE, toDouble(a), toDouble(b));
+}
+
+const doubles = {
+  add: defineDouble('addDouble', (a, b) => a + b),
+  subtract: defineDouble('subtractDouble', (a, b) => a - b),
+  multiply: defineDouble('multiplyDouble', (a, b) => a * b),
+  divide: defineDouble('divideDouble', (a, b) => a / b, true),
+  remainder: defineDouble('remainderDouble', (a, b) => a % b, true),
+};
+
+type Rule = (a: Expr, b: Expr, context: Context) => Expr;
+
+/** Picks the rule for the wider of the two operands' classes. */
+function byClass(rules: { integer?: Rule; decimal: Rule; double: Rule }): Rule {
+  return (left, right, context) => {
+    const [a, b] = [toNumber(left), toNumber(right)];
+    if (a.type.kind === 'double' || b.type.kind === 'double') return rules.double(a, b, context);
+    if (a.type.kind === 'integer' && b.type.kind === 'integer' && rules.integer) return rules.integer(a, b, context);
+    requireSureDigits(a);
+    requireSureDigits(b);
+    return rules.decimal(a, b, context);
+  };
+}
+
+const isUnsigned = ({ type }: Expr): boolean => type.kind === 'integer' && type.unsigned;
+const integerType = (...args: Expr[]): SqlType => (args.some(isUnsigned) ? UNSIGNED_BIGINT : BIGINT);
+
+function aligned(operation: typeof scaled.add): Rule {
+  return (a, b) => {
+    const most = (of: (type: SqlType) => number): number => Math.max(of(a.type), of(b.type));
+    const plain = decimalType(most(wholeDigits) + 1, most(shownScale), most(heldScale));
+    const type = withFewestDigits(plain, () => most((operand) => fewestDigits(operand, true)));
+    return scaled.withinDigits(operation(type, rescale(a, plain), rescale(b, plain)), MAX_PRECISION);
+  };
+}
+
+const plus = byClass({
+  integer: (a, b) => scaled.withinBigint(scaled.add(integerType(a, b), a, b)),
+  decimal: aligned(scaled.add),
+  double: doubles.add,
+});
+
+const minus = byClass({
+  integer: (a, b, { sqlMode }) => {
+    const type = sqlMode.includes('NO_UNSIGNED_SUBTRACTION') ? BIGINT : integerType(a, b);
+    return scaled.withinBigint(scaled.subtract(type, a, b));
+  },
+  decimal: aligned(scaled.subtract),
+  double: doubles.subtract,
+});
+
+const times = byClass({
+  integer: (a, b) => scaled.withinBigint(scaled.multiply(integerType(a, b), a, b)),
+  decimal: (a, b) => {
+    const both = (of: (type: SqlType) => number): number => of(a.type) + of(b.type);
+    const plain = decimalType(both(wholeDigits), both(shownScale), both(heldScale));
+    const type = withFewestDigits(plain, (zeroToo) => both((operand) => fewestDigits(operand, zeroToo)));
+    return scaled.withinDigits(scaled.multiply(type, a, b), PRODUCT_DIGITS);
+  },
+  double: doubles.multiply,
+});
+
+export const divide = byClass({
+  decimal: (a, b, { divPrecisionIncrement: increment }) => {
+    const held = quotientDigits(heldScale(a.type), heldScale(b.type), increment);
+    const fewest = quotientDigits(fewestDigits(a.type, false), fewestDigits(b.type, false), increment);
+    const plain = decimalType(wholeDigits(a.type) + shownScale(b.type), shownScale(a.type) + increment, held);
+    // Zero divided by anything is a bare 0.
+    const sure = held > plain.scale ? withFewestDigits(plain, (zeroToo) => (zeroToo ? 0 : held)) : plain;
+    const type = fewest < held ? { ...sure, unsureHiddenDigits: true } : sure;
+    const dividend = scaled.shift(BIGINT, a, held + heldScale(b.type) - heldScale(a.type));
+    const result = scaled.quotient(type, scaled.withinDigits(dividend, PRODUCT_DIGITS), b);
+    // With no digit to spare beyond the shown ones, the source truncates where it would otherwise round.
+    if (fewest < held && fewest <= plain.scale) requireSureDigits(result);
+    return result;
+  },
+  double: doubles.divide,
+});
+
+const modulo = byClass({
+  integer: (a, b) => scaled.remainder(integerType(a), a, b),
+  decimal: aligned(scaled.remainder),
+  double: doubles.remainder,
+});
+
+const wholeQuotient: Rule = (a, b) => {
+  const scale = decimalType(0, 0, Math.max(heldScale(a.type), heldScale(b.type)));
+  return scaled.withinBigint(scaled.quotient(integerType(a, b), rescale(a, scale), rescale(b, scale)));
+};
+
+const div = byClass({
+  decimal: wholeQuotient,
+  double: () => decline('DIV of a floating-point number or a string'),
+});
+
+export function negate(arg: Expr): Expr {
+  const value = toNumber(arg);
+  const { type } = value;
+  if (type.kind === 'double') return doubles.multiply(value, constant(-1, DOUBLE));
+  if (type.kind === 'decimal') return scaled.subtract(type, scaled.integer(0), value);
+  const result = scaled.subtract(BIGINT, scaled.integer(0), value);
+  // A literal is negated into whichever type holds it, where a column overflows.
+  if (result.kind === 'constant' && (result.value as bigint) < scaled.integerBounds(false)[0]) {
+    return constant(result.value, decimalType(20, 0));
+  }
+  return scaled.withinBigint(result);
+}
+
+export const arithmeticFunctions: Record<string, SqlFunction> = {
+  '+': binary(plus),
+  '-': binary(minus),
+  '*': binary(times),
+  '/': binary(divide),
+  '%': binary(modulo),
+  div: binary(div),
+};

@@ -1,0 +1,53 @@
+import { decline } from '../errors.js';
+import type { Expr } from '../expression.js';
+import { findCharset } from '../text/charset.js';
+import { type Collation, findCollation } from '../text/collation.js';
+import type { SqlType, StringType } from '../types.js';
+import { COERCIBILITY, literalText } from './conversions.js';
+
+/** Each of these holds every character of those before it. */
+const WIDENING_CHARSETS = ['ascii', 'latin1', 'utf8mb3', 'utf8mb4', 'binary'];
+
+export function collationNamed(name: string): Collation {
+  return findCollation(name) ?? decline(`the collation ${name} is not supported`);
+}
+
+export const collationOf = (type: SqlType): Collation => collationNamed((type as StringType).collation);
+
+const coercibility = (type: StringType): number => type.coercibility ?? COERCIBILITY.column;
+const width = (type: StringType): number => WIDENING_CHARSETS.indexOf(collationOf(type).charset);
+
+function stronger(a: StringType, b: StringType): StringType {
+  if (coercibility(a) !== coercibility(b)) return coercibility(a) < coercibility(b) ? a : b;
+  if (a.collation === b.collation) return a;
+  if (width(a) !== width(b)) return width(a) > width(b) ? a : b;
+  const [aCodes, bCodes] = [collationOf(a).comparesCodes, collationOf(b).comparesCodes];
+  if (aCodes !== bCodes && coercibility(a) !== COERCIBILITY.explicit) return aCodes ? a : b;
+  return decline(`the collations ${a.collation} and ${b.collation} are mixed`);
+}
+
+/** Strings are held as UTF-8, so a change of character set is free as long as it changes no character. */
+export function withCollation(expr: Expr, target: StringType): Expr {
+  const own = expr.type as StringType;
+  const [from, to] = [collationOf(own).charset, collationOf(target).charset];
+  const converts =
+    to === 'binary' ? from !== 'latin1' : width(own) <= width(target) || coercibility(own) === COERCIBILITY.number;
+  if (!converts && !keepsItsText(expr, to)) decline(`a ${from} string is converted to ${to}`);
+  return { ...expr, type: { ...target, length: own.length } };
+}
+
+function keepsItsText(expr: Expr, charsetName: string): boolean {
+  if (expr.kind !== 'constant') return false;
+  const charset = findCharset(charsetName);
+  const text = literalText(expr);
+  if (text === undefined) return true;
+  return charsetName === 'binary'
+    ? Buffer.byteLength(text) === text.length
+    : charset?.decode(charset.encode(expr.value as Uint8Array)) === text && !text.includes('\ufffd');
+}
+
+/** Gives string expressions the one collation in which the source would combine them. */
+export function unifyCollations(exprs: readonly Expr[]): Expr[] {
+  const winner = exprs.map(({ type }) => type as StringType).reduce(stronger);
+  return exprs.map((expr) => withCollation(expr, winner));
+}

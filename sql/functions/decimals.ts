@@ -1,0 +1,81 @@
+/** How many digits the source holds for a DECIMAL result, which is not always how many it shows. */
+import { decline } from '../errors.js';
+import type { Expr } from '../expression.js';
+import { type DecimalType, heldScale, type SqlType } from '../types.js';
+import type { Context } from './operation.js';
+import { shift } from './scaled-integers.js';
+
+export const MAX_PRECISION = 65;
+const MAX_SCALE = 30;
+const MAX_HELD_SCALE = 36;
+const INTEGER_DIGITS = { 8: 3, 16: 5, 24: 8, 32: 10, 64: 20 };
+
+export const isExactNumber = (type: SqlType): boolean => type.kind === 'integer' || type.kind === 'decimal';
+export const shownScale = (type: SqlType): number => (type.kind === 'decimal' ? type.scale : 0);
+
+export function wholeDigits(type: SqlType): number {
+  if (type.kind === 'decimal') return type.precision - type.scale;
+  return type.kind === 'integer' ? INTEGER_DIGITS[type.bits] : 0;
+}
+
+export function decimalType(whole: number, scale: number, held = scale): DecimalType {
+  if (scale > MAX_SCALE || held > MAX_HELD_SCALE) decline('a DECIMAL result has too many digits after the point');
+  const type: DecimalType = { kind: 'decimal', precision: Math.min(whole + scale, MAX_PRECISION), scale };
+  return held > scale ? { ...type, hiddenDigits: held - scale } : type;
+}
+
+/** The fewest digits after the point that the source may hold for a value; with `zeroToo` false, for a non-zero one. */
+export function fewestDigits(type: SqlType, zeroToo: boolean): number {
+  const ragged = type.kind === 'decimal' ? type.ragged : undefined;
+  return ragged && (zeroToo || !ragged.onlyAtZero) ? ragged.fewestDigits : heldScale(type);
+}
+
+/** Records that values may come with fewer digits, given the fewest for any value and for any but zero. */
+export function withFewestDigits(type: DecimalType, fewest: (zeroToo: boolean) => number): DecimalType {
+  const [any, nonZero] = [fewest(true), fewest(false)];
+  const held = heldScale(type);
+  if (Math.min(any, nonZero) >= held) return type;
+  return { ...type, ragged: { fewestDigits: Math.min(any, nonZero), onlyAtZero: nonZero >= held } };
+}
+
+/** The source computes in words of nine digits, and a quotient fills its last word. */
+export function quotientDigits(dividendScale: number, divisorScale: number, increment: number): number {
+  const words = (digits: number): number => Math.ceil(digits / 9);
+  return 9 * Math.max(words(dividendScale) + words(divisorScale), words(dividendScale + divisorScale + increment));
+}
+
+export function requireSureDigits(expr: Expr): void {
+  if (expr.type.kind === 'decimal' && expr.type.unsureHiddenDigits) {
+    decline('arithmetic on a quotient whose hidden digits vary from row to row');
+  }
+}
+
+export const hasHiddenDigits = ({ type }: Expr): boolean => type.kind === 'decimal' && type.hiddenDigits !== undefined;
+
+/** Converts an exact number to a decimal type. */
+export function rescale(expr: Expr, type: SqlType): Expr {
+  const digits = heldScale(type) - heldScale(expr.type);
+  if (digits >= 0) requireSureDigits(expr);
+  return shift(type, expr, digits);
+}
+
+/** The value as a temporary table's column holds it: rounded to the digits that it shows. */
+export function stored(expr: Expr): Expr {
+  const { type } = expr;
+  if (type.kind !== 'decimal' || (!type.hiddenDigits && !type.ragged)) return expr;
+  return rescale(expr, decimalType(wholeDigits(type), type.scale));
+}
+
+/** The value as it is printed. */
+export function shown(expr: Expr, context: Context): Expr {
+  const { type } = expr;
+  if (type.kind === 'decimal' && type.ragged && !type.hiddenDigits && context.dialect.flavor === 'mysql') {
+    declineIfSource(context, 'MySQL prints the branches of a conditional with their own scales');
+  }
+  return stored(expr);
+}
+
+/** For results that the source's own plan decides. */
+export function declineIfSource(context: Context, reason: string): void {
+  if (!context.standalone) decline(reason);
+}

@@ -1,0 +1,82 @@
+import { constant, type ConstantValue, type Expr, isNullConstant } from '../expression.js';
+import type { Session } from '../session.js';
+import type { SqlType } from '../types.js';
+import type { Exact, Range } from '../values/exact.js';
+import { Text } from '../values/text.js';
+
+export type Value = Exact | Text;
+
+/** What is known of a call before any row is read. It is plain data, so that a worker can be sent it. */
+export interface Signature {
+  readonly name: string;
+  readonly type: SqlType;
+  readonly args: readonly { readonly type: SqlType; readonly value?: ConstantValue }[];
+}
+
+export type Implementation = (...args: never[]) => Value | null;
+
+/** One step of computation. It is NULL when any argument is, so it never sees a NULL itself. */
+export interface Operation {
+  /** Makes the function for one place in one task. A `Text` that it returns is good until its next call. */
+  create(signature: Signature): Implementation;
+  /** Whether it can give NULL for arguments that are not. */
+  mayBeNull?(signature: Signature): boolean;
+  /** Bounds on an exact result. The compiler picks its arithmetic from them. */
+  range?(args: readonly Range[], signature: Signature): Range;
+  /** JavaScript that stands for the call when all values are numbers, or with `int32` when all fit 32 bits. */
+  inline?(args: readonly string[], int32: boolean): string;
+  /** Whether it returns every first argument in this range unchanged, so that it need not run. */
+  passes?(range: Range, signature: Signature): boolean;
+}
+
+/** What a type rule may depend on. */
+export interface Context extends Session {
+  /** With no source to differ from, a choice that MySQL leaves to its plan is ours to make. */
+  readonly standalone: boolean;
+}
+
+/** A function as SQL names it: its type rule, which turns a call into operations. */
+export interface SqlFunction {
+  readonly arity: readonly [fewest: number, most: number];
+  bind(args: readonly Expr[], context: Context): Expr;
+}
+
+const operations = new Map<string, Operation>();
+
+export function operationNamed(name: string): Operation {
+  const operation = operations.get(name);
+  if (!operation) throw new Error(`no operation is named ${name}`);
+  return operation;
+}
+
+export function signatureOf(name: string, type: SqlType, args: readonly Expr[]): Signature {
+  return {
+    name,
+    type,
+    args: args.map((arg) => (arg.kind === 'constant' ? { type: arg.type, value: arg.value } : { type: arg.type })),
+  };
+}
+
+/** Registers an operation, and returns what builds calls to it. Calls on constants are computed at once. */
+export function defineOperation(name: string, operation: Operation): (type: SqlType, ...args: Expr[]) => Expr {
+  operations.set(name, operation);
+  return (type, ...args) => {
+    if (args.some(isNullConstant)) return constant(null, type);
+    const signature = signatureOf(name, type, args);
+    if (args.every((arg) => arg.kind === 'constant')) {
+      const values = args.map(({ value }) => (value instanceof Uint8Array ? Text.of(value) : value));
+      const result = operation.create(signature)(...(values as never[]));
+      return constant(result instanceof Text ? result.toBytes() : result, type);
+    }
+    const nullable = args.some((arg) => arg.nullable) || (operation.mayBeNull?.(signature) ?? false);
+    return { kind: 'call', name, args, type, nullable };
+  };
+}
+
+export function unary(bind: (arg: Expr, context: Context) => Expr): SqlFunction {
+  return { arity: [1, 1], bind: (args, context) => bind(args[0]!, context) };
+}
+
+export function binary(bind: (left: Expr, right: Expr, context: Context) => Expr): SqlFunction {
+  return { arity: [2, 2], bind: (args, context) => bind(args[0]!, args[1]!, context) };
+}

@@ -1,0 +1,124 @@
+/** Arithmetic on the integers that hold exact values. Type rules line up the scales before they use it. */
+import { decline, MyriadError } from '../errors.js';
+import { constant, type Expr } from '../expression.js';
+import { BIGINT, type SqlType } from '../types.js';
+import {
+  addExact,
+  divideExact,
+  type Exact,
+  magnitude,
+  multiplyExact,
+  powerOfTen,
+  type Range,
+  rangeOf,
+  remainderExact,
+} from '../values/exact.js';
+import { defineOperation, type Signature } from './operation.js';
+
+export const integer = (value: Exact): Expr => constant(value, BIGINT);
+
+export const add = defineOperation('add', {
+  create: () => addExact,
+  range: ([a, b]) => rangeOf(a!.min + b!.min, a!.max + b!.max),
+  inline: ([a, b], int32) => (int32 ? `(${a} + ${b}) | 0` : `${a} + ${b}`),
+});
+
+export const subtract = defineOperation('subtract', {
+  create: () => (a: Exact, b: Exact) => addExact(a, -b),
+  range: ([a, b]) => rangeOf(a!.min - b!.max, a!.max - b!.min),
+  inline: ([a, b], int32) => (int32 ? `(${a} - ${b}) | 0` : `${a} - ${b}`),
+});
+
+export const multiply = defineOperation('multiply', {
+  create: () => multiplyExact,
+  range: ([a, b]) => rangeOf(a!.min * b!.min, a!.min * b!.max, a!.max * b!.min, a!.max * b!.max),
+  inline: ([a, b], int32) => (int32 ? `Math.imul(${a}, ${b})` : `${a} * ${b}`),
+});
+
+export const mayDivideByZero = ({ args }: Signature): boolean => !args[1]!.value;
+
+function quotientRange(dividend: Range, divisor: Range, slack: number): Range {
+  const least = Math.max(1, divisor.min, -divisor.max);
+  const bound = Math.ceil(magnitude(dividend) / least) + slack;
+  return rangeOf(dividend.min >= 0 && divisor.min >= 0 ? 0 : -bound, bound);
+}
+
+export const quotient = defineOperation('quotient', {
+  create: () => (a: Exact, b: Exact) => (b === 0 ? null : divideExact(a, b)),
+  mayBeNull: mayDivideByZero,
+  range: ([a, b]) => quotientRange(a!, b!, 0),
+});
+
+export const remainder = defineOperation('remainder', {
+  create: () => (a: Exact, b: Exact) => (b === 0 ? null : remainderExact(a, b)),
+  mayBeNull: mayDivideByZero,
+  range: ([a, b]) =>
+    rangeOf(Math.max(Math.min(a!.min, 0), -magnitude(b!)), Math.min(Math.max(a!.max, 0), magnitude(b!))),
+});
+
+function defineRounding(name: string, stepFor: (rest: Exact, unit: Exact) => number) {
+  const operation = defineOperation(name, {
+    create: () => (a: Exact, unit: Exact) => addExact(divideExact(a, unit), stepFor(remainderExact(a, unit), unit)),
+    range: ([a, unit]) => quotientRange(a!, unit!, 1),
+  });
+  return (type: SqlType, value: Expr, digits: number): Expr => operation(type, value, integer(powerOfTen(digits)));
+}
+
+/** Each drops the last `digits` digits. */
+export const roundings = {
+  nearest: defineRounding('roundNearest', (rest, unit) => {
+    const twice = multiplyExact(rest, 2);
+    return Number(twice >= unit) - Number(-twice >= unit);
+  }),
+  down: defineRounding('roundDown', (rest) => (rest < 0 ? -1 : 0)),
+  up: defineRounding('roundUp', (rest) => (rest > 0 ? 1 : 0)),
+  towardZero: defineRounding('roundTowardZero', () => 0),
+};
+
+/** Appends `digits` zeros, or for a negative count rounds that many digits away. */
+export function shift(type: SqlType, value: Expr, digits: number): Expr {
+  if (digits < 0) return roundings.nearest(type, value, -digits);
+  return digits === 0 ? relabel(type, value) : multiply(type, value, integer(powerOfTen(digits)));
+}
+
+/** The same integer under another type. */
+export const relabel = defineOperation('relabel', {
+  create: () => (value: Exact) => value,
+  passes: () => true,
+});
+
+function defineBoundsCheck(name: string, refuse: (type: SqlType) => never) {
+  const check = defineOperation(name, {
+    create:
+      ({ type }) =>
+      (value: Exact, min: Exact, max: Exact) =>
+        value >= min && value <= max ? value : refuse(type),
+    range: ([value, min, max]) => rangeOf(Math.max(value!.min, min!.min), Math.min(value!.max, max!.max)),
+    // Large bounds are approximate, so only a range well inside them passes.
+    passes: ({ min, max }, { args }) => min >= Number(args[1]!.value) / 2 && max <= Number(args[2]!.value) / 2,
+  });
+  return (value: Expr, min: Exact, max: Exact): Expr => check(value.type, value, integer(min), integer(max));
+}
+
+const checkInteger = defineBoundsCheck('checkInteger', (type) => {
+  const name = type.kind === 'integer' && type.unsigned ? 'BIGINT UNSIGNED' : 'BIGINT';
+  throw new MyriadError('outOfRange', `${name} value is out of range`);
+});
+
+export const declineOutside = defineBoundsCheck('declineOutside', () =>
+  decline('a value is beyond the range in which the source computes exactly'),
+);
+
+export function integerBounds(unsigned: boolean): [bigint | 0, bigint] {
+  return unsigned ? [0, 2n ** 64n - 1n] : [-(2n ** 63n), 2n ** 63n - 1n];
+}
+
+/** Fails as the source does when an integer result overflows. */
+export function withinBigint(value: Expr): Expr {
+  return checkInteger(value, ...integerBounds(value.type.kind === 'integer' && value.type.unsigned));
+}
+
+export function withinDigits(value: Expr, digits: number): Expr {
+  const most = addExact(powerOfTen(digits), -1);
+  return declineOutside(value, -most, most);
+}

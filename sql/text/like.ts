@@ -1,0 +1,55 @@
+import { decline } from '../errors.js';
+import type { Collation } from './collation.js';
+import { ANY_CHARACTER, LikeSegment, NO_MATCH } from './like-segment.js';
+import { characterLength, codePointAt } from './utf8.js';
+
+const PERCENT = 0x25;
+const UNDERSCORE = 0x5f;
+
+/** The code points between one `%` and the next. An escape at the very end stands for itself. */
+function splitAtPercents(pattern: Uint8Array, escape: number, isText: boolean): number[][] {
+  let segment: number[] = [];
+  const segments = [segment];
+  for (let at = 0; at < pattern.length;) {
+    const escaped = pattern[at] === escape && at + 1 < pattern.length;
+    if (escaped) at++;
+    const code = isText ? codePointAt(pattern, at) : pattern[at]!;
+    at += isText ? characterLength(pattern[at]!) : 1;
+    if (code === PERCENT && !escaped) segments.push((segment = []));
+    else segment.push(code === UNDERSCORE && !escaped ? ANY_CHARACTER : code);
+  }
+  return segments;
+}
+
+/**
+ * LIKE goes character by character, so `ß` is not like `ss` even where they are equal, and nothing is padded.
+ * Each segment takes its first match, which leaves the most for those after it: no choice is ever taken back.
+ */
+export class LikePattern {
+  private readonly prefix: LikeSegment;
+  private readonly inner: readonly LikeSegment[];
+  /** Undefined when there is no `%`. */
+  private readonly suffix: LikeSegment | undefined;
+
+  /** `escape` is a code point, or -1 for none. Declines escapes that the server's own collations disagree on. */
+  constructor(pattern: Uint8Array, escape: number, collation: Collation) {
+    if (escape === PERCENT || escape === UNDERSCORE || escape >= 0x80) {
+      decline('the ESCAPE of a LIKE is a wildcard or is not ASCII');
+    }
+    const [first, ...rest] = splitAtPercents(pattern, escape, collation.charset !== 'binary');
+    const last = rest.pop();
+    this.prefix = new LikeSegment(first!, collation);
+    this.inner = rest.filter((codes) => codes.length > 0).map((codes) => new LikeSegment(codes, collation));
+    this.suffix = last && new LikeSegment(last, collation);
+  }
+
+  matches(bytes: Uint8Array, start: number, end: number): boolean {
+    const { inner, suffix } = this;
+    let at = this.prefix.matchForward(bytes, start, end);
+    if (at === NO_MATCH || suffix === undefined) return at === end;
+    const suffixStart = suffix.matchBackward(bytes, at, end);
+    if (suffixStart === NO_MATCH) return false;
+    for (let i = 0; i < inner.length && at !== NO_MATCH; i++) at = inner[i]!.find(bytes, at, suffixStart);
+    return at !== NO_MATCH;
+  }
+}

@@ -1,0 +1,96 @@
+/** A collation's weights as `scripts/read-collation-weights.js` writes them. All numbers are in base 36. */
+export interface StoredWeights {
+  /**
+   * Runs that cover every code point in order, with spaces between. A run is the weights of its first character, joined
+   * by dots; then `*n` if n characters share them, or `+n` if over n characters the last weight rises by one each.
+   */
+  readonly runs: string;
+  /** Pairs of first and last code point. LIKE matches these characters only to themselves, whatever their weights. */
+  readonly matchedByCode: string;
+}
+
+export const RADIX = 36;
+
+const BASIC_PLANE = 0x10000;
+
+/** The last position in `sorted` whose value is at most `value`, or -1. */
+function floorIndex(sorted: Int32Array, value: number): number {
+  let low = -1;
+  let high = sorted.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (sorted[middle]! <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Gives each character its weights: usually one, none if it is ignored, several if it expands as `ß` does to `ss`. */
+export class WeightTable {
+  /** For each ASCII character its one weight, or -1 if it is ignored. */
+  readonly ascii: Int32Array;
+
+  private readonly firstCodes: Int32Array;
+  private readonly steps: Uint8Array;
+  /** A run's weights reach from its offset to the next run's. */
+  private readonly offsets: Int32Array;
+  private readonly weights: Uint16Array;
+  private readonly basicRuns = new Uint16Array(BASIC_PLANE);
+  /** Where stretches matched by code begin and where they have ended, in turn. */
+  private readonly byCodeBounds: Int32Array;
+
+  constructor(stored: StoredWeights) {
+    const runs = stored.runs.split(' ');
+    const weights: number[] = [];
+    this.firstCodes = new Int32Array(runs.length);
+    this.steps = new Uint8Array(runs.length);
+    this.offsets = new Int32Array(runs.length + 1);
+    let code = 0;
+    runs.forEach((run, index) => {
+      const [spelled, length = '1'] = run.split(/[*+]/);
+      if (spelled) for (const weight of spelled.split('.')) weights.push(parseInt(weight, RADIX));
+      this.offsets[index + 1] = weights.length;
+      this.steps[index] = run.includes('+') ? 1 : 0;
+      this.firstCodes[index] = code;
+      this.basicRuns.fill(index, code, (code += parseInt(length, RADIX)));
+    });
+    this.weights = Uint16Array.from(weights);
+    this.byCodeBounds = Int32Array.from(
+      stored.matchedByCode.match(/\w+/g) ?? [],
+      (bound, index) => parseInt(bound, RADIX) + (index % 2),
+    );
+    this.ascii = Int32Array.from({ length: 0x80 }, (_, character) => {
+      const run = this.runOf(character);
+      return this.weightCount(run) === 0 ? -1 : this.weight(run, character, 0);
+    });
+  }
+
+  runOf(code: number): number {
+    return code < BASIC_PLANE ? this.basicRuns[code]! : floorIndex(this.firstCodes, code);
+  }
+
+  weightCount(run: number): number {
+    return this.offsets[run + 1]! - this.offsets[run]!;
+  }
+
+  weight(run: number, code: number, index: number): number {
+    const at = this.offsets[run]! + index;
+    const rise = at + 1 === this.offsets[run + 1] ? (code - this.firstCodes[run]!) * this.steps[run]! : 0;
+    return this.weights[at]! + rise;
+  }
+
+  /** Whether LIKE takes one character for the other. */
+  alike(a: number, b: number): boolean {
+    if (a === b) return true;
+    const aRun = this.runOf(a);
+    const bRun = this.runOf(b);
+    const count = this.weightCount(aRun);
+    if (count !== this.weightCount(bRun)) return false;
+    for (let i = 0; i < count; i++) if (this.weight(aRun, a, i) !== this.weight(bRun, b, i)) return false;
+    return !this.isMatchedByCode(a) && !this.isMatchedByCode(b);
+  }
+
+  private isMatchedByCode(code: number): boolean {
+    return (floorIndex(this.byCodeBounds, code) & 1) === 0;
+  }
+}

@@ -1,0 +1,129 @@
+import type { Collation, CollationTraits } from './collation.js';
+import { finish, HASH_SEED, mix } from './hashing.js';
+import { characterLength, codePointAt } from './utf8.js';
+import type { WeightTable } from './weight-table.js';
+
+/** Less than every weight. */
+const END = -1;
+
+/** Reads a string's weights one by one. It does not hold on to the string, so it can be kept and used again. */
+class WeightCursor {
+  private readonly table: WeightTable;
+  private at = 0;
+  private code = 0;
+  private run = 0;
+  private index = 0;
+  private count = 0;
+
+  constructor(table: WeightTable) {
+    this.table = table;
+  }
+
+  moveTo(at: number): void {
+    this.at = at;
+    this.index = this.count = 0;
+  }
+
+  next(bytes: Uint8Array, end: number): number {
+    const { table } = this;
+    while (this.index === this.count) {
+      if (this.at >= end) return END;
+      const lead = bytes[this.at]!;
+      if (lead < 0x80) {
+        this.at++;
+        if (table.ascii[lead]! >= 0) return table.ascii[lead]!;
+      } else {
+        this.code = codePointAt(bytes, this.at);
+        this.at += characterLength(lead);
+        this.run = table.runOf(this.code);
+        this.count = table.weightCount(this.run);
+        this.index = 0;
+      }
+    }
+    return table.weight(this.run, this.code, this.index++);
+  }
+}
+
+/** Orders by the weights of each character in turn. No collation here weighs two characters as one. */
+export class WeightedCollation implements Collation {
+  readonly name: string;
+  readonly id: number;
+  readonly charset: string;
+  readonly padSpace: boolean;
+  readonly comparesCodes: boolean;
+
+  private readonly table: WeightTable;
+  private readonly ascii: Int32Array;
+  /** What a string that has ended goes on with. */
+  private readonly padding: number;
+  private readonly left: WeightCursor;
+  private readonly right: WeightCursor;
+
+  constructor(traits: CollationTraits, table: WeightTable) {
+    this.name = traits.name;
+    this.id = traits.id;
+    this.charset = traits.charset;
+    this.padSpace = traits.padSpace;
+    this.comparesCodes = traits.name.endsWith('_bin');
+    this.table = table;
+    this.ascii = table.ascii;
+    this.padding = traits.padSpace ? table.ascii[0x20]! : END;
+    this.left = new WeightCursor(table);
+    this.right = new WeightCursor(table);
+  }
+
+  compare(a: Uint8Array, aStart: number, aEnd: number, b: Uint8Array, bStart: number, bEnd: number): number {
+    const { ascii } = this;
+    let i = aStart;
+    let j = bStart;
+    for (; i < aEnd && j < bEnd; i++, j++) {
+      const x = a[i]!;
+      const y = b[j]!;
+      if ((x | y) >= 0x80) break;
+      if (x === y) continue;
+      const xWeight = ascii[x]!;
+      const yWeight = ascii[y]!;
+      if ((xWeight | yWeight) < 0) break;
+      if (xWeight !== yWeight) return xWeight - yWeight;
+    }
+    return i === aEnd && j === bEnd ? 0 : this.compareWeights(a, i, aEnd, b, j, bEnd);
+  }
+
+  hash(bytes: Uint8Array, start: number, end: number): number {
+    const { ascii, padding, left } = this;
+    let hash = HASH_SEED;
+    // Trailing spaces cannot just be cut off: other characters weigh the same, and ignored ones may follow them.
+    let unpadded = hash;
+    let i = start;
+    for (; i < end && bytes[i]! < 0x80; i++) {
+      const weight = ascii[bytes[i]!]!;
+      if (weight < 0) continue;
+      hash = mix(hash, weight);
+      if (weight !== padding) unpadded = hash;
+    }
+    if (i === end) return finish(unpadded);
+    left.moveTo(i);
+    for (let weight = left.next(bytes, end); weight !== END; weight = left.next(bytes, end)) {
+      hash = mix(hash, weight);
+      if (weight !== padding) unpadded = hash;
+    }
+    return finish(unpadded);
+  }
+
+  alike(a: number, b: number): boolean {
+    return this.table.alike(a, b);
+  }
+
+  private compareWeights(a: Uint8Array, i: number, aEnd: number, b: Uint8Array, j: number, bEnd: number): number {
+    const { left, right, padding } = this;
+    left.moveTo(i);
+    right.moveTo(j);
+    for (;;) {
+      const x = left.next(a, aEnd);
+      const y = right.next(b, bEnd);
+      if (x === END && y === END) return 0;
+      const difference = (x === END ? padding : x) - (y === END ? padding : y);
+      if (difference !== 0) return difference;
+    }
+  }
+}

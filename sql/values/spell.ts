@@ -1,0 +1,84 @@
+import type { SqlType } from '../types.js';
+import { dayOf, monthOf, SECONDS_PER_DAY, yearOf } from './calendar.js';
+import { divideExact, type Exact, powerOfTen, remainderExact } from './exact.js';
+
+/** Writes a value as the server prints it, and returns the position after it. */
+export type Speller = (bytes: Uint8Array, at: number, value: Exact) => number;
+
+/** No number or date is spelled with more bytes. */
+export const LONGEST_SPELLING = 96;
+
+const [SPACE, MINUS, POINT, ZERO, COLON] = [0x20, 0x2d, 0x2e, 0x30, 0x3a];
+
+export function spellerFor(type: SqlType): Speller {
+  if (type.kind === 'double') return (bytes, at, value) => writeAscii(bytes, at, spellDouble(Number(value)));
+  if (type.kind === 'date') return (bytes, at, value) => writeDate(bytes, at, Number(value));
+  if (type.kind === 'datetime') return datetimeSpeller(type.scale);
+  const scale = type.kind === 'decimal' ? type.scale : 0;
+  return (bytes, at, value) => writeScaled(bytes, at, value, scale);
+}
+
+function writeAscii(bytes: Uint8Array, at: number, text: string): number {
+  for (let i = 0; i < text.length; i++) bytes[at + i] = text.charCodeAt(i);
+  return at + text.length;
+}
+
+/** The last `width` digits of a non-negative 32-bit integer. */
+function writeDigits(bytes: Uint8Array, at: number, value: number, width: number): number {
+  for (let i = at + width - 1, rest = value | 0; i >= at; i--) {
+    const tens = (rest / 10) | 0;
+    bytes[i] = ZERO + rest - tens * 10;
+    rest = tens;
+  }
+  return at + width;
+}
+
+function writeScaled(bytes: Uint8Array, start: number, value: Exact, scale: number): number {
+  let at = start;
+  if (value < 0) bytes[at++] = MINUS;
+  const size = value < 0 ? -value : value;
+  if (typeof size === 'number' && size < 2 ** 31) {
+    let width = 1;
+    for (let limit = 10; limit <= size; limit *= 10) width++;
+    at = writeDigits(bytes, at, size, Math.max(width, scale + 1));
+  } else {
+    at = writeAscii(bytes, at, String(size).padStart(scale + 1, '0'));
+  }
+  if (scale === 0) return at;
+  for (let i = at; i > at - scale; i--) bytes[i] = bytes[i - 1]!;
+  bytes[at - scale] = POINT;
+  return at + 1;
+}
+
+function writeDate(bytes: Uint8Array, at: number, date: number): number {
+  bytes[writeDigits(bytes, at, yearOf(date), 4)] = MINUS;
+  bytes[writeDigits(bytes, at + 5, monthOf(date), 2)] = MINUS;
+  return writeDigits(bytes, at + 8, dayOf(date), 2);
+}
+
+function datetimeSpeller(scale: number): Speller {
+  const unit = powerOfTen(scale);
+  return (bytes, at, value) => {
+    const seconds = Number(divideExact(value, unit));
+    const time = seconds % SECONDS_PER_DAY;
+    bytes[writeDate(bytes, at, (seconds - time) / SECONDS_PER_DAY)] = SPACE;
+    bytes[writeDigits(bytes, at + 11, time / 3600, 2)] = COLON;
+    bytes[writeDigits(bytes, at + 14, (time / 60) % 60, 2)] = COLON;
+    const end = writeDigits(bytes, at + 17, time % 60, 2);
+    if (scale === 0) return end;
+    bytes[end] = POINT;
+    return writeDigits(bytes, end + 1, Number(remainderExact(value, unit)), scale);
+  };
+}
+
+/** The shortest digits that read back as the same double; an exponent only for very large or very small values. */
+function spellDouble(value: number): string {
+  const [mantissa, exponent] = Math.abs(value).toExponential().split('e') as [string, string];
+  const digits = mantissa.replace('.', '');
+  const point = Number(exponent) + 1;
+  const sign = value < 0 ? '-' : '';
+  if (point < -14 || (point > 15 && point >= digits.length)) return `${sign}${mantissa}e${point - 1}`;
+  if (point <= 0) return `${sign}0.${'0'.repeat(-point)}${digits}`;
+  if (point >= digits.length) return sign + digits.padEnd(point, '0');
+  return `${sign}${digits.slice(0, point)}.${digits.slice(point)}`;
+}

@@ -1,0 +1,42 @@
+const NO_BYTES = new Uint8Array(0);
+
+/** A view of a string's bytes. Functions refill one of these for each row, so that a row allocates nothing. */
+export class Text {
+  bytes: Uint8Array = NO_BYTES;
+  start = 0;
+  end = 0;
+  private own: Uint8Array = NO_BYTES;
+
+  static of(bytes: Uint8Array): Text {
+    // A plain view, since a Buffer among them would make every function that reads bytes polymorphic.
+    return new Text().view(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length), 0, bytes.length);
+  }
+
+  view(bytes: Uint8Array, start: number, end: number): this {
+    this.bytes = bytes;
+    this.start = start;
+    this.end = end;
+    return this;
+  }
+
+  /** Becomes empty, with room of its own for `length` bytes. */
+  reserve(length: number): this {
+    if (this.own.length < length) this.own = new Uint8Array(length * 2);
+    return this.view(this.own, 0, 0);
+  }
+
+  append({ bytes, start, end }: Text): void {
+    this.end = copyBytes(bytes, start, end, this.bytes, this.end);
+  }
+
+  toBytes(): Uint8Array {
+    return this.bytes.slice(this.start, this.end);
+  }
+}
+
+/** Returns the position after the copy. A loop beats `set` for short strings, which needs a view allocated. */
+export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): number {
+  if (end - start > 64) to.set(from.subarray(start, end), at);
+  else for (let i = start, j = at; i < end; i++, j++) to[j] = from[i]!;
+  return at + end - start;
+}
