@@ -1,0 +1,101 @@
+import { findCollation } from '../../sql/text/collation.js';
+import type { SqlType, StringType } from '../../sql/types.js';
+import type { Exact } from '../../sql/values/exact.js';
+import { countNulls, decodeColumn, encodeColumn, hasValue, rowsOf } from '../column-codec.js';
+import type { ColumnData, NumberData, StringData, WideData } from '../column-data.js';
+import type { ObjectDirectory } from '../object-directory.js';
+import type { ColumnChunk, ColumnSummary } from '../version.js';
+import type { Strings, Values } from './column-builder.js';
+import { DictionaryBuilder } from './dictionary-builder.js';
+import { DistinctCounter } from './distinct-counter.js';
+
+/** A dictionary pays when a value recurs this often on average, and costs next to nothing in a tiny table. */
+const ROWS_PER_ENTRY = 4;
+const TINY_TABLE_ROWS = 1024;
+
+/** Turns one column of a table into objects, a segment at a time. */
+export interface ColumnWriter {
+  write(values: Values): ColumnChunk;
+  readBack(chunk: ColumnChunk): Values;
+  /** Takes the column's chunks in all segments, and returns those to use instead. */
+  finish(chunks: readonly ColumnChunk[], rows: number): { chunks: readonly ColumnChunk[]; summary: ColumnSummary };
+}
+
+export function writerFor(type: SqlType, objects: ObjectDirectory): ColumnWriter {
+  return type.kind === 'string' ? stringWriter(type, objects) : numberWriter(type, objects);
+}
+
+function store(objects: ObjectDirectory, data: ColumnData): ColumnChunk {
+  return { object: objects.put(encodeColumn(data)), nulls: countNulls(data.validity, rowsOf(data)) };
+}
+
+function numberWriter(type: SqlType, objects: ObjectDirectory): ColumnWriter {
+  const counter = new DistinctCounter();
+  return {
+    write(data: NumberData | WideData) {
+      const { values, validity } = data;
+      let min: Exact = Infinity;
+      let max: Exact = -Infinity;
+      for (let row = 0; row < values.length; row++) {
+        if (!hasValue(validity, row)) continue;
+        const value = values[row]!;
+        if (value < min) min = value;
+        if (value > max) max = value;
+        counter.addNumber(value);
+      }
+      if (type.kind === 'double') return store(objects, data);
+      const chunk = store(objects, data.kind === 'wide' ? data : narrowed(data, Number(min), Number(max)));
+      return min <= max ? { ...chunk, min: String(min), max: String(max) } : chunk;
+    },
+    readBack: ({ object }) => decodeColumn(objects.readSync(object)),
+    finish: (chunks, rows) => ({ chunks, summary: { distinct: Math.min(rows, counter.estimate()) } }),
+  };
+}
+
+function narrowed(data: NumberData, min: number, max: number): NumberData {
+  if (min >= 0 && max < 2 ** 8) return { ...data, values: new Uint8Array(data.values) };
+  if (min >= 0 && max < 2 ** 16) return { ...data, values: new Uint16Array(data.values) };
+  return min >= -(2 ** 31) && max < 2 ** 31 ? { ...data, values: new Int32Array(data.values) } : data;
+}
+
+/** Writes codes for as long as a dictionary is possible. If it turns out not to pay, those chunks are written again. */
+function stringWriter(type: StringType, objects: ObjectDirectory): ColumnWriter {
+  const collation = findCollation(type.collation)!;
+  const counter = new DistinctCounter();
+  const dictionary = new DictionaryBuilder();
+  const coded = new WeakSet<ColumnChunk>();
+
+  const hashed = (strings: Strings): StringData => {
+    const { bytes, offsets, validity } = strings;
+    const hashes = new Int32Array(rowsOf(strings));
+    for (let row = 0; row < hashes.length; row++) {
+      hashes[row] = collation.hash(bytes, offsets[row]!, offsets[row + 1]!);
+      if (hasValue(validity, row)) counter.addHash(hashes[row]!);
+    }
+    return { ...strings, hashes };
+  };
+  const readBack = ({ object }: ColumnChunk): Strings => {
+    const data = decodeColumn(objects.readSync(object)) as NumberData | StringData;
+    return data.kind === 'numbers' ? dictionary.decode(data) : data;
+  };
+
+  return {
+    write(strings: Strings) {
+      const codes = dictionary.encode(strings);
+      const chunk = store(objects, codes ?? hashed(strings));
+      if (codes) coded.add(chunk);
+      return chunk;
+    },
+    readBack,
+    finish(chunks, rows) {
+      if (dictionary.overflowed || (rows > TINY_TABLE_ROWS && dictionary.size * ROWS_PER_ENTRY > rows)) {
+        const plain = chunks.map((chunk) => (coded.has(chunk) ? store(objects, hashed(readBack(chunk))) : chunk));
+        return { chunks: plain, summary: { distinct: Math.min(rows, counter.estimate()) } };
+      }
+      const entries = hashed(dictionary.entries());
+      const distinct = Math.min(rows, new Set(entries.hashes).size);
+      const { object } = store(objects, entries);
+      return { chunks, summary: { distinct, dictionary: { object, size: dictionary.size } } };
+    },
+  };
+}
