@@ -7,7 +7,7 @@ import {
   opensLineComment,
   startOfVersionedCode,
 } from './comments.js';
-import type { SyntaxOptions } from './options.js';
+import { hasMode, type SyntaxOptions } from './options.js';
 import { readQuoted } from './quoted.js';
 import type { Token, TokenKind } from './token.js';
 
@@ -47,8 +47,8 @@ export class Lexer {
   constructor(sql: string, options: SyntaxOptions) {
     this.sql = sql;
     this.dialect = options.dialect;
-    this.ansiQuotes = options.sqlMode.includes('ANSI_QUOTES');
-    this.backslashEscapes = !options.sqlMode.includes('NO_BACKSLASH_ESCAPES');
+    this.ansiQuotes = hasMode(options, 'ANSI_QUOTES');
+    this.backslashEscapes = !hasMode(options, 'NO_BACKSLASH_ESCAPES');
   }
 
   /** The next token; `end` from then on. */

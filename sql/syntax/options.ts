@@ -6,3 +6,8 @@ export interface SyntaxOptions {
   readonly sqlMode: string;
   readonly dialect: Dialect;
 }
+
+/** No mode that bears on syntax has a name that is part of another's. */
+export function hasMode(options: SyntaxOptions, mode: string): boolean {
+  return options.sqlMode.includes(mode);
+}

@@ -1,0 +1,44 @@
+import { decline } from '../errors.js';
+import { parseArithmetic } from './arithmetic.js';
+import type { Cursor } from './cursor.js';
+import { parseExpression, seesTest } from './expressions.js';
+import { nextPredicate } from './predicates.js';
+import { type DateArithmetic, TIME_UNITS, type TimeUnit } from './tree.js';
+
+const SIMPLE_UNITS = TIME_UNITS.filter((unit) => !unit.includes('_'));
+
+function parseUnitOf(cursor: Cursor, units: readonly TimeUnit[]): TimeUnit {
+  const name = cursor.peek().key.toLowerCase();
+  const unit = units.find((known) => known === name) ?? SIMPLE_UNITS.find((known) => `sql_tsi_${known}` === name);
+  if (!unit || name === 'sql_tsi_microsecond') cursor.fail();
+  cursor.next();
+  return unit;
+}
+
+export function parseTimeUnit(cursor: Cursor): TimeUnit {
+  return parseUnitOf(cursor, TIME_UNITS);
+}
+
+/** A unit such as DAY, but not DAY_HOUR. */
+export function parseSimpleTimeUnit(cursor: Cursor): TimeUnit {
+  return parseUnitOf(cursor, SIMPLE_UNITS);
+}
+
+/** `INTERVAL amount unit` */
+export function parseInterval(cursor: Cursor): Pick<DateArithmetic, 'amount' | 'unit'> {
+  cursor.expect('INTERVAL');
+  const amount = parseExpression(cursor);
+  if (amount.kind === 'row') decline('the function INTERVAL is not supported');
+  return { amount, unit: parseTimeUnit(cursor) };
+}
+
+/** `INTERVAL amount unit + date`, where the date reaches over all the arithmetic that follows. */
+export function parseLeadingInterval(cursor: Cursor): DateArithmetic {
+  const interval = parseInterval(cursor);
+  cursor.expect('+');
+  if (cursor.sees('NOT')) decline('NOT after a leading INTERVAL is not supported');
+  const date = parseArithmetic(cursor);
+  // Whether the date takes in a comparison too depends on the server and its version.
+  if (seesTest(cursor) || nextPredicate(cursor)) decline('a comparison after a leading INTERVAL needs parentheses');
+  return { kind: 'dateArithmetic', operator: '+', date, ...interval };
+}

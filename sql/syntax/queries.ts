@@ -1,0 +1,98 @@
+import { decline } from '../errors.js';
+import type { Cursor } from './cursor.js';
+import { parseExpression } from './expressions.js';
+import { parseCount } from './literals.js';
+import { parseName, parseNameList } from './names.js';
+import { parseSelect } from './select.js';
+import type { CommonTable, Limit, Ordering, Query, QueryBody, SetOperation } from './tree.js';
+
+const STARTS_QUERY = new Set(['SELECT', 'WITH', 'VALUES', 'TABLE']);
+const CONTINUES_QUERY = new Set([')', 'UNION', 'INTERSECT', 'EXCEPT', 'ORDER', 'LIMIT']);
+
+/** Tells `((SELECT 1) UNION (SELECT 2))` from `((SELECT 1) + 2)` by what follows each inner parenthesis. */
+export function seesSubquery(cursor: Cursor): boolean {
+  let open = 0;
+  while (cursor.peek(open).key === '(') cursor.checkRoomFor(++open);
+  if (open === 0 || !STARTS_QUERY.has(cursor.peek(open).key)) return false;
+  for (let ahead = open, depth = open; open > 1 && cursor.peek(ahead).kind !== 'end'; ahead++) {
+    const { key } = cursor.peek(ahead);
+    if (key === '(') depth++;
+    if (key !== ')' || --depth >= open) continue;
+    if (!CONTINUES_QUERY.has(cursor.peek(ahead + 1).key)) return false;
+    open = depth;
+  }
+  return true;
+}
+
+export function parseSubquery(cursor: Cursor): Query {
+  return cursor.nested(() => cursor.parenthesized(parseQueryExpression));
+}
+
+function isBare(query: Query): boolean {
+  return query.ctes.length === 0 && query.orderBy.length === 0 && query.limit === null;
+}
+
+export function parseQueryExpression(cursor: Cursor): Query {
+  cursor.refuse('WITH RECURSIVE');
+  const ctes = cursor.accept('WITH') ? cursor.list(parseCommonTable) : [];
+  const body = parseUnions(cursor);
+  const query: Query = { kind: 'query', ctes, body, orderBy: parseOrderBy(cursor), limit: parseLimit(cursor) };
+  cursor.refuse('FOR UPDATE', 'FOR SHARE', 'LOCK IN SHARE MODE', 'INTO', 'PROCEDURE');
+  if (cursor.mariadb) cursor.refuse('OFFSET', 'FETCH', 'ROWS EXAMINED');
+  return body.kind === 'query' && isBare(query) ? body : query;
+}
+
+function parseCommonTable(cursor: Cursor): CommonTable {
+  const name = parseName(cursor);
+  const columns = cursor.sees('(') ? parseNameList(cursor) : null;
+  cursor.expect('AS');
+  return { name, columns, query: parseSubquery(cursor) };
+}
+
+function parseSetOperations(
+  cursor: Cursor,
+  operators: readonly SetOperation['operator'][],
+  parseSide: (cursor: Cursor) => QueryBody,
+): QueryBody {
+  let left = parseSide(cursor);
+  for (let operator; (operator = operators.find((name) => cursor.accept(name.toUpperCase())));) {
+    cursor.deepen();
+    const all = !cursor.accept('DISTINCT') && cursor.accept('ALL');
+    left = { kind: 'setOperation', operator, all, left, right: cursor.nested(() => parseSide(cursor)) };
+  }
+  return left;
+}
+
+/** INTERSECT binds more strongly than UNION and EXCEPT. */
+function parseUnions(cursor: Cursor): QueryBody {
+  return parseSetOperations(cursor, ['union', 'except'], () => parseSetOperations(cursor, ['intersect'], parseTerm));
+}
+
+function parseTerm(cursor: Cursor): QueryBody {
+  cursor.refuse('VALUES', 'TABLE');
+  if (!cursor.sees('(')) return parseSelect(cursor);
+  const query = parseSubquery(cursor);
+  return isBare(query) ? query.body : query;
+}
+
+function parseOrderBy(cursor: Cursor): Ordering[] {
+  if (!cursor.accept('ORDER')) return [];
+  cursor.expect('BY');
+  return cursor.list(() => ({
+    expression: parseExpression(cursor),
+    descending: !cursor.accept('ASC') && cursor.accept('DESC'),
+  }));
+}
+
+function parseLimitValue(cursor: Cursor): number {
+  if (cursor.sees('?')) decline('parameters are not supported');
+  cursor.refuse('ROWS EXAMINED');
+  return parseCount(cursor);
+}
+
+function parseLimit(cursor: Cursor): Limit | null {
+  if (!cursor.accept('LIMIT')) return null;
+  const first = parseLimitValue(cursor);
+  if (cursor.accept(',')) return { offset: first, count: parseLimitValue(cursor) };
+  return { count: first, offset: cursor.accept('OFFSET') ? parseLimitValue(cursor) : 0 };
+}

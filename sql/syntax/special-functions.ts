@@ -1,0 +1,110 @@
+import { decline } from '../errors.js';
+import { parseArithmetic } from './arithmetic.js';
+import { call } from './calls.js';
+import { parseCast, parseConvert } from './casts.js';
+import type { Cursor } from './cursor.js';
+import { parseExpression, parseExpressions } from './expressions.js';
+import { parseInterval, parseSimpleTimeUnit, parseTimeUnit } from './intervals.js';
+import type { Expression } from './tree.js';
+
+/** Reads what is between a function's parentheses. `name` is in lower case. */
+type ArgumentSyntax = (cursor: Cursor, name: string) => Expression;
+
+const TAKES_DISTINCT = new Set(['avg', 'count', 'max', 'min', 'sum']);
+
+function parseAfter(cursor: Cursor, key: string): Expression {
+  cursor.expect(key);
+  return parseExpression(cursor);
+}
+
+const parseAggregate: ArgumentSyntax = (cursor, name) => {
+  const distinct = TAKES_DISTINCT.has(name) && cursor.acceptAny('DISTINCT', 'DISTINCTROW');
+  if (distinct && name === 'count') return { ...call(name, parseExpressions(cursor)), distinct };
+  cursor.accept('ALL');
+  if (name === 'count' && cursor.accept('*')) return { ...call(name, []), star: true };
+  return { ...call(name, [parseExpression(cursor)]), distinct };
+};
+
+const parseGroupConcat: ArgumentSyntax = (cursor, name) => {
+  const distinct = cursor.accept('DISTINCT');
+  const args = parseExpressions(cursor);
+  if (cursor.acceptAny('ORDER', 'SEPARATOR', 'LIMIT')) decline('the clauses of GROUP_CONCAT are not supported');
+  return { ...call(name, args), distinct };
+};
+
+const parseSubstring: ArgumentSyntax = (cursor) => {
+  const text = parseExpression(cursor);
+  const [beforeStart, beforeLength] = cursor.sees('FROM') ? ['FROM', 'FOR'] : [',', ','];
+  const args = [text, parseAfter(cursor, beforeStart)];
+  if (cursor.accept(beforeLength)) args.push(parseExpression(cursor));
+  return call('substring', args);
+};
+
+const parseTrim: ArgumentSyntax = (cursor) => {
+  const name = cursor.sees('LEADING') ? 'ltrim' : cursor.sees('TRAILING') ? 'rtrim' : 'trim';
+  const hasSide = cursor.acceptAny('LEADING', 'TRAILING', 'BOTH');
+  if (hasSide && cursor.accept('FROM')) return call(name, [parseExpression(cursor)]);
+  const first = parseExpression(cursor);
+  return call(name, hasSide || cursor.sees('FROM') ? [parseAfter(cursor, 'FROM'), first] : [first]);
+};
+
+const parsePosition: ArgumentSyntax = (cursor) => call('locate', [parseArithmetic(cursor), parseAfter(cursor, 'IN')]);
+
+const parseExtract: ArgumentSyntax = (cursor) => {
+  return { kind: 'extract', unit: parseTimeUnit(cursor), operand: parseAfter(cursor, 'FROM') };
+};
+
+const parseDateShift: ArgumentSyntax = (cursor, name) => {
+  const date = parseExpression(cursor);
+  cursor.expect(',');
+  const operator = name.includes('add') ? '+' : '-';
+  if (cursor.sees('INTERVAL') || name.startsWith('date_')) {
+    return { kind: 'dateArithmetic', operator, date, ...parseInterval(cursor) };
+  }
+  return { kind: 'dateArithmetic', operator, date, amount: parseExpression(cursor), unit: 'day' };
+};
+
+const parseTimestampAdd: ArgumentSyntax = (cursor) => {
+  const unit = parseSimpleTimeUnit(cursor);
+  const amount = parseAfter(cursor, ',');
+  return { kind: 'dateArithmetic', operator: '+', date: parseAfter(cursor, ','), amount, unit };
+};
+
+const parseTimestampDiff: ArgumentSyntax = (cursor, name) => {
+  const unit: Expression = { kind: 'string', value: parseSimpleTimeUnit(cursor), charset: null };
+  return call(name, [unit, parseAfter(cursor, ','), parseAfter(cursor, ',')]);
+};
+
+const parseMod: ArgumentSyntax = (cursor) => {
+  return { kind: 'binary', operator: '%', left: parseExpression(cursor), right: parseAfter(cursor, ',') };
+};
+
+const parseRow: ArgumentSyntax = (cursor) => {
+  const first = parseExpression(cursor);
+  cursor.expect(',');
+  return { kind: 'row', items: [first, ...parseExpressions(cursor)] };
+};
+
+const SYNTAXES: readonly (readonly [names: string, syntax: ArgumentSyntax])[] = [
+  ['AVG BIT_AND BIT_OR BIT_XOR COUNT MAX MIN SUM', parseAggregate],
+  ['STD STDDEV STDDEV_POP STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP', parseAggregate],
+  ['GROUP_CONCAT', parseGroupConcat],
+  ['CAST', parseCast],
+  ['CONVERT', parseConvert],
+  ['SUBSTRING SUBSTR MID', parseSubstring],
+  ['TRIM', parseTrim],
+  ['POSITION', parsePosition],
+  ['EXTRACT', parseExtract],
+  ['DATE_ADD DATE_SUB ADDDATE SUBDATE', parseDateShift],
+  ['TIMESTAMPADD', parseTimestampAdd],
+  ['TIMESTAMPDIFF', parseTimestampDiff],
+  ['MOD', parseMod],
+  ['ROW', parseRow],
+];
+
+const SYNTAX_BY_NAME = new Map(SYNTAXES.flatMap(([names, syntax]) => names.split(' ').map((name) => [name, syntax])));
+
+/** Undefined for a function, named in upper case, whose arguments are a plain list. */
+export function specialSyntaxOf(key: string): ArgumentSyntax | undefined {
+  return SYNTAX_BY_NAME.get(key);
+}
