@@ -1,6 +1,8 @@
 import { MyriadError } from '../sql/errors.js';
 import type { TableSchema } from '../sql/schema.js';
+import type { ObjectDirectory } from '../store/object-directory.js';
 import type { Store } from '../store/store.js';
+import type { TableVersion } from '../store/version.js';
 import { type RowWriter, TableWriter } from '../store/write/table-writer.js';
 import { fieldLoader, type FieldLoader } from './delimited-field.js';
 
@@ -17,16 +19,24 @@ export function loadDelimitedTable(
   chunks: AsyncIterable<Uint8Array>,
   onRows?: (rows: number) => void,
 ): Promise<void> {
-  return store.replaceTable(async (objects) => {
-    const table = new TableWriter(schema, objects);
-    const run = table.startRun();
-    const loader = new LineLoader(schema, run);
-    for await (const lines of wholeLines(chunks)) {
-      loader.load(new Uint8Array(lines.buffer, lines.byteOffset, lines.length));
-      onRows?.(loader.lines);
-    }
-    return table.finish(run.finish());
-  });
+  return store.replaceTable((objects) => writeDelimitedTable(objects, schema, chunks, onRows));
+}
+
+/** The part of a load that needs no `Store`, and so can run on another thread. */
+export async function writeDelimitedTable(
+  objects: ObjectDirectory,
+  schema: TableSchema,
+  chunks: AsyncIterable<Uint8Array>,
+  onRows?: (rows: number) => void,
+): Promise<TableVersion> {
+  const table = new TableWriter(schema, objects);
+  const run = table.startRun();
+  const loader = new LineLoader(schema, run);
+  for await (const lines of wholeLines(chunks)) {
+    loader.load(new Uint8Array(lines.buffer, lines.byteOffset, lines.length));
+    onRows?.(loader.lines);
+  }
+  return table.finish(run.finish());
 }
 
 /** The same bytes in blocks that each end with a newline. */

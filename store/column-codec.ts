@@ -95,7 +95,7 @@ function fromIpc(bytes: Uint8Array): arrow.Table {
 }
 
 function buffersOf<Values>(table: arrow.Table, position: number): Buffers<Values> {
-  return table.getChildAt(position).data[0] as Buffers<Values>;
+  return table.getChildAt(position).data[0] as unknown as Buffers<Values>;
 }
 
 /** Two's complement, least significant word first. */

@@ -1,0 +1,59 @@
+import { decline } from '../sql/errors.js';
+import type { SourcePosition } from '../store/manifest.js';
+import { type ServerSettings, valuesByName } from './server-settings.js';
+import { type Row, type SourceConnection, SourceError } from './source.js';
+
+const TIMEOUT_MS = 5000;
+
+/**
+ * Reads a position that every write moves, in one round trip, or declines with the setting that would make it so.
+ * Inside a MariaDB transaction with a consistent snapshot, it is the position of that snapshot.
+ */
+export async function readPosition(connection: SourceConnection, server: ServerSettings): Promise<SourcePosition> {
+  if (!server.binlog) distrust('its binary log is off; start it with --log-bin');
+  const rows = await connection.query(positionStatements(server), TIMEOUT_MS).catch((thrown: unknown) => {
+    if (!(thrown instanceof SourceError && thrown.lacksPrivilege)) throw thrown;
+    return distrust(`the mirror's account needs ${server.mariadb ? 'BINLOG MONITOR' : 'REPLICATION CLIENT'} ON *.*`);
+  });
+  const status = valuesByName(rows);
+  const log = rows.find((row) => 'File' in row) ?? distrust('its binary log has failed; restart it with --log-bin');
+  // Filters go by a statement's default database, so even one that names another database can hide a change to ours.
+  if (log.Binlog_Do_DB) distrust('its binary log is filtered; start it without --binlog-do-db');
+  if (log.Binlog_Ignore_DB) distrust('its binary log is filtered; start it without --binlog-ignore-db');
+  if (!server.logsReplicatedWrites && (server.galera || isReplicating(rows, status))) {
+    const setting = server.mariadb ? '--log-slave-updates' : '--log-replica-updates';
+    distrust(`it is a replica that does not log what it applies; start it with ${setting}`);
+  }
+  // A reset reuses positions, and a replica started and stopped between two reads may have applied unlogged writes.
+  const counts = [...status].filter(([name]) => name.startsWith('com_')).map(([, count]) => count);
+  return {
+    history: [server.identity, ...counts].join('/'),
+    file: status.get('binlog_snapshot_file') ?? log.File!,
+    offset: Number(status.get('binlog_snapshot_position') ?? log.Position),
+  };
+}
+
+export function samePosition(a: SourcePosition, b: SourcePosition): boolean {
+  return a.history === b.history && a.file === b.file && a.offset === b.offset;
+}
+
+function positionStatements({ mariadb, version, logsReplicatedWrites }: ServerSettings): string {
+  const counters = ['Com_reset'];
+  const statements = [mariadb || version < 80200 ? 'SHOW MASTER STATUS' : 'SHOW BINARY LOG STATUS'];
+  if (mariadb) statements.push(`SHOW STATUS LIKE 'Binlog_snapshot_%'`);
+  if (!logsReplicatedWrites && mariadb) counters.push('Slaves_running', 'Com_start_%slave%');
+  if (!logsReplicatedWrites && !mariadb) {
+    counters.push('Com_replica_start', 'Com_slave_start');
+    statements.push(version < 80022 ? 'SHOW SLAVE STATUS' : 'SHOW REPLICA STATUS');
+  }
+  return [...statements, ...counters.map((name) => `SHOW GLOBAL STATUS LIKE '${name}'`)].join(';');
+}
+
+function isReplicating(rows: readonly Row[], status: ReadonlyMap<string, string>): boolean {
+  const applying = (row: Row): boolean => (row.Replica_SQL_Running ?? row.Slave_SQL_Running) === 'Yes';
+  return Number(status.get('slaves_running')) > 0 || rows.some(applying);
+}
+
+function distrust(because: string): never {
+  decline(`the source cannot show whether the mirror is current: ${because}`);
+}
