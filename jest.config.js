@@ -5,4 +5,6 @@ export default {
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   modulePathIgnorePatterns: ['<rootDir>/.myriad'],
   testTimeout: 120_000,
+  // Most test files start servers and worker threads of their own.
+  maxWorkers: 2,
 };
