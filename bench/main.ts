@@ -1,0 +1,83 @@
+import { ProgressBar } from '../cli/progress-bar.js';
+import { tpchQuery } from '../cli/tpch/queries.js';
+import type { Contender } from './contender.js';
+import { startDuckdb } from './engines/duckdb.js';
+import { startLoadedMariadb } from './engines/mariadb.js';
+import { startLoadedMyriad } from './engines/myriad.js';
+import { type Measurement, measure } from './measure.js';
+import { type BenchOptions, parseOptions } from './options.js';
+import { timesTable } from './report.js';
+import { Workspace } from './workspace.js';
+
+interface Stoppable {
+  stop(): Promise<void> | void;
+}
+
+async function bench(options: BenchOptions): Promise<void> {
+  const workspace = new Workspace(options.scale);
+  const running: Stoppable[] = [];
+  async function ifChosen<T extends Stoppable>(engine: string, start: () => Promise<T>): Promise<T | undefined> {
+    if (!options.engines.includes(engine)) return undefined;
+    const started = await start();
+    running.unshift(started);
+    return started;
+  }
+
+  try {
+    const mariadb = await ifChosen('mariadb', () => startLoadedMariadb(workspace, options));
+    const duckdb = await ifChosen('duckdb', () => startDuckdb(workspace, options));
+    const myriad = await ifChosen('myriad', () => startLoadedMyriad(workspace, options, mariadb?.url));
+    const contenders = [mariadb?.contender, ...(myriad?.contenders ?? []), duckdb?.contender].flatMap(
+      (one) => one ?? [],
+    );
+    const measurements = await measureQueries(contenders, options);
+    printTimes(measurements, contenders, options);
+    const peakBytes = myriad?.peakMemoryBytes();
+    if (peakBytes) console.log(`Myriad's peak resident memory: ${Math.round(peakBytes / 2 ** 20)} MiB.`);
+    printVerdict(measurements);
+  } finally {
+    for (const engine of running) await engine.stop();
+  }
+}
+
+async function measureQueries(contenders: readonly Contender[], options: BenchOptions): Promise<Measurement[]> {
+  const bar = new ProgressBar('Running queries');
+  const measurements: Measurement[] = [];
+  for (const query of options.queries) {
+    measurements.push(await measure(query, tpchQuery(query, options), contenders, options.runs));
+    bar.update(measurements.length / options.queries.length);
+  }
+  bar.finish();
+  return measurements;
+}
+
+function printTimes(
+  measurements: readonly Measurement[],
+  contenders: readonly Contender[],
+  options: BenchOptions,
+): void {
+  const names = contenders.map(({ name }) => name);
+  const literals = options.seed === undefined ? 'validation literals' : `literals from seed ${options.seed}`;
+  console.log(`Derived from TPC-H: scale ${options.scale}, ${literals}, ${options.threads} threads.\n`);
+  console.log(`${timesTable(measurements, names)}\n`);
+  console.log(
+    `Times are in ms. Warm is the median of ${options.runs} runs; "vs" is how many times as fast warm Myriad is.`,
+  );
+  console.log(`A dash is a failure, or MariaDB's limit of ${options.timeLimitSeconds} s; the means leave those out.`);
+}
+
+function printVerdict(measurements: readonly Measurement[]): void {
+  const problems = measurements.flatMap((row) => row.problems.map((problem) => `- Q${row.query}: ${problem}`));
+  if (problems.length > 0) throw new Error(`Not all went well:\n${problems.join('\n')}`);
+  console.log('No answers disagree.');
+}
+
+// The servers are stopped by handlers of the process's exit, which a signal would skip.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
+try {
+  await bench(parseOptions(process.argv.slice(2)));
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exit(1);
+}
