@@ -1,3 +1,4 @@
+import { decline } from '../errors.js';
 import type { Cursor } from './cursor.js';
 import type { Expression } from './tree.js';
 
@@ -8,6 +9,7 @@ function asName(text: string, longest: number): string {
   let start = 0;
   while (text.charCodeAt(start) <= 0x20 || text[start] === '\x7f') start++;
   const name = text.slice(start, start + 2 * longest).replace(/[\u{10000}-\u{10ffff}]/gu, '?');
+  if (name.includes('\0')) decline('the name of a column holds a NUL');
   return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(longest)).read);
 }
 
@@ -22,7 +24,11 @@ function ownName(expression: Expression, cursor: Cursor, start: number): string 
   if (expression.kind === 'null') return 'NULL';
   if (expression.kind === 'boolean' && cursor.mariadb) return expression.value ? 'TRUE' : 'FALSE';
   if (expression.kind !== 'string') return undefined;
-  if (cursor.mariadb) return expression.value;
+  const { charset, value } = expression;
+  if (charset !== null && !charset.startsWith('utf8') && /\P{ASCII}/u.test(value)) {
+    decline(`a column is named by a string in ${charset}`);
+  }
+  if (cursor.mariadb) return value;
   return cursor.tokensSince(start).find(({ kind }) => kind === 'string' || kind === 'nationalString')?.value;
 }
 

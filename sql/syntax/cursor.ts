@@ -76,7 +76,7 @@ export class Cursor {
 
   /** A syntax error at the next token. */
   fail(): never {
-    throw new MyriadError('syntax', syntaxErrorMessage(this.sql, this.peek().start, this.options.dialect));
+    throw new MyriadError('syntax', syntaxErrorMessage(this.sql, this.peek(), this.options.dialect));
   }
 
   /** One or more, with commas between. */

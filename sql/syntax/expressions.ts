@@ -17,8 +17,9 @@ const COMPARISONS = new Map<string, ComparisonOperator | '<=>'>([
 
 /** From the loosest: OR, XOR, AND, NOT, comparisons and IS, then predicates, arithmetic and operands. */
 export function parseExpression(cursor: Cursor): Expression {
-  // Under PIPES_AS_CONCAT an operand has taken every `||` before it gets here.
-  return cursor.nested(() => parseLogical(cursor, 'or', '||', parseXor));
+  return cursor.nested(() =>
+    parseLogical(cursor, 'or', cursor.hasMode('PIPES_AS_CONCAT') ? ['OR'] : ['OR', '||'], parseXor),
+  );
 }
 
 export function parseExpressions(cursor: Cursor): Expression[] {
@@ -28,11 +29,11 @@ export function parseExpressions(cursor: Cursor): Expression[] {
 function parseLogical(
   cursor: Cursor,
   operator: Logical['operator'],
-  symbol: string,
+  spellings: readonly string[],
   parseOperand: (cursor: Cursor) => Expression,
 ): Expression {
   const operands = [parseOperand(cursor)];
-  while (cursor.acceptAny(operator.toUpperCase(), symbol)) operands.push(cursor.nested(() => parseOperand(cursor)));
+  while (cursor.acceptAny(...spellings)) operands.push(cursor.nested(() => parseOperand(cursor)));
   return operands.length === 1 ? operands[0]! : { kind: 'logical', operator, operands };
 }
 
@@ -46,7 +47,7 @@ function parseXor(cursor: Cursor): Expression {
 }
 
 function parseAnd(cursor: Cursor): Expression {
-  return parseLogical(cursor, 'and', '&&', parseNot);
+  return parseLogical(cursor, 'and', ['AND', '&&'], parseNot);
 }
 
 function parseNot(cursor: Cursor): Expression {

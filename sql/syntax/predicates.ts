@@ -1,3 +1,4 @@
+import { decline } from '../errors.js';
 import { parseArithmetic } from './arithmetic.js';
 import type { Cursor } from './cursor.js';
 import { parseExpressions } from './expressions.js';
@@ -17,10 +18,13 @@ export function nextPredicate(cursor: Cursor): string | undefined {
 /** IN, BETWEEN, LIKE and REGEXP. MariaDB chains them, as in `a LIKE b IN (c)`; MySQL takes one. */
 export function parsePredicate(cursor: Cursor): Expression {
   let operand = parseArithmetic(cursor);
-  while (nextPredicate(cursor)) {
+  for (let keyword; (keyword = nextPredicate(cursor));) {
+    const hasPattern = !['IN', 'BETWEEN'].includes(keyword);
     cursor.deepen();
     operand = parsePredicateOn(cursor, operand);
     if (!cursor.mariadb) break;
+    // By an accident of its grammar, MariaDB reads `a LIKE b NOT IN (c)` as `a LIKE (b NOT IN (c))`.
+    if (hasPattern && cursor.sees('NOT') && nextPredicate(cursor)) decline('NOT after a pattern needs parentheses');
   }
   // Here NOT can only begin a predicate, so the server finds fault with what follows it.
   if (cursor.accept('NOT')) cursor.fail();

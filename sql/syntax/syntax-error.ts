@@ -1,4 +1,5 @@
 import type { Dialect } from '../session.js';
+import type { Token } from './token.js';
 
 const LONGEST_QUOTE = 80;
 
@@ -15,7 +16,9 @@ function shorten(text: string, dialect: Dialect): string {
 }
 
 /** Error 1064 as the server words it. */
-export function syntaxErrorMessage(sql: string, offset: number, dialect: Dialect): string {
+export function syntaxErrorMessage(sql: string, token: Token, dialect: Dialect): string {
+  // MariaDB quotes from just after a comma that it did not expect.
+  const offset = dialect.flavor === 'mariadb' && token.key === ',' ? token.end : token.start;
   const end = endOfStatement(sql);
   const line = sql.slice(0, Math.min(offset, end)).trimStart().split('\n').length;
   const server = dialect.flavor === 'mariadb' ? 'MariaDB' : 'MySQL';
