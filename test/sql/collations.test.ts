@@ -24,7 +24,7 @@ const oracle = new Oracle();
 
 function alphabetOf(dice: Dice, collation: Collation): string[] {
   const charset = findCharset(collation.charset)!;
-  return [...dice.pick(FAMILIES), 'a'].filter(
+  return Array.from(`${dice.pick(FAMILIES)}a`).filter(
     (letter) => charset.decode(charset.encode(Buffer.from(letter))) === letter,
   );
 }
