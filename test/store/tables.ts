@@ -1,0 +1,73 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { afterAll } from '@jest/globals';
+import { columnType } from '../../sql/column-type.js';
+import type { TableSchema } from '../../sql/schema.js';
+import { LONGEST_SPELLING, spellerFor } from '../../sql/values/spell.js';
+import { loadDelimitedTable } from '../../standalone/delimited-table.js';
+import type { StoreClient } from '../../store/client.js';
+import { decodeColumn, hasValue } from '../../store/column-codec.js';
+import type { NumberData, StringData } from '../../store/column-data.js';
+import type { Store } from '../../store/store.js';
+import type { TableVersion } from '../../store/version.js';
+
+const scratch = mkdtempSync(join(tmpdir(), 'myriad-store-'));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+export function newDirectory(): string {
+  return join(mkdtempSync(join(scratch, 'test-')), 'data');
+}
+
+/** The table `db.t`, from declared types by column name. Key columns are NOT NULL. */
+export function schemaOf(types: Record<string, string>, primaryKey: number[] = []): TableSchema {
+  const columns = Object.entries(types).map(([name, declaredType], position) => ({
+    name,
+    declaredType,
+    type: columnType(declaredType, 'utf8mb4_general_ci'),
+    nullable: !primaryKey.includes(position),
+    invisible: false,
+  }));
+  return { database: 'db', name: 't', columns, primaryKey, indexes: [] };
+}
+
+export async function load(
+  store: Store,
+  schema: TableSchema,
+  text: string,
+  chunkBytes = 65_537,
+): Promise<TableVersion> {
+  const bytes = Buffer.from(text);
+  const chunks = [];
+  for (let at = 0; at < bytes.length; at += chunkBytes) chunks.push(bytes.subarray(at, at + chunkBytes));
+  await loadDelimitedTable(store, schema, Readable.from(chunks));
+  return (await store.latest()).tables.at(-1)!;
+}
+
+/** A column's values as the server would print them. */
+export async function printColumn(
+  store: StoreClient,
+  table: TableVersion,
+  position: number,
+  encoding: BufferEncoding = 'utf8',
+): Promise<(string | null)[]> {
+  const spell = spellerFor(table.schema.columns[position]!.type!);
+  const spelling = Buffer.alloc(LONGEST_SPELLING);
+  const { dictionary } = table.summaries[position]!;
+  const entries = dictionary && (decodeColumn(await store.read(dictionary.object)) as StringData);
+  const stringAt = ({ bytes, offsets }: StringData, row: number): string =>
+    Buffer.from(bytes.subarray(offsets[row], offsets[row + 1])).toString(encoding);
+
+  const values = [];
+  for (const { rows, columns } of table.segments) {
+    const data = decodeColumn(await store.read(columns[position]!.object));
+    for (let row = 0; row < rows; row++) {
+      if (!hasValue(data.validity, row)) values.push(null);
+      else if (entries) values.push(stringAt(entries, (data as NumberData).values[row]!));
+      else if (data.kind === 'strings') values.push(stringAt(data, row));
+      else values.push(spelling.toString(encoding, 0, spell(spelling, 0, data.values[row]!)));
+    }
+  }
+  return values;
+}
