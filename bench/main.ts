@@ -1,3 +1,4 @@
+import { Options } from '../cli/options.js';
 import { ProgressBar } from '../cli/progress-bar.js';
 import { tpchQuery } from '../cli/tpch/queries.js';
 import type { Contender } from './contender.js';
@@ -5,12 +6,12 @@ import { startDuckdb } from './engines/duckdb.js';
 import { startLoadedMariadb } from './engines/mariadb.js';
 import { startLoadedMyriad } from './engines/myriad.js';
 import { type Measurement, measure } from './measure.js';
-import { type BenchOptions, parseOptions } from './options.js';
+import { BENCH_FLAGS, type BenchOptions, benchOptions } from './options.js';
 import { timesTable } from './report.js';
 import { Workspace } from './workspace.js';
 
 interface Stoppable {
-  stop(): Promise<void> | void;
+  stop(): Promise<unknown> | void;
 }
 
 async function bench(options: BenchOptions): Promise<void> {
@@ -76,7 +77,9 @@ function printVerdict(measurements: readonly Measurement[]): void {
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 try {
-  await bench(parseOptions(process.argv.slice(2)));
+  const flags = new Options(BENCH_FLAGS, process.argv.slice(2));
+  if (flags.wantsHelp) console.log(`Usage: npm run bench -- [flags]\n\n${flags.help()}`);
+  else await bench(benchOptions(flags));
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exit(1);

@@ -1,48 +1,39 @@
-import { parseArgs } from 'node:util';
+import type { Flag, Options } from '../cli/options.js';
 import { parseScale } from '../cli/tpch/generate.js';
 import { TPCH_QUERY_NUMBERS } from '../cli/tpch/queries.js';
 
 const ENGINES = ['myriad', 'duckdb', 'mariadb'];
 
+export const BENCH_FLAGS = {
+  scale: { value: 'N', help: 'The TPC-H scale factor', default: '1' },
+  threads: { value: 'N', help: "Myriad's workers, and DuckDB's threads", default: '2' },
+  runs: { value: 'N', help: 'Warm runs of each query, after its first', default: '5' },
+  queries: { value: 'A,B', help: 'The queries to run', default: TPCH_QUERY_NUMBERS.join() },
+  seed: { value: 'N', help: "Draws the queries' literals; without it, the specification's validation values" },
+  engines: { value: 'A,B', help: 'Without mariadb, Myriad is standalone', default: ENGINES.join() },
+  'time-limit': { value: 'SECONDS', help: 'How long MariaDB may take over one query', default: '60' },
+} satisfies Record<string, Flag>;
+
 export interface BenchOptions {
   readonly scale: number;
   readonly threads: number;
-  /** Warm runs of each query, after its first. */
   readonly runs: number;
   readonly queries: readonly number[];
   readonly seed: number | undefined;
   readonly engines: readonly string[];
-  /** How long MariaDB may take over one query. */
   readonly timeLimitSeconds: number;
 }
 
-export function parseOptions(args: string[]): BenchOptions {
-  const { values } = parseArgs({
-    args,
-    options: {
-      scale: { type: 'string', default: '1' },
-      threads: { type: 'string', default: '2' },
-      runs: { type: 'string', default: '5' },
-      queries: { type: 'string', default: TPCH_QUERY_NUMBERS.join() },
-      seed: { type: 'string' },
-      engines: { type: 'string', default: ENGINES.join() },
-      'time-limit': { type: 'string', default: '60' },
-    },
-  });
+export function benchOptions(flags: Options<keyof typeof BENCH_FLAGS>): BenchOptions {
   return {
-    scale: parseScale(values.scale),
-    threads: wholeNumber('threads', values.threads, 1),
-    runs: wholeNumber('runs', values.runs, 1),
-    queries: someOf('queries', values.queries, TPCH_QUERY_NUMBERS.map(String)).map(Number),
-    seed: values.seed === undefined ? undefined : wholeNumber('seed', values.seed, 0),
-    engines: someOf('engines', values.engines, ENGINES),
-    timeLimitSeconds: wholeNumber('time-limit', values['time-limit'], 1),
+    scale: parseScale(flags.text('scale')),
+    threads: flags.integer('threads', 1, 1024),
+    runs: flags.integer('runs', 1, 10_000),
+    queries: someOf('queries', flags.text('queries'), TPCH_QUERY_NUMBERS.map(String)).map(Number),
+    seed: flags.optional('seed') === undefined ? undefined : flags.integer('seed', 0, 2 ** 31 - 1),
+    engines: someOf('engines', flags.text('engines'), ENGINES),
+    timeLimitSeconds: flags.integer('time-limit', 1, 86_400),
   };
-}
-
-function wholeNumber(flag: string, text: string, least: number): number {
-  if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
-  throw new Error(`--${flag} must be a whole number of at least ${least}, not '${text}'`);
 }
 
 function someOf(flag: string, list: string, choices: readonly string[]): string[] {

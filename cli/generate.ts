@@ -1,17 +1,19 @@
-import { parseArgs } from 'node:util';
+import { type Flag, Options } from './options.js';
 import { ProgressBar } from './progress-bar.js';
 import { type GenerateOptions, generateTpch, parseScale } from './tpch/generate.js';
 
-export function generateCommand(args: string[]): void {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: { scale: { type: 'string', default: '1' }, out: { type: 'string' } },
-  });
-  if (positionals.join(' ') !== 'tpch' || !values.out) {
-    throw new Error('Usage: myriad generate tpch [--scale 1] --out DIRECTORY');
-  }
-  generateWithProgress({ scale: parseScale(values.scale), directory: values.out });
+const USAGE = 'Usage: myriad generate tpch [--scale 1] --out DIR';
+const FLAGS = {
+  scale: { value: 'N', help: 'The scale factor: 1 is about a gigabyte', default: '1' },
+  out: { value: 'DIR', help: 'Where to write NAME.tbl for each table, with | between fields' },
+} satisfies Record<string, Flag>;
+
+export async function generateCommand(args: string[]): Promise<void> {
+  if (args.includes('--help') || args.includes('-h'))
+    return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
+  if (args[0] !== 'tpch') throw new Error(USAGE);
+  const flags = new Options(FLAGS, args.slice(1));
+  generateWithProgress({ scale: parseScale(flags.text('scale')), directory: flags.text('out') });
 }
 
 export function generateWithProgress(options: GenerateOptions): void {

@@ -11,7 +11,7 @@ const ALLOWED_IMPORTS = {
   store: ['service/', 'sql/'],
   mirror: ['service/', 'sql/', 'mysql/', 'store/'],
   'engine-node': ['service/', 'sql/', 'mysql/', 'store/'],
-  standalone: ['service/', 'sql/', 'mysql/', 'store/'],
+  standalone: ['service/', 'sql/', 'mysql/', 'store/', 'engine-node/client.js'],
   proxy: ['service/', 'sql/', 'mysql/', 'engine-node/client.js', 'type:store/'],
   operator: ['service/', 'sql/', 'type:engine-node/'],
 };

@@ -1,31 +1,25 @@
-import { readFileSync, existsSync } from 'node:fs';
-import { startServer } from '../../cli/server.js';
-import { loadTpch, TPCH_DATABASE } from '../../cli/tpch/load.js';
+import { existsSync, readFileSync } from 'node:fs';
+import { startStoreThread } from '../../cli/store-thread.js';
+import { TPCH_DATABASE, TpchLoader } from '../../cli/tpch/load.js';
 import { startMyriad } from '../../test/support/myriad.js';
 import { ENGINE_ONLY } from '../../test/support/tpch.js';
 import { type Contender, type ContenderName, readRows } from '../contender.js';
 import type { BenchOptions } from '../options.js';
 import type { Workspace } from '../workspace.js';
 
-const LONGEST_WAIT_FOR_MIRROR_MS = 3_600_000;
-const LOADER_MEMORY_BYTES = 2 ** 30;
+const LONGEST_QUEUING_MS = 60_000;
 
 /** `myriad serve` in a process of its own, mirroring `source` or else standalone. */
 export async function startLoadedMyriad(workspace: Workspace, { threads }: BenchOptions, source: string | undefined) {
   const data = source
     ? { source, databases: [TPCH_DATABASE], dataDirectory: workspace.path('myriad-mirror') }
-    : { dataDirectory: await workspace.prepared('myriad-standalone', (empty) => load(empty, workspace, threads)) };
+    : { dataDirectory: await workspace.prepared('myriad-standalone', (empty) => load(empty, workspace)) };
   const server = await startMyriad({ ...data, workers: threads });
 
   async function contender(name: ContenderName, degree: number): Promise<Contender> {
     const connection = await server.connect({ database: TPCH_DATABASE });
     await connection.query(ENGINE_ONLY);
-    await connection.query('SET max_parallel_degree = ?, pq_max_queuing_time = ?', [
-      degree,
-      LONGEST_WAIT_FOR_MIRROR_MS,
-    ]);
-    // Waits for the mirror, whose snapshot is no part of a query's first run.
-    await connection.query('SELECT COUNT(*) FROM region');
+    await connection.query('SET max_parallel_degree = ?, pq_max_queuing_time = ?', [degree, LONGEST_QUEUING_MS]);
     return { name, followsMysql: true, runsOnce: false, run: (sql) => readRows(connection, sql) };
   }
 
@@ -33,14 +27,14 @@ export async function startLoadedMyriad(workspace: Workspace, { threads }: Bench
   return { contenders, peakMemoryBytes: () => peakMemoryBytes(server.pid), stop: () => server.stop() };
 }
 
-async function load(dataDirectory: string, workspace: Workspace, workers: number): Promise<void> {
+async function load(dataDirectory: string, workspace: Workspace): Promise<void> {
   const files = await workspace.tableFiles();
-  const anyFreePorts = { host: '127.0.0.1', port: 0, offlinePort: 0, httpPort: 0 };
-  const server = await startServer({ ...anyFreePorts, dataDirectory, workers, memoryBytes: LOADER_MEMORY_BYTES });
+  const loader = new TpchLoader();
+  const store = await startStoreThread({ dataDirectory, onProgress: loader.onProgress });
   try {
-    await loadTpch(server.store, files);
+    await loader.loadMissingTables(store, files);
   } finally {
-    await server.stop();
+    await store.stop();
   }
 }
 

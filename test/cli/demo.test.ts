@@ -3,13 +3,11 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from '@jest/globals';
 import { createConnection } from 'mysql2/promise';
 import { answerOf } from '../support/answers.js';
-import { freePort } from '../support/ports.js';
+import { MAIN } from '../support/myriad.js';
 
-const main = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const data = mkdtempSync(join(tmpdir(), 'myriad-demo-'));
 let demo: ChildProcess;
 
@@ -20,9 +18,8 @@ afterAll(() => {
 
 /** Starts the demo, connects as it says to, and interrupts it. */
 async function visitDemo() {
-  const args = [main, 'demo', '--scale', '0.01', '--data', data];
-  for (const flag of ['--port', '--offline-port', '--http-port']) args.push(flag, String(await freePort()));
-  demo = spawn(process.execPath, args);
+  const anyFreePorts = ['--port=0', '--offline-port=0', '--http-port=0'];
+  demo = spawn(process.execPath, [MAIN, 'demo', '--scale=0.01', `--data=${data}`, ...anyFreePorts]);
   const closed = once(demo, 'close');
 
   let output = '';

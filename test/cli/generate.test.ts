@@ -8,26 +8,26 @@ import { tpchSchemas } from '../../cli/tpch/schema.js';
 const scratch = mkdtempSync(join(tmpdir(), 'myriad-generate-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-function generatedFiles(name: string) {
+async function generatedFiles(name: string) {
   const out = join(scratch, name);
-  generateCommand(['tpch', '--scale', '0.001', '--out', out]);
+  await generateCommand(['tpch', '--scale', '0.001', '--out', out]);
   return Object.fromEntries(readdirSync(out).map((file) => [file, readFileSync(join(out, file), 'utf8')]));
 }
 
-test('writes a file for each table, with a field for each column, the same every time', () => {
-  const files = generatedFiles('first');
+test('writes a file for each table, with a field for each column, the same every time', async () => {
+  const files = await generatedFiles('first');
   for (const { name, columns } of tpchSchemas('tpch')) {
     const lines = files[`${name}.tbl`]!.split('\n').slice(0, -1);
     expect(new Set(lines.map((line) => line.split('|').length))).toEqual(new Set([columns.length]));
   }
-  expect(generatedFiles('second')).toEqual(files);
+  expect(await generatedFiles('second')).toEqual(files);
 });
 
 test.each([
-  [['tpch'], /^Usage/],
+  [['tpch'], /--out .* is required/],
   [['tpcds', '--out', scratch], /^Usage/],
   [['tpch', '--out', scratch, '--scale', '0'], /--scale must be/],
   [['tpch', '--out', scratch, '--scale', 'large'], /--scale must be/],
-])('refuses bad arguments (%#)', (args, message) => {
-  expect(() => generateCommand(args)).toThrow(message);
+])('refuses bad arguments (%#)', async (args, message) => {
+  await expect(generateCommand(args)).rejects.toThrow(message);
 });

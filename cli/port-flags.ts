@@ -1,0 +1,20 @@
+import type { Flag, Options } from './options.js';
+import type { ServerOptions } from './server.js';
+
+export const PORT_FLAGS = {
+  port: { value: 'N', help: 'The MySQL port for online work', default: '3307' },
+  'offline-port': { value: 'N', help: 'The MySQL port for offline work', default: '3308' },
+  'http-port': { value: 'N', help: 'The port of /healthz, /readyz and /metrics', default: '8080' },
+} satisfies Record<string, Flag>;
+
+const LAST_PORT = 65_535;
+
+export function portsOf(
+  flags: Pick<Options<keyof typeof PORT_FLAGS>, 'integer'>,
+): Pick<ServerOptions, 'port' | 'offlinePort' | 'httpPort'> {
+  return {
+    port: flags.integer('port', 0, LAST_PORT),
+    offlinePort: flags.integer('offline-port', 0, LAST_PORT),
+    httpPort: flags.integer('http-port', 0, LAST_PORT),
+  };
+}
