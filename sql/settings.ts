@@ -11,3 +11,60 @@ export interface ParallelSettings {
   /** The most that a query may take of the node's memory, in percent. */
   readonly pdq_priority: number;
 }
+
+export type SettingName = keyof ParallelSettings;
+export type Workload = 'online' | 'offline';
+
+/** Turns a value as written in SQL into a setting, or into undefined if it is not one. */
+type Parser<T> = (text: string) => T | undefined;
+
+const SWITCH_POSITIONS = new Map([
+  ...['ON', 'TRUE', '1'].map((text) => [text, true] as const),
+  ...['OFF', 'FALSE', '0'].map((text) => [text, false] as const),
+]);
+
+const onOrOff: Parser<boolean> = (text) => SWITCH_POSITIONS.get(text.toUpperCase());
+
+function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): Parser<number> {
+  return (text) => (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most ? Number(text) : undefined);
+}
+
+function oneOf<T extends string>(...choices: T[]): Parser<T> {
+  return (text) => choices.find((choice) => choice === text.toUpperCase());
+}
+
+const PARSERS: { readonly [Name in SettingName]: Parser<ParallelSettings[Name]> } = {
+  max_parallel_degree: wholeNumber(0, 1024),
+  records_threshold_for_parallelism: wholeNumber(0),
+  cost_threshold_for_parallelism: wholeNumber(0),
+  force_parallel_mode: onOrOff,
+  parallel_fallback: onOrOff,
+  parallel_consistency: oneOf('GLOBAL', 'EVENTUAL'),
+  pq_max_queuing_time: wholeNumber(0, 86_400_000),
+  pdq_priority: wholeNumber(1, 100),
+};
+
+export const SETTING_NAMES = Object.keys(PARSERS) as readonly SettingName[];
+
+export function isSettingName(name: string): name is SettingName {
+  return Object.hasOwn(PARSERS, name);
+}
+
+export function defaultSettings(workload: Workload, workers: number): ParallelSettings {
+  return {
+    max_parallel_degree: workers,
+    records_threshold_for_parallelism: 10_000,
+    cost_threshold_for_parallelism: 50_000,
+    force_parallel_mode: false,
+    parallel_fallback: true,
+    parallel_consistency: 'GLOBAL',
+    pq_max_queuing_time: workload === 'online' ? 200 : 60_000,
+    pdq_priority: 100,
+  };
+}
+
+/** Undefined if the setting cannot have that value. */
+export function withSetting(settings: ParallelSettings, name: SettingName, text: string): ParallelSettings | undefined {
+  const value = PARSERS[name](text);
+  return value === undefined ? undefined : { ...settings, [name]: value };
+}

@@ -1,0 +1,78 @@
+import { parseArgs } from 'node:util';
+
+export interface Flag {
+  readonly help: string;
+  /** What stands for its value in the help. A flag without one is a switch. */
+  readonly value?: string;
+  readonly default?: string;
+}
+
+const SIZE_UNITS = ['K', 'M', 'G', 'T'];
+
+function environmentName(flag: string): string {
+  return `MYRIAD_${flag.toUpperCase().replaceAll('-', '_')}`;
+}
+
+/** A command's flags. Each can also be given as a `MYRIAD_*` variable, which the command line beats. */
+export class Options<Name extends string> {
+  readonly wantsHelp: boolean;
+  private readonly given: Readonly<Record<string, unknown>>;
+
+  constructor(
+    private readonly flags: Readonly<Record<Name, Flag>>,
+    args: string[],
+    private readonly environment: NodeJS.ProcessEnv = process.env,
+  ) {
+    const types = Object.entries<Flag>(flags).map(([name, { value }]) => [
+      name,
+      { type: value ? 'string' : 'boolean' },
+    ]);
+    const options = { ...Object.fromEntries(types), help: { type: 'boolean', short: 'h' } };
+    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    // Not quoted, since it may be a URL with a password.
+    if (positionals.length > 0) throw new Error('an argument has no flag before it (see --help)');
+    this.given = values;
+    this.wantsHelp = this.given.help === true;
+  }
+
+  help(): string {
+    const lines = Object.entries<Flag>(this.flags).map(([name, flag]) => {
+      const usage = `--${name} ${flag.value ?? ''}`.padEnd(22);
+      return `  ${usage}${flag.help}${flag.default === undefined ? '' : ` (default: ${flag.default})`}`;
+    });
+    return lines.join('\n');
+  }
+
+  optional(name: Name): string | undefined {
+    const given = this.given[name] as string | boolean | undefined;
+    // An empty --host would listen on every address.
+    if (given === '') throw new Error(`--${name} needs a value`);
+    return given?.toString() ?? (this.environment[environmentName(name)] || this.flags[name].default);
+  }
+
+  text(name: Name): string {
+    const value = this.optional(name);
+    if (value === undefined) throw new Error(`--${name} (or ${environmentName(name)}) is required`);
+    return value;
+  }
+
+  isOn(name: Name): boolean {
+    const value = this.optional(name) ?? 'false';
+    if (!/^(?:true|1|false|0)$/i.test(value)) throw new Error(`${environmentName(name)} must be true or false`);
+    return /^(?:true|1)$/i.test(value);
+  }
+
+  integer(name: Name, least: number, most: number): number {
+    const text = this.text(name);
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new Error(`--${name} must be a whole number from ${least} to ${most}, not '${text}'`);
+  }
+
+  bytes(name: Name): number {
+    const text = this.text(name);
+    const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)(?:([KMGT])(?:iB?|B)?)?$/i.exec(text) ?? [];
+    const bytes = Math.floor(Number(amount) * 1024 ** (SIZE_UNITS.indexOf(unit.toUpperCase()) + 1));
+    if (bytes > 0) return bytes;
+    throw new Error(`--${name} must be a size such as 512MiB or 4GiB, not '${text}'`);
+  }
+}

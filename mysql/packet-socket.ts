@@ -1,0 +1,73 @@
+import type { Socket } from 'node:net';
+import { decline } from '../sql/errors.js';
+import { payloadLength } from './payload.js';
+import { FULL_PACKET, HEADER_BYTES } from './protocol.js';
+import { ConnectionClosed, SocketBuffer } from './socket-buffer.js';
+
+/** One payload, however many packets carried it. */
+export interface Message {
+  readonly payload: Buffer;
+  /** As it arrived, headers included. */
+  readonly packets: Buffer;
+}
+
+/** Sees each payload's length and at least its first `HEAD_BYTES`, at `start`. True if it is the last one wanted. */
+export type IsLast = (bytes: Buffer, start: number, length: number) => boolean;
+
+/** Enough for the status flags of any OK packet. */
+const HEAD_BYTES = 24;
+/** The largest `max_allowed_packet` that a server accepts. */
+const LARGEST_MESSAGE = 2 ** 30;
+
+/** One end of a connection, in packets. It has one reader at a time, and holds little that nobody has asked for. */
+export class PacketSocket extends SocketBuffer {
+  /** The sequence id that an answer to the last message starts with. */
+  nextSequence = 0;
+
+  constructor(socket: Socket) {
+    super(socket.setNoDelay(true).setKeepAlive(true, 60_000));
+  }
+
+  async read(mostBytes = LARGEST_MESSAGE): Promise<Message> {
+    const parts: Buffer[] = [];
+    for (let total = 0; ;) {
+      if (this.unread < HEADER_BYTES) await this.arrival(HEADER_BYTES);
+      const length = payloadLength(this.peek(), 0);
+      this.nextSequence = (this.peek()[3]! + 1) & 0xff;
+      if ((total += length) > mostBytes) decline(`Got a packet bigger than ${mostBytes} bytes`);
+      if (this.unread < HEADER_BYTES + length) await this.arrival(HEADER_BYTES + length);
+      const packet = this.take(HEADER_BYTES + length);
+      parts.push(packet);
+      if (length === FULL_PACKET) continue;
+      if (parts.length === 1) return { payload: packet.subarray(HEADER_BYTES), packets: packet };
+      const payload = Buffer.concat(parts.map((part) => part.subarray(HEADER_BYTES)));
+      return { payload, packets: Buffer.concat(parts) };
+    }
+  }
+
+  /** Passes packets on as their bytes arrive, no faster than `to` takes them. Without `to` they are dropped. */
+  async relay(to: PacketSocket | undefined, isLast: IsLast): Promise<void> {
+    let [owed, continued, last] = [0, false, false];
+    for (;;) {
+      const bytes = this.peek();
+      let at = owed;
+      while (at + HEADER_BYTES <= bytes.length && (continued || !last)) {
+        const length = payloadLength(bytes, at);
+        if (!continued) {
+          if (at + HEADER_BYTES + Math.min(length, HEAD_BYTES) > bytes.length) break;
+          last = isLast(bytes, at + HEADER_BYTES, length);
+        }
+        continued = length === FULL_PACKET;
+        at += HEADER_BYTES + length;
+      }
+      const passed = this.take(Math.min(at, bytes.length));
+      owed = at - passed.length;
+      if (passed.length > 0) to?.write(passed);
+      if (last && !continued && owed === 0) return;
+      if (to?.closed) throw new ConnectionClosed();
+      const leftOver = bytes.length - passed.length;
+      if (to?.congested) await to.drained();
+      if (this.unread <= leftOver) await this.arrival(leftOver + 1);
+    }
+  }
+}

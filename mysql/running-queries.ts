@@ -1,0 +1,46 @@
+import { MyriadError } from '../sql/errors.js';
+import type { Dialect } from '../sql/session.js';
+import type { ErrorReply } from './protocol.js';
+
+const TIMEOUTS: Record<Dialect['flavor'], ErrorReply> = {
+  mariadb: { code: 1969, sqlState: '70100', message: 'Query execution was interrupted (max_statement_time exceeded)' },
+  mysql: {
+    code: 3024,
+    sqlState: 'HY000',
+    message: 'Query execution was interrupted, maximum statement execution time exceeded',
+  },
+};
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The queries that run here and not on a server, by connection id, so that they can be stopped as a server's can. */
+export class RunningQueries {
+  private readonly controllers = new Map<number, AbortController>();
+
+  /** A timeout of 0 is none. */
+  async run<T>(
+    connectionId: number,
+    dialect: Dialect,
+    timeoutMs: number,
+    work: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const controller = new AbortController();
+    const timeOut = (): void => controller.abort(TIMEOUTS[dialect.flavor]);
+    const timer = timeoutMs > 0 ? setTimeout(timeOut, Math.min(timeoutMs, LONGEST_TIMER_MS)) : undefined;
+    this.controllers.set(connectionId, controller);
+    try {
+      return await work(controller.signal);
+    } finally {
+      clearTimeout(timer);
+      this.controllers.delete(connectionId);
+    }
+  }
+
+  interrupt(connectionId: number): void {
+    this.controllers.get(connectionId)?.abort(new MyriadError('interrupted', 'Query execution was interrupted'));
+  }
+}
+
+/** What to tell the client about a query that failed under a signal from `RunningQueries`. */
+export function failureOf(thrown: unknown, signal: AbortSignal): ErrorReply {
+  return signal.aborted ? (signal.reason as ErrorReply) : MyriadError.from(thrown);
+}

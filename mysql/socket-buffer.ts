@@ -1,0 +1,93 @@
+import type { Socket } from 'node:net';
+
+const MOST_UNASKED_BYTES = 64 * 1024;
+const NOTHING = Buffer.alloc(0);
+
+/** The ordinary way for a connection's work to end. */
+export class ConnectionClosed extends Error {}
+
+/** A socket's bytes, with backpressure in both directions. */
+export class SocketBuffer {
+  /** Bytes that have arrived and not been taken. */
+  unread = 0;
+  closed = false;
+
+  private chunks: Buffer[] = [];
+  private reader: { bytes: number; resolve(): void; reject(error: Error): void } | undefined;
+
+  constructor(readonly socket: Socket) {
+    socket.on('data', (chunk: Buffer) => this.receive(chunk));
+    // Every error is followed by `close`.
+    socket.on('error', () => {});
+    socket.on('close', () => {
+      this.closed = true;
+      this.reader?.reject(new ConnectionClosed());
+    });
+  }
+
+  get congested(): boolean {
+    return this.socket.writableNeedDrain;
+  }
+
+  write(bytes: Uint8Array): void {
+    if (this.socket.writable) this.socket.write(bytes);
+    if (this.socket.writableCorked) this.socket.uncork();
+  }
+
+  /** Lets the bytes share a system call with whatever else is written in this turn of the event loop. */
+  writeSoon(bytes: Uint8Array): void {
+    if (!this.socket.writable) return;
+    if (!this.socket.writableCorked) {
+      this.socket.cork();
+      setImmediate(() => this.socket.uncork());
+    }
+    this.socket.write(bytes);
+  }
+
+  /** For a congested socket. Also resolves when it closes. */
+  drained(): Promise<void> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        this.socket.off('drain', finish).off('close', finish);
+        resolve();
+      };
+      this.socket.on('drain', finish).on('close', finish);
+    });
+  }
+
+  /** Closes once what has been written is sent. */
+  close(): void {
+    this.socket.destroySoon();
+  }
+
+  take(length: number): Buffer {
+    const bytes = this.peek();
+    this.unread -= length;
+    this.chunks = this.unread > 0 ? [bytes.subarray(length)] : [];
+    return this.unread > 0 ? bytes.subarray(0, length) : bytes;
+  }
+
+  protected peek(): Buffer {
+    if (this.chunks.length > 1) this.chunks = [Buffer.concat(this.chunks)];
+    return this.chunks[0] ?? NOTHING;
+  }
+
+  /** Resolves when the next chunks bring `unread` up to this many bytes. */
+  protected arrival(bytes: number): Promise<void> {
+    if (this.closed) throw new ConnectionClosed();
+    if (this.socket.isPaused()) this.socket.resume();
+    return new Promise((resolve, reject) => (this.reader = { bytes, resolve, reject }));
+  }
+
+  private receive(chunk: Buffer): void {
+    this.chunks.push(chunk);
+    this.unread += chunk.length;
+    const { reader } = this;
+    if (!reader) {
+      if (this.unread >= MOST_UNASKED_BYTES) this.socket.pause();
+    } else if (this.unread >= reader.bytes) {
+      this.reader = undefined;
+      reader.resolve();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { frameCommand } from '../mysql/payload.js';
+import { Command } from '../mysql/protocol.js';
+import type { TableName } from '../sql/schema.js';
+import type { ProxyConnection } from './connection.js';
+import { type Prepared, readPrepared, readTable, type Refusal, type Table } from './source-replies.js';
+import { readSession, sessionQuery, type SourceSession } from './source-session.js';
+
+const TABLE_ACCESS_DENIED = 1142;
+
+export interface Preflight {
+  readonly session: SourceSession | undefined;
+  /** A table that a temporary table may be hiding. */
+  readonly shadowed: string | undefined;
+  /** Preparing checks table, column and view privileges exactly as running does. */
+  readonly prepared: Prepared | Refusal;
+}
+
+function quoted({ database, name }: TableName): string {
+  return [database, name].map((part) => `\`${part.replaceAll('`', '``')}\``).join('.');
+}
+
+function isBaseTable(shown: Table | Refusal): boolean {
+  // A temporary table needs no privilege, whereas a user with column privileges only is refused a base table.
+  if (shown.kind === 'error') return shown.code === TABLE_ACCESS_DENIED;
+  return shown.rows[0]?.[1]?.toString('latin1').startsWith('CREATE TABLE') ?? false;
+}
+
+/** Asks the client's own source connection, in one round trip, all that we must know before answering in its place. */
+export async function preflight(
+  connection: ProxyConnection,
+  statement: Buffer,
+  tables: readonly TableName[],
+): Promise<Preflight> {
+  const { source, state, login } = connection;
+  const unchecked = tables.map(quoted).filter((table) => !state.unshadowed.has(table));
+  const shows = unchecked.map((table) => {
+    const sql = Buffer.from(`SHOW CREATE TABLE ${table}`);
+    return frameCommand(Command.query, state.session?.charset?.encode(sql) ?? sql);
+  });
+  // The PREPARE goes last, so that SHOW WARNINGS reports on the client's statement.
+  source.write(Buffer.concat([...shows, sessionQuery(login.dialect), frameCommand(Command.prepare, statement)]));
+
+  let shadowed: string | undefined;
+  for (const table of unchecked) {
+    if (isBaseTable(await readTable(connection))) state.unshadowed.add(table);
+    else shadowed = table;
+  }
+  return { shadowed, session: await readSession(connection), prepared: await readPrepared(connection) };
+}

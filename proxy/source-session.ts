@@ -1,0 +1,97 @@
+import { frameCommand } from '../mysql/payload.js';
+import { Command } from '../mysql/protocol.js';
+import type { Dialect, Session } from '../sql/session.js';
+import { type Charset, findCharset } from '../sql/text/charset.js';
+import type { ProxyConnection } from './connection.js';
+import { readTable } from './source-replies.js';
+
+/** A source connection's variables. */
+export interface SourceSession {
+  readonly session: Session;
+  /** Of the statements that the client sends. Undefined if we cannot read it. */
+  readonly charset: Charset | undefined;
+  /** Equal for two sessions that read a statement in the same way. */
+  readonly reading: string;
+  /** 0 is none. */
+  readonly timeoutMs: number;
+  /** Why the engine must not answer under these variables. */
+  readonly obstacle: string | undefined;
+}
+
+/** The engine behaves as the source does only while these have these values. */
+const ASSUMED = [
+  ['sql_auto_is_null', '0'],
+  ['sql_big_selects', '1'],
+  ['lc_time_names', "'en_US'"],
+  ['default_week_format', '0'],
+  // Otherwise the mirror misses the connection's own writes.
+  ['sql_log_bin', '1'],
+] as const;
+
+const queries = new Map<string, Buffer>();
+
+/** The command whose reply `readSession` reads. */
+export function sessionQuery({ flavor, version }: Dialect): Buffer {
+  const isolation = flavor === 'mariadb' && version < 110100 ? '@@tx_isolation' : '@@transaction_isolation';
+  const key = flavor + isolation;
+  if (!queries.has(key)) {
+    const values = [
+      'DATABASE()',
+      '@@sql_mode',
+      '@@character_set_client',
+      '@@collation_connection',
+      '@@div_precision_increment',
+      '@@character_set_results',
+      '@@sql_select_limit',
+      flavor === 'mariadb' ? 'CEILING(@@max_statement_time * 1000)' : '@@max_execution_time',
+      isolation,
+      ...ASSUMED.map(([name, value]) => `@@${name} = ${value}`),
+    ];
+    // The casts and the LIMIT keep the reply the same under any character_set_results and sql_select_limit.
+    const sql = `SELECT ${values.map((value) => `CAST(${value} AS BINARY) v`).join(', ')} LIMIT 1`;
+    queries.set(key, frameCommand(Command.query, Buffer.from(sql)));
+  }
+  return queries.get(key)!;
+}
+
+function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): SourceSession {
+  const [database, sqlMode = '', client = '', collationConnection = '', increment, ...more] = values;
+  const [results, limit, timeoutMs, isolation, ...assumed] = more;
+  const unusual = ASSUMED.find((_, i) => assumed[i] !== '1');
+  return {
+    session: {
+      dialect,
+      database: database ?? null,
+      sqlMode,
+      collationConnection,
+      // NULL, like binary, asks for no conversion.
+      resultCharset: results ?? 'binary',
+      divPrecisionIncrement: Number(increment),
+      selectLimit: Number.isSafeInteger(Number(limit)) ? Number(limit) : null,
+    },
+    charset: findCharset(client),
+    reading: JSON.stringify([database, sqlMode, client, collationConnection]),
+    timeoutMs: Number(timeoutMs),
+    obstacle:
+      isolation === 'READ-UNCOMMITTED'
+        ? 'the isolation level is READ UNCOMMITTED'
+        : unusual && `${unusual[0]} is not ${unusual[1]}`,
+  };
+}
+
+/** Undefined if the source will not say, as when a password has expired. */
+export async function readSession(connection: ProxyConnection): Promise<SourceSession | undefined> {
+  const { state, login } = connection;
+  const reply = await readTable(connection);
+  const values = reply.kind === 'table' ? reply.rows[0]?.map((value) => value?.toString()) : undefined;
+  state.session = values && sessionOf(login.dialect, values);
+  state.sessionIsStale = !state.session;
+  return state.session;
+}
+
+/** Costs a round trip only after a statement that may have changed how others are read. */
+export async function sessionForRouting(connection: ProxyConnection): Promise<SourceSession | undefined> {
+  if (!connection.state.sessionIsStale) return connection.state.session;
+  connection.source.write(sessionQuery(connection.login.dialect));
+  return readSession(connection);
+}

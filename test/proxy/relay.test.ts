@@ -1,0 +1,143 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { Readable } from 'node:stream';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { PacketSocket } from '../../mysql/packet-socket.js';
+import { frame, frameCommand, integer, terminated } from '../../mysql/payload.js';
+import { Capability, Command, FULL_PACKET } from '../../mysql/protocol.js';
+import { type Mariadb, startMariadb } from '../support/mariadb.js';
+import { freePort } from '../support/ports.js';
+import { commandLine, rowsOf, valueOf } from './clients.js';
+import { ENGINE_ANSWER, type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
+
+let source: Mariadb;
+let proxy: ScriptedProxy;
+
+beforeAll(async () => {
+  source = await startMariadb({ args: ['--max-allowed-packet=64M'] });
+  const admin = await source.connect({ multipleStatements: true });
+  await admin.query(`
+    CREATE DATABASE shop; USE shop;
+    CREATE TABLE items (id INT PRIMARY KEY); INSERT INTO items VALUES (1), (2), (3);
+    CREATE USER ann IDENTIFIED BY 'secret';
+    CREATE PROCEDURE two_results() BEGIN SELECT 1 a; SELECT 2 b; END`);
+  proxy = await startScriptedProxy(source.port);
+});
+
+afterAll(async () => {
+  await proxy?.stop();
+  await source.stop();
+});
+
+test('the source decides who logs in', async () => {
+  const ann = await proxy.connect({ user: 'ann', password: 'secret' });
+  expect(await rowsOf(ann, 'SELECT CURRENT_USER(), CONNECTION_ID()')).toEqual([['ann@%', ann.threadId]]);
+  await expect(proxy.connect({ user: 'ann', password: 'wrong' })).rejects.toMatchObject({ errno: 1045 });
+});
+
+test('a client that would like compression does without', async () => {
+  expect(await commandLine(proxy.port, "SHOW STATUS LIKE 'Compression'", '--compress', '-N')).toBe(
+    'Compression\tOFF\n',
+  );
+});
+
+test('several results, and an error among them, reach the client', async () => {
+  const client = await proxy.connect({ database: 'shop', multipleStatements: true });
+  expect((await client.query('CALL two_results()'))[0]).toMatchObject([[{ a: 1 }], [{ b: 2 }], {}]);
+  await expect(client.query('DO 1; SELECT 1; SELECT nothing')).rejects.toMatchObject({ errno: 1054 });
+  expect(await valueOf(client, 'SELECT 7')).toBe(7);
+});
+
+test.each([FULL_PACKET - 4, FULL_PACKET + 10])('a value of %i bytes passes both ways', async (length) => {
+  const client = await proxy.connect();
+  const text = 'x'.repeat(length);
+  expect((await valueOf(client, `SELECT '${text}' AS long_text`)) === text).toBe(true);
+  expect(await valueOf(client, 'SELECT 7')).toBe(7);
+});
+
+test('LOAD DATA LOCAL sends its file', async () => {
+  const client = await proxy.connect({ database: 'shop' });
+  await client.query('CREATE TEMPORARY TABLE loaded (n INT)');
+  const infileStreamFactory = (): Readable => Readable.from([Buffer.from('1\n'.repeat(50_000)), Buffer.from('2\n')]);
+  const [result] = await client.query({ sql: "LOAD DATA LOCAL INFILE 'n' INTO TABLE loaded", infileStreamFactory });
+  expect(result).toMatchObject({ affectedRows: 50_001 });
+});
+
+test('changing user or resetting the connection clears our variables too', async () => {
+  const client = await proxy.connect();
+  await client.query('SET max_parallel_degree = 1');
+  await client.reset();
+  expect(await valueOf(client, 'SELECT @@max_parallel_degree')).toBe(3);
+  await client.query('SET max_parallel_degree = 1');
+  await client.changeUser({ user: 'ann', password: 'secret' });
+  expect(await rowsOf(client, 'SELECT CURRENT_USER(), @@max_parallel_degree')).toEqual([['ann@%', 3]]);
+});
+
+test('a killed connection closes for its client', async () => {
+  const client = await proxy.connect();
+  const closed = once(client, 'error');
+  await (await source.connect()).query(`KILL ${client.threadId}`);
+  expect(await closed).toMatchObject([{ fatal: true }]);
+});
+
+test('a client is told when the source is down', async () => {
+  const stranded = await startScriptedProxy(await freePort());
+  await expect(stranded.connect()).rejects.toThrow('Myriad cannot reach its source');
+  await stranded.stop();
+});
+
+/** Logs in, sends all the commands at once and then QUIT, and returns every byte of the replies. */
+async function pipeline(port: number, framing: number, commands: Buffer[]): Promise<Buffer> {
+  const server = new PacketSocket(connect(port, '127.0.0.1'));
+  await server.read();
+  const flags = Capability.protocol41 | Capability.secureConnection | Capability.multiResults | framing;
+  const collation = integer(45, 1);
+  const login = [integer(flags, 4), integer(FULL_PACKET, 4), collation, Buffer.alloc(23), terminated('root')];
+  server.write(frame(Buffer.concat([...login, integer(0, 1)]), 1));
+  await server.read();
+  server.write(Buffer.concat([...commands, frameCommand(Command.quit, Buffer.alloc(0))]));
+  await once(server.socket, 'close');
+  return server.take(server.unread);
+}
+
+const command = (code: number, argument: string | number[] = ''): Buffer => frameCommand(code, Buffer.from(argument));
+
+const FRAMINGS = [
+  ['EOF packets', 0],
+  ['OK in place of EOF', Capability.deprecateEof],
+] as const;
+
+test.each(FRAMINGS)('pipelined commands get the bytes that the source gives, with %s', async (_, framing) => {
+  const lastPrepared = [0xff, 0xff, 0xff, 0xff];
+  const commands = [
+    command(Command.initDatabase, 'shop'),
+    command(Command.query, 'CALL two_results()'),
+    command(Command.query, 'nonsense'),
+    command(Command.fieldList, 'items\0'),
+    command(Command.ping),
+    command(Command.prepare, 'SELECT id FROM items WHERE id > ?'),
+    command(Command.prepare, 'DO 1'),
+    command(Command.prepare, 'SELECT id FROM items'),
+    command(Command.execute, [...lastPrepared, 0, 1, 0, 0, 0]),
+    // With a cursor.
+    command(Command.execute, [...lastPrepared, 1, 1, 0, 0, 0]),
+    command(Command.fetch, [...lastPrepared, 2, 0, 0, 0]),
+    command(Command.fetch, [...lastPrepared, 2, 0, 0, 0]),
+    command(Command.closeStatement, lastPrepared),
+    command(0x7f),
+    command(Command.query, "SELECT 'the end'"),
+  ];
+  // Statement ids differ between connections.
+  const replies = async (port: number): Promise<string> =>
+    (await pipeline(port, framing, commands)).toString('hex').replaceAll(/0c00000100.{8}/g, 'prepared');
+  const relayed = await replies(proxy.port);
+  expect(relayed).toContain(Buffer.from('the end').toString('hex'));
+  expect(relayed).toBe(await replies(source.port));
+});
+
+test.each(FRAMINGS)('an offloaded result is framed as the source frames it, with %s', async (_, framing) => {
+  const commands = [command(Command.query, `SELECT ${ENGINE_ANSWER} FROM shop.items WHERE id = 1`)];
+  proxy.engine.reset();
+  expect(await pipeline(proxy.port, framing, commands)).toEqual(await pipeline(source.port, framing, commands));
+  expect(proxy.engine.executed).toHaveLength(1);
+});
