@@ -43,10 +43,12 @@ export class Mirror implements StoreClient {
   async start(): Promise<void> {
     const position = await this.readPosition().catch((error: MyriadError) => this.report(error.message));
     if (position && this.isAt(position)) return;
-    for (let attempt = 1; attempt < FIRST_ATTEMPTS && this.heldSnapshot === 0; attempt++) {
-      await this.schedule.request().catch(() => undefined);
+    for (let attempt = 1; this.heldSnapshot === 0; attempt++) {
+      await this.schedule.request().catch((thrown: unknown) => {
+        this.declineIfStopping();
+        if (attempt === FIRST_ATTEMPTS) throw thrown;
+      });
     }
-    if (this.heldSnapshot === 0) await this.schedule.request();
   }
 
   /** A query on a table newer than the copy never gets as far as `acquire`, so this too prompts a refresh. */
@@ -93,9 +95,13 @@ export class Mirror implements StoreClient {
   }
 
   private async readPosition(): Promise<SourcePosition> {
-    if (this.stopping.signal.aborted) decline('the mirror is stopping');
+    this.declineIfStopping();
     this.lastCheck = performance.now();
     return this.watcher.read().catch((thrown: unknown) => decline(MyriadError.from(thrown).message));
+  }
+
+  private declineIfStopping(): void {
+    if (this.stopping.signal.aborted) decline('the mirror is stopping');
   }
 
   private isAt(position: SourcePosition): boolean {

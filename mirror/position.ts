@@ -38,15 +38,15 @@ export function samePosition(a: SourcePosition, b: SourcePosition): boolean {
 }
 
 function positionStatements({ mariadb, version, logsReplicatedWrites }: ServerSettings): string {
-  const counters = ['Com_reset'];
   const statements = [mariadb || version < 80200 ? 'SHOW MASTER STATUS' : 'SHOW BINARY LOG STATUS'];
-  if (mariadb) statements.push(`SHOW STATUS LIKE 'Binlog_snapshot_%'`);
-  if (!logsReplicatedWrites && mariadb) counters.push('Slaves_running', 'Com_start_%slave%');
-  if (!logsReplicatedWrites && !mariadb) {
-    counters.push('Com_replica_start', 'Com_slave_start');
-    statements.push(version < 80022 ? 'SHOW SLAVE STATUS' : 'SHOW REPLICA STATUS');
+  const status = ['Binlog_snapshot_file', 'Binlog_snapshot_position', 'Com_reset'];
+  if (!logsReplicatedWrites) {
+    status.push('Slaves_running', 'Com_start_slave', 'Com_start_all_slaves', 'Com_replica_start', 'Com_slave_start');
+    if (!mariadb) statements.push(version < 80022 ? 'SHOW SLAVE STATUS' : 'SHOW REPLICA STATUS');
   }
-  return [...statements, ...counters.map((name) => `SHOW GLOBAL STATUS LIKE '${name}'`)].join(';');
+  // Percona Server has the snapshot variables too, but only MariaDB's are known to move with every write.
+  const wanted = status.filter((name) => mariadb || name.startsWith('Com_')).map((name) => `'${name}'`);
+  return [...statements, `SHOW GLOBAL STATUS WHERE Variable_name IN (${wanted.join()})`].join(';');
 }
 
 function isReplicating(rows: readonly Row[], status: ReadonlyMap<string, string>): boolean {

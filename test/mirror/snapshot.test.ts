@@ -1,6 +1,9 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import type { Connection, RowDataPacket } from 'mysql2/promise';
+import { readPosition } from '../../mirror/position.js';
+import { readServerSettings } from '../../mirror/server-settings.js';
 import { takeSnapshot } from '../../mirror/snapshot.js';
+import { SourceConnection } from '../../mirror/source.js';
 import { Store } from '../../store/store.js';
 import type { TableVersion, Version } from '../../store/version.js';
 import { newDirectory, printColumn } from '../store/tables.js';
@@ -113,4 +116,16 @@ test('a snapshot taken during transfers between accounts keeps their total', asy
     done.abort();
     await transferring;
   }
+});
+
+test("inside a snapshot the position is the snapshot's, whatever is written meanwhile", async () => {
+  const reader = await SourceConnection.open(server.url);
+  const settings = await readServerSettings(reader);
+  const before = await readPosition(reader, settings);
+  await reader.query('START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY');
+  await sql.query('CREATE DATABASE later');
+  expect(await readPosition(reader, settings)).toEqual(before);
+  await reader.query('COMMIT');
+  expect((await readPosition(reader, settings)).offset).toBeGreaterThan(before.offset);
+  reader.close();
 });
