@@ -67,11 +67,14 @@ function columnRange(condition: Expr): ColumnRange | undefined {
 }
 
 /** Merges the comparisons of exact columns with constants into one range for each column. */
-export function extractRanges(conditions: readonly Expr[]): { ranges: ColumnRange[]; others: Expr[] } {
+export function extractRanges(
+  conditions: readonly Expr[],
+  suits: (column: Column) => boolean = () => true,
+): { ranges: ColumnRange[]; others: Expr[] } {
   const ranges = new Map<ColumnId, ColumnRange>();
   const others = conditions.filter((condition) => {
     const range = columnRange(condition);
-    if (!range) return true;
+    if (!range || !suits(range.column)) return true;
     const { min, max } = ranges.get(range.column.id) ?? range;
     ranges.set(range.column.id, { column: range.column, min: Math.max(min, range.min), max: Math.min(max, range.max) });
     return false;

@@ -145,8 +145,9 @@ export function expressionsOf(plan: Plan): readonly Expr[] {
 export function outputsOf(plan: Plan): readonly Column[] {
   switch (plan.kind) {
     case 'scan':
-    case 'reuse':
       return plan.columns.filter((column) => column !== null);
+    case 'reuse':
+      return plan.columns;
     case 'one-row':
       return [];
     case 'compute':

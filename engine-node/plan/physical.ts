@@ -100,31 +100,44 @@ export interface PhysicalPlan {
   readonly root: SliceId;
 }
 
-function expressionsIn(step: Step): readonly Expr[] {
+function mapStep(step: Step, map: (expr: Expr) => Expr): Step {
   switch (step.kind) {
     case 'filter':
-      return step.conditions;
+      return { ...step, conditions: step.conditions.map(map) };
     case 'compute':
-      return step.definitions.map(({ expr }) => expr);
+      return { ...step, definitions: step.definitions.map((each) => ({ ...each, expr: map(each.expr) })) };
     case 'probe':
-      return [...step.keys.map(({ expr }) => expr), ...step.residual];
+      return {
+        ...step,
+        keys: step.keys.map((key) => ({ ...key, expr: map(key.expr) })),
+        residual: step.residual.map(map),
+      };
     case 'aggregate':
-      return step.accumulations.flatMap(({ args }) => args);
+      return { ...step, accumulations: step.accumulations.map((each) => ({ ...each, args: each.args.map(map) })) };
     case 'sort':
     case 'limit':
-      return [];
+      return step;
   }
 }
 
+export function mapExpressions(slice: Slice, map: (expr: Expr) => Expr): Slice {
+  const { source, steps } = slice;
+  return {
+    ...slice,
+    source: source.kind === 'one-row' ? source : { ...source, conditions: source.conditions.map(map) },
+    steps: steps.map((step) => mapStep(step, map)),
+  };
+}
+
 /** The slices that must finish before this one starts. */
-export function prerequisitesOf({ source, steps }: Slice): SliceId[] {
+export function prerequisitesOf(slice: Slice): SliceId[] {
+  const { source, steps } = slice;
   const slices = steps.flatMap((step) => (step.kind === 'probe' ? [step.slice] : []));
-  const exprs = steps.flatMap(expressionsIn);
-  if (source.kind !== 'one-row') {
-    slices.push(...source.keyFilters.map(({ slice }) => slice));
-    exprs.push(...source.conditions);
-  }
+  if (source.kind !== 'one-row') slices.push(...source.keyFilters.map((keyFilter) => keyFilter.slice));
   if (source.kind === 'receive') slices.push(source.slice, ...(source.marks ? [source.marks.by] : []));
-  for (const expr of exprs) visit(expr, (part) => part.kind === 'shared' && slices.push(part.subquery));
+  mapExpressions(slice, (expr) => {
+    visit(expr, (part) => part.kind === 'shared' && slices.push(part.subquery));
+    return expr;
+  });
   return [...new Set(slices)];
 }

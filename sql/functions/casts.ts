@@ -60,7 +60,7 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
       return castToDate(expr);
     case 'datetime':
       if (expr.kind !== 'constant' && expr.type.kind !== 'date') decline('this cast to DATETIME is not supported');
-      return toDatetime(expr.type.kind === 'date' ? castToDate(expr) : expr, target);
+      return toDatetime(expr.type.kind === 'date' ? castToDate(expr) : expr, { kind: 'datetime', scale: target.scale });
     case 'time':
       return decline('TIME values are not supported');
     case 'char': {

@@ -10,9 +10,11 @@ export function predicate(name: Form, args: readonly Expr[], nullable = args.som
 
 const PREDICATES = new Set(['=', '<>', '<', '<=', '>', '>=', '<=>', 'and', 'or', 'not', 'isNull', 'in', 'like']);
 
+export const isPredicate = (expr: Expr): boolean => expr.kind === 'call' && PREDICATES.has(expr.name);
+
 /** 1, 0 or NULL. */
 export function toCondition(expr: Expr): Expr {
-  if (expr.kind === 'call' && PREDICATES.has(expr.name)) return expr;
+  if (isPredicate(expr)) return expr;
   const number = toNumber(expr);
   if (number.kind === 'constant') return number.value === null ? UNKNOWN : number.value === 0 ? FALSE : TRUE;
   return predicate('<>', [number, constant(0, number.type.kind === 'double' ? number.type : BIGINT)]);

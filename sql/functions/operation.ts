@@ -57,20 +57,26 @@ export function signatureOf(name: string, type: SqlType, args: readonly Expr[]):
   };
 }
 
-/** Registers an operation, and returns what builds calls to it. Calls on constants are computed at once. */
+export const isOperation = (name: string): boolean => operations.has(name);
+
+/** A call on constants is computed at once. */
+export function callOperation(name: string, type: SqlType, args: readonly Expr[]): Expr {
+  if (args.some(isNullConstant)) return constant(null, type);
+  const operation = operationNamed(name);
+  const signature = signatureOf(name, type, args);
+  if (args.every((arg) => arg.kind === 'constant')) {
+    const values = args.map(({ value }) => (value instanceof Uint8Array ? Text.of(value) : value));
+    const result = operation.create(signature)(...(values as never[]));
+    return constant(result instanceof Text ? result.toBytes() : result, type);
+  }
+  const nullable = args.some((arg) => arg.nullable) || (operation.mayBeNull?.(signature) ?? false);
+  return { kind: 'call', name, args, type, nullable };
+}
+
+/** Registers an operation, and returns what builds calls to it. */
 export function defineOperation(name: string, operation: Operation): (type: SqlType, ...args: Expr[]) => Expr {
   operations.set(name, operation);
-  return (type, ...args) => {
-    if (args.some(isNullConstant)) return constant(null, type);
-    const signature = signatureOf(name, type, args);
-    if (args.every((arg) => arg.kind === 'constant')) {
-      const values = args.map(({ value }) => (value instanceof Uint8Array ? Text.of(value) : value));
-      const result = operation.create(signature)(...(values as never[]));
-      return constant(result instanceof Text ? result.toBytes() : result, type);
-    }
-    const nullable = args.some((arg) => arg.nullable) || (operation.mayBeNull?.(signature) ?? false);
-    return { kind: 'call', name, args, type, nullable };
-  };
+  return (type, ...args) => callOperation(name, type, args);
 }
 
 export function unary(bind: (arg: Expr, context: Context) => Expr): SqlFunction {

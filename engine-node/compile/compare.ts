@@ -1,0 +1,101 @@
+/** Equality, order and hashes of values that have one type, whatever their forms. */
+import { collationOf } from '../../sql/functions/collations.js';
+import type { SqlType } from '../../sql/types.js';
+import { type Dictionary, isInt32 } from '../runtime/formats.js';
+import type { FunctionBuilder } from './program-builder.js';
+import {
+  anyNull,
+  collationMember,
+  COST,
+  hashOfText,
+  isString,
+  noneNull,
+  refOf,
+  spread,
+  textOf,
+  unlessNull,
+  type Value,
+} from './values.js';
+
+export interface Typed {
+  readonly value: Value;
+  readonly type: SqlType;
+}
+
+const NULL_HASH = '0x5bd1e995';
+
+/** A code's place in the order of a collation. */
+export function rankOf(code: FunctionBuilder, name: string, dictionary: Dictionary, type: SqlType): string {
+  const { program } = code;
+  const ranks = program.sharedMember('ranks', `${dictionary.name} ${collationOf(type).name}`, () => {
+    return `ranksOf(${program.parameter(dictionary)}, ${collationMember(code, type)}, strings)`;
+  });
+  return `${code.local('ranks', ranks)}[${name}]`;
+}
+
+/** Two numbers that compare as the values do, if there are such. */
+function asNumbers(code: FunctionBuilder, a: Value, b: Value, type: SqlType): [string, string] | undefined {
+  if (!isString(a)) return [a.code, b.code];
+  if (a.form.kind !== 'code' || b.form.kind !== 'code' || a.form.dictionary.name !== b.form.dictionary.name)
+    return undefined;
+  return [rankOf(code, a.code, a.form.dictionary, type), rankOf(code, b.code, b.form.dictionary, type)];
+}
+
+function collate(code: FunctionBuilder, a: Value, b: Value, type: SqlType): string {
+  code.cost += COST.string;
+  return `${collationMember(code, type)}.compare(${spread(textOf(code, a))}, ${spread(textOf(code, b))})`;
+}
+
+function knownHash(code: FunctionBuilder, value: Value, type: SqlType): string | undefined {
+  const { form } = value;
+  const hashedIn = form.kind === 'code' ? form.dictionary.hashedIn : form.kind === 'ref' ? form.hashedIn : undefined;
+  return hashedIn === collationOf(type).name ? `strings.hash(${refOf(code, value)})` : value.hash;
+}
+
+export function hashOfString(code: FunctionBuilder, value: Value, type: SqlType): string {
+  return knownHash(code, value, type) ?? hashOfText(code, textOf(code, value), type);
+}
+
+/** A boolean for `a operator b`, which is arbitrary if either is NULL. */
+export function compared(code: FunctionBuilder, a: Value, operator: string, b: Value, type: SqlType): string {
+  const numbers = asNumbers(code, a, b, type);
+  if (numbers) return numbers.join(` ${operator} `);
+  if (operator === '!==') return `!${compared(code, a, '===', b, type)}`;
+  const guards = [noneNull(a, b) ?? []].flat();
+  if (operator === '===') {
+    const [hashA, hashB] = [knownHash(code, a, type), knownHash(code, b, type)];
+    if (hashA && hashB) guards.push(`${hashA} === ${hashB}`);
+  }
+  const result = code.variable('holds', 'false');
+  code.when(guards.join(' && ') || undefined, () =>
+    code.line(`${result} = ${collate(code, a, b, type)} ${operator} 0;`),
+  );
+  return result;
+}
+
+export function equal(code: FunctionBuilder, a: Value, b: Value, type: SqlType, nullSafe: boolean): string {
+  const bothNull = nullSafe && a.isNull && b.isNull ? `${a.isNull} && ${b.isNull}` : 'false';
+  return unlessNull([a, b], bothNull, compared(code, a, '===', b, type));
+}
+
+/** Negative, zero or positive. NULL comes first. */
+export function order(code: FunctionBuilder, a: Value, b: Value, type: SqlType): string {
+  const numbers = asNumbers(code, a, b, type);
+  const present = numbers ? `(${numbers.join(' < ')} ? -1 : +(${numbers.join(' > ')}))` : collate(code, a, b, type);
+  return anyNull([a, b]) ? unlessNull([a, b], `+${b.isNull ?? 0} - +${a.isNull ?? 0}`, present) : present;
+}
+
+function folded(code: FunctionBuilder, { value, type }: Typed): string {
+  if (isString(value)) return hashOfString(code, value, type);
+  if (value.form.kind === 'double') return `foldDouble(${value.code})`;
+  return isInt32(value.form) ? value.code : `foldExact(${value.code})`;
+}
+
+/** An int32 whose high and low bits are both well mixed. */
+export function hashOf(code: FunctionBuilder, keys: readonly Typed[]): string {
+  return keys.reduce((hash, key) => {
+    const part = unlessNull([key.value], NULL_HASH, folded(code, key));
+    const product = code.constant('mixed', `Math.imul(${hash} ^ ${part}, 0x85ebca6b | 0)`);
+    return code.constant('hash', `${product} ^ (${product} >>> 15)`);
+  }, '0');
+}

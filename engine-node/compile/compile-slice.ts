@@ -1,0 +1,116 @@
+import type { Slice, SliceId, Step } from '../plan/physical.js';
+import type { ChunkShape } from '../runtime/chunk-writer.js';
+import type { Program } from '../runtime/task.js';
+import { compileAggregate } from './aggregate.js';
+import { Loop, type Stage } from './loop.js';
+import { compileChunkOutput, compileResultOutput } from './output.js';
+import { compileProbe, type JoinTable } from './probe.js';
+import { ProgramBuilder } from './program-builder.js';
+import { bindScanned, defineFilters, type ScanShape } from './scan.js';
+import { compileSort } from './sort.js';
+
+/** What is known once the slices before this one have run. */
+export interface Surroundings {
+  readonly scan: ScanShape;
+  readonly joinTables: ReadonlyMap<SliceId, JoinTable>;
+  readonly tasks: number;
+  readonly partitionBits: number;
+  readonly resultCharset: string;
+}
+
+export interface CompiledSlice {
+  readonly program: Program;
+  /** Absent for the slice that writes the result. */
+  readonly chunks?: ChunkShape;
+  /** A bound on the rows that any of its steps sees. */
+  readonly mostRows: number;
+}
+
+export function compileSlice(slice: Slice, surroundings: Surroundings): CompiledSlice {
+  return new SliceCompiler(slice, surroundings).compile();
+}
+
+class SliceCompiler {
+  private readonly program = new ProgramBuilder();
+  private nextStep = 0;
+  private stage: Stage | undefined;
+  private output: { writer: string; shape?: ChunkShape } | undefined;
+  private mostRows = 0;
+
+  constructor(
+    private readonly slice: Slice,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  compile(): CompiledSlice {
+    const { program } = this;
+    const { scan: shape } = this.surroundings;
+    const filters = defineFilters(program, shape);
+    const scan = Loop.define(program, 'scan', shape.rows, (loop) => {
+      loop.code.line(`const row = ${filters.length > 0 ? `${loop.code.local('selected', 'selection')}[at]` : 'at'};`);
+      bindScanned(loop.row, shape);
+      this.writeSteps(loop);
+    });
+    const stages: string[] = [];
+    for (let { stage } = this; stage; { stage } = this) {
+      const current = stage;
+      this.stage = undefined;
+      const drain = Loop.define(program, 'drain', current.mostRows, (loop) => {
+        current.bind(loop.row);
+        this.writeSteps(loop);
+      });
+      stages.push(`{ rows: ${current.rows}, endsWithSplit: ${current.endsWithSplit}, drain: ${drain} }`);
+    }
+    // A slice that only marks a join table has no rows to pass on.
+    const { writer, shape: chunks } = this.output ?? NO_OUTPUT;
+    const pipeline = `{\nfilters: [${filters.join(', ')}],\nscan: ${scan},\nstages: [${stages.join(', ')}],\noutput: ${writer},\n}`;
+    return { program: program.finish(pipeline), chunks, mostRows: this.mostRows };
+  }
+
+  /** Writes the steps that are left, each inside the one before, until one holds the rows. */
+  private writeSteps(loop: Loop): void {
+    const step = this.slice.steps[this.nextStep++];
+    if (step) this.writeStep(loop, step, () => this.writeSteps(loop));
+    else if (this.slice.exchange.kind === 'result') {
+      this.output = { writer: compileResultOutput(loop, this.slice.output, this.surroundings.resultCharset) };
+    } else this.output = compileChunkOutput(loop, this.slice, this.surroundings.partitionBits);
+    this.mostRows = Math.max(this.mostRows, loop.mostRows);
+  }
+
+  private writeStep(loop: Loop, step: Step, next: () => void): void {
+    const { joinTables, tasks } = this.surroundings;
+    switch (step.kind) {
+      case 'filter':
+        return loop.row.where(step.conditions, next);
+      case 'compute':
+        for (const { column, expr } of step.definitions) loop.row.bind(column.id, () => loop.row.value(expr));
+        return next();
+      case 'probe': {
+        const table = joinTables.get(step.slice)!;
+        if (!table.unique) this.mostRows = Math.max(this.mostRows, loop.mostRows * table.rows);
+        return compileProbe(loop, step, table, next);
+      }
+      case 'aggregate':
+        this.stage = compileAggregate(loop, step, tasks);
+        return;
+      case 'sort':
+        this.stage = compileSort(loop, step, tasks);
+        return;
+      case 'limit':
+        return compileLimit(loop, step, next);
+    }
+  }
+}
+
+const NO_OUTPUT = {
+  writer: 'new ChunkWriter(memory, { formats: [], measured: [] })',
+  shape: { formats: [], measured: [] },
+};
+
+function compileLimit(loop: Loop, { offset, count }: Step & { kind: 'limit' }, next: () => void): void {
+  const { code } = loop;
+  const seen = loop.borrow('seen', `${code.program.member('limit', '{ seen: 0 }')}.seen`);
+  const end = code.number('end', offset + count);
+  code.when(`++${seen} > ${code.number('offset', offset)} && ${seen} <= ${end}`, next);
+  loop.finishEarlyIf(`${seen} >= ${end}`);
+}

@@ -1,0 +1,104 @@
+/** The ways to find a row's group. */
+import type { GroupSpan } from '../plan/physical.js';
+import { type Format, integerRange, isInt32 } from '../runtime/formats.js';
+import type { GroupTableShape } from '../runtime/group-table.js';
+import { equal, hashOf, rankOf, type Typed } from './compare.js';
+import type { Loop } from './loop.js';
+import type { FunctionBuilder } from './program-builder.js';
+import { load, unlessNull } from './values.js';
+
+export interface GroupKey extends Typed {
+  /** A group's first cells are its keys. */
+  readonly format: Format;
+}
+
+/** The generated locals of a group table. */
+export interface Groups {
+  readonly cells: string;
+  readonly slots: string;
+  readonly count: string;
+  readonly width: number;
+  /** The first cell of the row's group, which a lookup sets. */
+  readonly group: string;
+  /** Adds a group for the row, and sets `group` to it. */
+  create(): void;
+}
+
+export interface GroupLookup extends Pick<GroupTableShape, 'lookup' | 'directSlots'> {
+  readonly mostGroups: number;
+  find(groups: Groups): void;
+}
+
+const ALWAYS_DIRECT_SLOTS = 2 ** 12;
+const MOST_DIRECT_SLOTS = 2 ** 24;
+
+function slotsFor({ value: { form, isNull } }: GroupKey): number {
+  const range = isInt32(form) && integerRange(form)!;
+  return range ? range.max - range.min + 1 + Number(isNull !== undefined) : Infinity;
+}
+
+export function groupLookup({ code, mostRows }: Loop, keys: readonly GroupKey[], span: GroupSpan): GroupLookup {
+  if (keys.length === 0) return { lookup: 'none', mostGroups: 1, find: () => undefined };
+  const directSlots = keys.reduce((product, key) => product * slotsFor(key), 1);
+  const mostGroups = Math.min(mostRows, directSlots);
+  if (span === 'run') return { lookup: 'none', mostGroups, find: (groups) => findInRun(code, keys, groups) };
+  // Clearing the slots must cost little beside reading the rows.
+  const affordable = span === 'task' ? Math.min(16 * mostRows, MOST_DIRECT_SLOTS) : 0;
+  if (directSlots <= Math.max(affordable, ALWAYS_DIRECT_SLOTS)) {
+    return { lookup: 'direct', directSlots, mostGroups, find: (groups) => findDirectly(code, keys, groups) };
+  }
+  return { lookup: 'hash', mostGroups, find: (groups) => findByHash(code, keys, groups) };
+}
+
+function sameKeys(code: FunctionBuilder, keys: readonly GroupKey[], { cells, group }: Groups): string {
+  return keys
+    .map(({ value, type, format }, i) =>
+      equal(code, value, load(code, `${cells}[${group} + ${i}]`, format), type, true),
+    )
+    .join(' && ');
+}
+
+function findInRun(code: FunctionBuilder, keys: readonly GroupKey[], groups: Groups): void {
+  const { count, group, width } = groups;
+  code.line(`${group} = ${count} === 0 ? 0 : Math.imul(${count} - 1, ${width});`);
+  code.when(`${count} === 0 || !(${sameKeys(code, keys, groups)})`, () => groups.create());
+}
+
+function findDirectly(code: FunctionBuilder, keys: readonly GroupKey[], groups: Groups): void {
+  const { slots, count, group, width } = groups;
+  const slot = keys.reduce((before, key) => {
+    const { value, type } = key;
+    const { form } = value;
+    const place =
+      form.kind === 'code'
+        ? rankOf(code, value.code, form.dictionary, type)
+        : `${value.code} - ${code.number('min', integerRange(form)!.min)}`;
+    const own = value.isNull ? unlessNull([value], code.number('none', slotsFor(key) - 1), place) : place;
+    return code.constant(
+      'slot',
+      before ? `(Math.imul(${before}, ${code.number('slots', slotsFor(key))}) + (${own})) | 0` : `(${own}) | 0`,
+    );
+  }, '');
+  code.line(`${group} = Math.imul(${slots}[${slot}] - 1, ${width});`);
+  code.when(`${group} < 0`, () => {
+    groups.create();
+    code.line(`${slots}[${slot}] = ${count};`);
+  });
+}
+
+function findByHash(code: FunctionBuilder, keys: readonly GroupKey[], groups: Groups): void {
+  const { slots, count, group, width } = groups;
+  const hash = hashOf(code, keys);
+  const mask = code.constant('mask', `(${slots}.length - 2) | 0`);
+  const slot = code.program.name('slot');
+  code.block(`for (let ${slot} = ${hash} & ${mask}; ; ${slot} = (${slot} + 2) & ${mask})`, () => {
+    code.line(`${group} = Math.imul(${slots}[${slot}] - 1, ${width});`);
+    code.when(`${group} < 0`, () => {
+      groups.create();
+      code.line(`${slots}[${slot}] = ${count};`);
+      code.line(`${slots}[${slot} + 1] = ${hash};`);
+      code.line('break;');
+    });
+    code.when(`${slots}[${slot} + 1] === ${hash}`, () => code.line(`if (${sameKeys(code, keys, groups)}) break;`));
+  });
+}

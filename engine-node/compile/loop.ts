@@ -1,0 +1,94 @@
+import { BLOCK_ROWS } from '../runtime/batches.js';
+import { SATISFIED } from '../runtime/task.js';
+import type { FunctionBuilder, ProgramBuilder } from './program-builder.js';
+import { Row } from './row.js';
+
+/** Matches that a loop may visit before it lets its task pause, and before it looks up in the middle of a row. */
+const [FUEL, OVERDRAFT] = [16 * BLOCK_ROWS, 2 ** 22];
+
+/** One generated loop over rows, into which the steps up to the next aggregate, sort or exchange are fused. */
+export class Loop {
+  readonly row: Row;
+  private fuel: string | undefined;
+  private readonly pauses: string[] = [];
+  private readonly epilogue: string[] = [];
+
+  /** Defines a function of `from` and `to`. The body sees the position `at`. */
+  static define(program: ProgramBuilder, hint: string, mostRows: number, writeBody: (loop: Loop) => void): string {
+    return program.define(hint, 'from, to', (code) => {
+      const loop = new Loop(code, mostRows);
+      code.line('let at = from | 0;');
+      code.block('rows: for (const end = to | 0; at < end; at++)', () => {
+        writeBody(loop);
+        if (loop.pauses.length > 0) code.line(`if (${loop.pauses.join(' || ')}) { at++; break; }`);
+      });
+      for (const line of loop.epilogue) code.line(line);
+      code.line('return at;');
+    });
+  }
+
+  private constructor(
+    readonly code: FunctionBuilder,
+    /** A true bound on the rows that reach the current step, in all tasks together. */
+    public mostRows: number,
+  ) {
+    this.row = new Row(code);
+  }
+
+  pauseWhen(condition: string): void {
+    this.pauses.push(condition);
+  }
+
+  /** To be written inside a loop over the matches of a row. */
+  spendFuel(): void {
+    if (!this.fuel) {
+      this.fuel = this.code.local('fuel', `${FUEL}`);
+      this.pauseWhen(`${this.fuel} < 0`);
+    }
+    this.code.line(`if (--${this.fuel} < -${OVERDRAFT}) { memory.throwIfStopped(); ${this.fuel} = -1; }`);
+  }
+
+  /** Marks that one row may become several from here on. */
+  fansOut = false;
+
+  finishEarlyIf(condition: string): void {
+    this.code.line(`if (${condition}) { at = ${SATISFIED}; break rows; }`);
+  }
+
+  /** A local copy of an object's field, written back when the loop ends. */
+  borrow(hint: string, field: string): string {
+    const name = this.code.local(hint, field);
+    this.epilogue.push(`${field} = ${name};`);
+    return name;
+  }
+
+  /**
+   * Makes sure that `holder` has room for one more row, and returns locals for its `count` and the given fields.
+   * Without a fan-out, room is made before the loop, which then has no call in it to make V8 reload its arrays.
+   */
+  roomIn(holder: string, fields: readonly string[]): { count: string; locals: string[] } {
+    const { code } = this;
+    code.prepare(`${holder}.reserve(${this.fansOut ? BLOCK_ROWS : 'to - from'});`);
+    const count = this.borrow('count', `${holder}.count`);
+    const locals = fields.map((field) => code.local(field.replace(/\W.*/, ''), `${holder}.${field}`));
+    if (this.fansOut) {
+      const room = code.local('room', `${count} + ${BLOCK_ROWS}`);
+      code.when(`${count} === ${room}`, () => {
+        code.line(`${holder}.count = ${count};`);
+        code.line(`${holder}.reserve(${BLOCK_ROWS});`);
+        code.line(`${room} = (${count} = ${holder}.count) + ${BLOCK_ROWS};`);
+        for (const [i, field] of fields.entries()) code.line(`${locals[i]} = ${holder}.${field};`);
+      });
+    }
+    return { count, locals };
+  }
+}
+
+/** Rows held by an aggregate or a sort, from which the next loop starts. */
+export interface Stage {
+  readonly rows: string;
+  readonly endsWithSplit: boolean;
+  readonly mostRows: number;
+  /** Binds the columns of the row at `at`. */
+  bind(row: Row): void;
+}

@@ -1,0 +1,128 @@
+import type { Column } from '../../sql/expression.js';
+import type { Probe } from '../plan/physical.js';
+import { type Format, isInt32, TRUTH } from '../runtime/formats.js';
+import { type Index, type KeySet, SLOT_MULTIPLIER } from '../runtime/join-index.js';
+import type { Address } from '../runtime/memory-pool.js';
+import { equal, hashOf, type Typed } from './compare.js';
+import type { Loop } from './loop.js';
+import type { FunctionBuilder } from './program-builder.js';
+import { testKey } from './scan.js';
+import { load, unlessNull, type Value } from './values.js';
+
+/** A finished join table. Its row 0 is zeros, and stands for no row. */
+export interface JoinTable {
+  readonly rows: number;
+  readonly columns: readonly { readonly column: Column; readonly format: Format; readonly address: Address }[];
+  readonly keys: readonly Column[];
+  /** Absent without keys, when every row is a candidate. */
+  readonly index?: Index;
+  /** Whether a key has one row at most. */
+  readonly unique: boolean;
+  readonly keySets: readonly (KeySet | undefined)[];
+  /** A byte for each row. */
+  readonly marks?: Address;
+}
+
+/** A lone int32 key leads to its slot by its value. Other keys lead there by a hash, which is then the last column. */
+export function leadsByValue(keyFormats: readonly Format[]): boolean {
+  const [key, second] = keyFormats;
+  return !second && key?.form.kind === 'exact' && key.array === 'Int32Array' && key.nullAs === undefined;
+}
+
+/** The key as an int32. One that is no int32 has no match, so it may become any that the table lacks. */
+function asInt32(code: FunctionBuilder, key: Value): string {
+  const absent = `${2 ** 31 - 1}`;
+  const fits = `${key.code} >= -${absent} && ${key.code} <= ${absent}`;
+  return code.constant(
+    'key',
+    unlessNull([key], absent, isInt32(key.form) ? key.code : `(${fits} ? ${key.code} | 0 : ${absent})`),
+  );
+}
+
+function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly Typed[]): string {
+  const { index } = table;
+  if (!index) return code.number('rows', table.rows);
+  if (index.kind === 'direct') {
+    const { slot, found } = testKey(code, asInt32(code, keys[0]!.value), index.keys);
+    return `${found} ? ${code.array('heads', 'Int32Array', index.heads, index.keys.words * 32)}[${slot}] : 0`;
+  }
+  const formats = table.keys.map(({ id }) => table.columns.find(({ column }) => column.id === id)!.format);
+  const lead = leadsByValue(formats) ? asInt32(code, keys[0]!.value) : hashOf(code, keys);
+  const slot = `Math.imul(${lead}, ${SLOT_MULTIPLIER}) >>> ${code.number('shift', 32 - index.bits)}`;
+  return `${code.array('heads', 'Int32Array', index.heads, 2 ** index.bits)}[${slot}]`;
+}
+
+export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: () => void): void {
+  const { code, row } = loop;
+  const { index } = table;
+  const keys = probe.keys.map(({ expr }) => row.typed(expr));
+  const match = code.variable('match', firstCandidate(code, table, keys));
+  const advance = (): string => {
+    if (table.unique) return `${match} = 0`;
+    return `${match} = ${index ? `${code.array('next', 'Int32Array', index.next, table.rows + 1)}[${match}]` : `${match} - 1`}`;
+  };
+
+  const bindColumns = (padded: boolean): void => {
+    for (const { column, format, address } of table.columns) {
+      row.bind(column.id, () => {
+        const value = load(code, `${code.array('built', format.array, address, table.rows + 1)}[${match}]`, format);
+        if (!padded) return value;
+        return { ...value, isNull: code.constant('isNull', `${match} === 0 || ${value.isNull ?? false}`) };
+      });
+    }
+  };
+
+  /** Moves on to the first candidate that does match, or to 0. */
+  const seek = (): void => {
+    const unchecked = index?.kind === 'hash' ? keys : [];
+    if (unchecked.length + probe.residual.length === 0) return;
+    bindColumns(false);
+    code.block(`for (; ${match} !== 0; ${advance()})`, () => {
+      if (!table.unique) loop.spendFuel();
+      const same = unchecked.map(({ value, type }, i) =>
+        equal(code, value, row.value(table.keys[i]!), type, probe.keys[i]!.nullSafe),
+      );
+      code.when(same.join(' && ') || undefined, () => row.where(probe.residual, () => code.line('break;')));
+    });
+  };
+
+  const forEachMatch = (padded: boolean, writeBody: () => void): void => {
+    if (table.unique) {
+      seek();
+      bindColumns(padded);
+      return code.when(padded ? undefined : `${match} !== 0`, writeBody);
+    }
+    loop.fansOut = true;
+    loop.mostRows *= Math.max(1, table.rows);
+    const first = padded && code.variable('first', 'true');
+    code.block(`for (;; ${advance()})`, () => {
+      seek();
+      code.line(`if (${match} === 0${first ? ` && !${first}` : ''}) break;`);
+      loop.spendFuel();
+      bindColumns(padded);
+      writeBody();
+      if (first) code.line(`if (${match} === 0) break;\n${first} = false;`);
+    });
+  };
+
+  switch (probe.type) {
+    case 'inner':
+    case 'left':
+      return forEachMatch(probe.type === 'left', next);
+    case 'semi':
+    case 'anti':
+      seek();
+      return code.when(`${match} ${probe.type === 'semi' ? '!==' : '==='} 0`, next);
+    case 'mark':
+      seek();
+      row.bind(probe.mark!, () => ({ code: code.constant('mark', `+(${match} !== 0)`), form: TRUTH }));
+      return next();
+    case 'mark-table':
+      return forEachMatch(false, () => {
+        const mark = `${code.array('marks', 'Uint8Array', table.marks!, table.rows + 1)}[${match}]`;
+        // With no other condition, whoever marked this row marks all the rows with its keys.
+        if (!table.unique && probe.residual.length === 0) code.line(`if (${mark} !== 0) break;`);
+        code.line(`${mark} = 1;`);
+      });
+  }
+}

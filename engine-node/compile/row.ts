@@ -1,0 +1,62 @@
+import { type Call, type ColumnId, type Expr, identityOf } from '../../sql/expression.js';
+import { isOperation } from '../../sql/functions/operation.js';
+import { compileCase } from './case.js';
+import type { Typed } from './compare.js';
+import { compilePredicate } from './predicates.js';
+import { lookUpByCode } from './dictionary-lookup.js';
+import { compileOperation } from './operation-call.js';
+import type { FunctionBuilder } from './program-builder.js';
+import { constantValue, unlessNull, type Value } from './values.js';
+
+/** The columns in reach of a generated function. Each is read where it is first used, so dropped rows cost least. */
+export class Row {
+  private readonly readers = new Map<ColumnId, () => Value>();
+
+  constructor(
+    readonly code: FunctionBuilder,
+    /** False within the code that fills a dictionary's lookup table. */
+    private readonly usesLookups = true,
+  ) {}
+
+  bind(column: ColumnId, read: () => Value): void {
+    this.readers.set(column, read);
+  }
+
+  value(expr: Expr): Value {
+    const { code } = this;
+    switch (expr.kind) {
+      case 'column':
+        return code.remember(`#${expr.id}`, this.readers.get(expr.id)!);
+      case 'constant':
+        return constantValue(code, expr);
+      case 'call':
+        return code.remember(identityOf(expr), () => this.call(expr));
+      case 'shared':
+        throw new Error('a subquery was not replaced by its value');
+    }
+  }
+
+  typed(expr: Expr): Typed {
+    return { value: this.value(expr), type: expr.type };
+  }
+
+  /** 1 if the condition is true, and otherwise 0. */
+  test(condition: Expr): string {
+    const value = this.value(condition);
+    return unlessNull([value], '0', value.code);
+  }
+
+  /** Writes what is to happen to rows that meet all the conditions. */
+  where(conditions: readonly Expr[], writeBody: () => void, from = 0): void {
+    const condition = conditions[from];
+    if (!condition) writeBody();
+    else this.code.when(this.test(condition), () => this.where(conditions, writeBody, from + 1));
+  }
+
+  private call(call: Call): Value {
+    const lookup = this.usesLookups ? lookUpByCode(this, call, (code) => new Row(code, false)) : undefined;
+    if (lookup) return lookup;
+    if (isOperation(call.name)) return compileOperation(this, call);
+    return call.name === 'case' ? compileCase(this, call) : compilePredicate(this, call);
+  }
+}

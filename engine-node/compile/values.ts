@@ -1,0 +1,113 @@
+/** Values in generated code, and how they get into and out of arrays. */
+import type { Constant } from '../../sql/expression.js';
+import { collationOf } from '../../sql/functions/collations.js';
+import type { SqlType } from '../../sql/types.js';
+import { exactForm, type Form, type Format, isInt32, isWide } from '../runtime/formats.js';
+import type { FunctionBuilder } from './program-builder.js';
+
+export interface Value {
+  /** A name or a literal. Under NULL it is arbitrary, and must not be followed as a reference or an index. */
+  readonly code: string;
+  /** A boolean; absent when the value cannot be NULL. */
+  readonly isNull?: string;
+  readonly form: Form;
+  /** For a string constant: its hash in its type's collation. */
+  readonly hash?: string;
+}
+
+/** What calls cost, against a comparison of two integers. */
+export const COST = { number: 4, string: 20 };
+
+export const TEXT: Form = { kind: 'text' };
+
+export const isString = ({ form }: Value): boolean => form.kind !== 'exact' && form.kind !== 'double';
+
+export function anyNull(values: readonly Value[]): string | undefined {
+  const tests = [...new Set(values.flatMap(({ isNull }) => isNull ?? []))];
+  return tests.length > 1 ? `(${tests.join(' || ')})` : tests[0];
+}
+
+export const noneNull = (...values: Value[]): string | undefined => anyNull(values)?.replace(/^/, '!');
+
+/** `whenNull` if any of the values is NULL. */
+export function unlessNull(values: readonly Value[], whenNull: string, otherwise: string): string {
+  const isNull = anyNull(values);
+  return isNull ? `(${isNull} ? ${whenNull} : ${otherwise})` : otherwise;
+}
+
+export function constantValue(code: FunctionBuilder, { value, type }: Constant): Value {
+  const { program } = code;
+  if (value === null) {
+    if (type.kind === 'string') return { code: 'NO_TEXT', isNull: 'true', form: TEXT };
+    return { code: '0', isNull: 'true', form: type.kind === 'double' ? { kind: 'double' } : exactForm(0, 0) };
+  }
+  if (value instanceof Uint8Array) {
+    // A copy, since a Buffer would take its whole pool along to the worker.
+    const bytes = Uint8Array.from(value);
+    const hash = code.number('hash', collationOf(type).hash(bytes, 0, bytes.length));
+    return { code: program.member('text', `Text.of(${program.parameter(bytes)})`), form: TEXT, hash };
+  }
+  const form: Form = type.kind === 'double' ? { kind: 'double' } : exactForm(Number(value), Number(value));
+  return {
+    code: typeof value === 'bigint' ? code.local('wide', program.parameter(value)) : code.number('literal', value),
+    form,
+  };
+}
+
+export function load(code: FunctionBuilder, element: string, { form, array, nullAs }: Format): Value {
+  const held = code.constant('value', element);
+  let isNull: string | undefined;
+  if (nullAs !== undefined) {
+    isNull = code.constant(
+      'isNull',
+      Number.isNaN(nullAs) ? `${held} !== ${held}` : `${held} === ${code.number('none', nullAs)}`,
+    );
+  }
+  if (isWide(form)) return { code: code.constant('wide', `strings.cellToWide(${held})`), isNull, form };
+  return {
+    code: array === 'Float64Array' && isInt32(form) ? code.constant('value', `${held} | 0`) : held,
+    isNull,
+    form,
+  };
+}
+
+export function storedForm({ form }: Value, type: SqlType): Form {
+  return form.kind === 'text' ? { kind: 'ref', hashedIn: collationOf(type).name } : form;
+}
+
+/** The element that holds a value, in a format made from its `storedForm`. */
+export function element(code: FunctionBuilder, value: Value, type: SqlType, { nullAs }: Format): string {
+  let held = value.code;
+  if (value.form.kind === 'text') held = `strings.store(${value.code}, ${hashOfText(code, value.code, type)})`;
+  if (isWide(value.form)) held = `strings.wideToCell(${value.code})`;
+  if (!value.isNull) return held;
+  return unlessNull([value], Number.isNaN(nullAs) ? 'NaN' : code.number('none', nullAs!), held);
+}
+
+export function collationMember({ program }: FunctionBuilder, type: SqlType): string {
+  const { name } = collationOf(type);
+  return program.sharedMember('collation', name, () => `collationNamed(${program.parameter(name)})`);
+}
+
+export const spread = (text: string): string => `${text}.bytes, ${text}.start, ${text}.end`;
+
+export function hashOfText(code: FunctionBuilder, text: string, type: SqlType): string {
+  code.cost += COST.string;
+  return `${collationMember(code, type)}.hash(${spread(text)})`;
+}
+
+export function refOf(code: FunctionBuilder, { code: name, form }: Value): string {
+  if (form.kind !== 'code') return name;
+  const { program } = code;
+  const { firstRef } = form.dictionary;
+  return `${code.local('firstRef', `+${program.sharedMember('firstRef', firstRef, () => program.parameter(firstRef))}`)} + ${name}`;
+}
+
+/** The name of a `Text` with a string's bytes. */
+export function textOf(code: FunctionBuilder, value: Value): string {
+  if (value.form.kind === 'text') return value.code;
+  return code.remember(`text ${value.code}`, () => {
+    const view = `strings.view(${refOf(code, value)}, ${code.program.member('view', 'new Text()')})`;
+    return code.constant('text', unlessNull([value], 'NO_TEXT', view));
+  });
+}

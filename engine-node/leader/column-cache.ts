@@ -1,0 +1,77 @@
+import type { StoreClient } from '../../store/client.js';
+import type { ObjectName } from '../../store/version.js';
+import { Slots } from '../../service/slots.js';
+import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
+import { type MemoryPool, PAGE_BYTES, pagesFor } from '../runtime/memory-pool.js';
+import type { Runner } from './worker-pool.js';
+
+/** Columns that no query is using may fill this much of the pool. The rest is kept for the queries' own state. */
+const IDLE_SHARE = 0.6;
+/** Objects on their way in are outside the pool, so there must be few. */
+const MOST_LOADS = 4;
+
+interface Entry {
+  readonly loading: Promise<LoadedColumn>;
+  loaded?: LoadedColumn;
+  users: number;
+}
+
+export interface HeldColumn {
+  /** A promise only while it is being loaded. */
+  readonly column: LoadedColumn | Promise<LoadedColumn>;
+  release(): void;
+}
+
+const sizeOf = ({ allocations }: LoadedColumn): number =>
+  allocations.reduce((sum, [, bytes]) => sum + pagesFor(bytes) * PAGE_BYTES, 0);
+
+/** The store's objects, ready to scan. Those used longest ago make way. */
+export class ColumnCache {
+  private readonly entries = new Map<string, Entry>();
+  private readonly loads = new Slots(MOST_LOADS);
+  private bytes = 0;
+
+  constructor(
+    private readonly store: StoreClient,
+    private readonly pool: MemoryPool,
+  ) {}
+
+  hold(object: ObjectName, request: ColumnRequest, runner: Runner): HeldColumn {
+    const key = `${object} ${request.rows} ${request.array} ${request.nullAs}`;
+    const entry = this.entries.get(key) ?? this.load(key, object, request, runner);
+    this.entries.delete(key);
+    this.entries.set(key, entry);
+    entry.users++;
+    return { column: entry.loaded ?? entry.loading, release: () => entry.users-- };
+  }
+
+  /** Frees unused columns until the cache is within its share. */
+  trim(): void {
+    for (const [key, { users, loaded }] of this.entries) {
+      if (this.bytes <= this.pool.capacity * IDLE_SHARE) return;
+      if (users > 0 || !loaded) continue;
+      this.entries.delete(key);
+      this.bytes -= sizeOf(loaded);
+      for (const [address, bytes] of loaded.allocations) this.pool.free(address, bytes);
+    }
+  }
+
+  private load(key: string, object: ObjectName, request: ColumnRequest, runner: Runner): Entry {
+    const fetch = async (): Promise<LoadedColumn> => {
+      await this.loads.acquire();
+      try {
+        this.trim();
+        entry.loaded = await runner.loadColumn(await this.store.read(object), request);
+        this.bytes += sizeOf(entry.loaded);
+        return entry.loaded;
+      } catch (error) {
+        this.entries.delete(key);
+        throw error;
+      } finally {
+        this.loads.release();
+      }
+    };
+    const entry: Entry = { loading: fetch(), users: 0 };
+    return entry;
+  }
+}

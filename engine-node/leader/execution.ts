@@ -1,0 +1,76 @@
+import type { ObjectName } from '../../store/version.js';
+import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
+import type { MemoryPool } from '../runtime/memory-pool.js';
+import { QueryMemory } from '../runtime/query-memory.js';
+import type { TaskRunner } from '../runtime/task-runner.js';
+import type { ColumnCache, HeldColumn } from './column-cache.js';
+import type { Lanes, Runner, WorkerPool } from './worker-pool.js';
+
+/** Up to this many rows, the leader is done sooner than a worker could be told. */
+const FEW_ROWS = 4096;
+
+/** What the queries on a node share. */
+export interface Node {
+  readonly pool: MemoryPool;
+  readonly cache: ColumnCache;
+  readonly workers: WorkerPool;
+  /** Runs tasks on the leader's own thread. */
+  readonly inline: TaskRunner;
+  readonly printCode: boolean;
+}
+
+let lastQuery = 0;
+
+/** What one running query holds: workers, memory and cached columns. */
+export class Execution {
+  readonly memory: QueryMemory;
+  private readonly lanes: Lanes;
+  private readonly held: HeldColumn[] = [];
+  private readonly inFlight = new Set<Promise<unknown>>();
+  private turn = 0;
+
+  constructor(
+    readonly node: Node,
+    readonly degree: number,
+    slices: number,
+    mostBytes: number,
+  ) {
+    node.cache.trim();
+    lastQuery = (lastQuery % (2 ** 31 - 1)) + 1;
+    this.memory = QueryMemory.open(node.pool, lastQuery, slices, mostBytes);
+    this.lanes = node.workers.lanes(degree);
+  }
+
+  /** Who is to share work on this many rows that can be cut into this many parts. */
+  runnersFor(rows: number, parts: number): Runner[] {
+    if (rows <= FEW_ROWS) return [this.node.inline];
+    return Array.from({ length: Math.max(1, Math.min(parts, this.degree)) }, () => this.nextRunner());
+  }
+
+  column(object: ObjectName, request: ColumnRequest): LoadedColumn | Promise<LoadedColumn> {
+    const held = this.node.cache.hold(object, request, this.nextRunner());
+    this.held.push(held);
+    return held.column instanceof Promise ? this.track(held.column) : held.column;
+  }
+
+  /** All work that uses the query's memory passes through here, so that `close` can wait for it. */
+  track<T>(work: T | Promise<T>): Promise<T> {
+    const promise = Promise.resolve(work);
+    const settled = (): boolean => this.inFlight.delete(promise);
+    this.inFlight.add(promise);
+    promise.then(settled, settled);
+    return promise;
+  }
+
+  async close(): Promise<void> {
+    this.memory.stop();
+    while (this.inFlight.size > 0) await Promise.allSettled(this.inFlight);
+    this.node.pool.freeAll(this.memory.handle.id);
+    for (const held of this.held) held.release();
+    this.lanes.release();
+  }
+
+  private nextRunner(): Runner {
+    return this.lanes.runners[this.turn++ % this.degree]!;
+  }
+}

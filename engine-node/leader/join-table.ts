@@ -1,0 +1,81 @@
+/** Decides how to index a join's build side, now that its rows and their true ranges are known. */
+import { type JoinTable, leadsByValue } from '../compile/probe.js';
+import type { JoinTableExchange } from '../plan/physical.js';
+import { bytesOf, type Format } from '../runtime/formats.js';
+import type { Index, JoinBuild, KeySet } from '../runtime/join-index.js';
+import type { QueryMemory } from '../runtime/query-memory.js';
+import type { Execution } from './execution.js';
+import type { Output } from './open-source.js';
+
+/** How many possible keys there may be for each row, or in all. A set takes a bit for each, and direct heads a word. */
+const SET = { perRow: 512, always: 2 ** 23, most: 2 ** 29 };
+const DIRECT = { perRow: 128, always: 2 ** 18, most: 2 ** 25 };
+
+function fits({ form, array }: Format, rows: number, limit: typeof SET): boolean {
+  if (form.kind !== 'exact' || array !== 'Int32Array') return false;
+  return form.range.max - form.range.min < Math.min(Math.max(rows * limit.perRow, limit.always), limit.most);
+}
+
+function newKeySet({ form }: Format, rows: number, memory: QueryMemory): KeySet {
+  const { min, max } = form.kind === 'exact' && rows > 0 ? form.range : { min: 0, max: -1 };
+  const words = ((max - min + 1) >> 5) + 1;
+  return { bits: memory.allocate(bytesOf('Int32Array', words)), words, min, max };
+}
+
+function newIndex(keyFormats: readonly Format[], rows: number, memory: QueryMemory): Index {
+  const words = (length: number) => memory.allocate(bytesOf('Int32Array', length));
+  if (leadsByValue(keyFormats) && fits(keyFormats[0]!, rows, DIRECT)) {
+    const keys = newKeySet(keyFormats[0]!, rows, memory);
+    return { kind: 'direct', keys, heads: words(keys.words * 32), next: words(rows + 1) };
+  }
+  const bits = Math.max(10, Math.ceil(Math.log2(2 * rows + 1)));
+  return { kind: 'hash', bits, heads: words(2 ** bits), next: words(rows + 1) };
+}
+
+/** `filtering` lists the keys that some scan would like a set of. */
+export async function buildJoinTable(
+  { keys, use }: JoinTableExchange,
+  { columns, formats, chunks }: Output & { kind: 'chunks' },
+  filtering: ReadonlySet<number>,
+  execution: Execution,
+): Promise<JoinTable> {
+  const { memory } = execution;
+  const rows = chunks.reduce((sum, chunk) => sum + chunk.rows, 0);
+  const positions = keys.map(({ id }) => columns.findIndex((column) => column.id === id));
+  const keyFormats = positions.map((position) => formats[position]!);
+  const index = keys.length > 0 && use !== 'filter' ? newIndex(keyFormats, rows, memory) : undefined;
+  const keySets = keyFormats.map((format, key) => {
+    if (index?.kind === 'direct') return index.keys;
+    return filtering.has(key) && fits(format, rows, SET) ? newKeySet(format, rows, memory) : undefined;
+  });
+  const arrays = columns.map((_, i) => formats[i]!.array);
+  const build: JoinBuild = {
+    chunks: chunks.map((chunk) => ({ rows: chunk.rows, columns: chunk.columns })),
+    rows,
+    arrays,
+    columns: arrays.map((array) => memory.allocate(bytesOf(array, rows + 1))),
+    index,
+    lead: formats.length > columns.length ? columns.length : positions[0]!,
+    keySets:
+      index?.kind === 'direct'
+        ? []
+        : keySets.flatMap((set, key) => (set ? [{ column: positions[key]!, keys: set }] : [])),
+  };
+  const runners = execution.runnersFor(rows / 4, execution.degree);
+  const repeats = await Promise.all(
+    runners.map((runner, i) => execution.track(runner.buildJoinShare(build, i, runners.length))),
+  );
+  for (const { allocation } of chunks) memory.free(...allocation);
+
+  const marks = use === 'mark' ? memory.allocate(rows + 1) : undefined;
+  if (marks !== undefined) memory.pool.view('Uint8Array', marks, rows + 1).fill(0);
+  return {
+    rows,
+    columns: columns.map((column, i) => ({ column, format: formats[i]!, address: build.columns[i]! })),
+    keys,
+    index,
+    unique: rows <= 1 || (index !== undefined && !repeats.includes(true)),
+    keySets,
+    marks,
+  };
+}

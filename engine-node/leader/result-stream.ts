@@ -1,0 +1,49 @@
+import type { Progress } from '../runtime/task-runner.js';
+import type { TaskOrder } from '../runtime/task.js';
+import type { Execution } from './execution.js';
+import type { Runner } from './worker-pool.js';
+
+let lastTask = 0;
+
+export const newTaskId = (): number => ++lastTask;
+
+/** Runs the last slice. A task is resumed only as its rows are taken, so a slow client holds no thread. */
+export async function* streamResult(
+  order: TaskOrder,
+  runners: readonly Runner[],
+  execution: Execution,
+): AsyncGenerator<Uint8Array, void> {
+  const running = new Map<number, Runner>();
+  const reports: ({ id: number; progress: Progress } | { error: unknown })[] = [];
+  let wake = (): void => undefined;
+  const watch = (id: number, turn: Promise<Progress>): void => {
+    void execution
+      .track(turn)
+      .then(
+        (progress) => reports.push({ id, progress }),
+        (error: unknown) => reports.push({ error }),
+      )
+      .then(() => wake());
+  };
+  for (const runner of runners) {
+    const id = newTaskId();
+    running.set(id, runner);
+    watch(id, runner.start(id, order));
+  }
+  try {
+    while (running.size > 0) {
+      const report = reports.shift();
+      if (!report) await new Promise<void>((resolve) => (wake = resolve));
+      else if ('error' in report) throw report.error;
+      else {
+        const { id, progress } = report;
+        if (progress.done) running.delete(id);
+        else watch(id, running.get(id)!.resume(id));
+        yield progress.packets!;
+      }
+    }
+  } finally {
+    execution.memory.stop();
+    for (const [id, runner] of running) void execution.track(runner.drop(id));
+  }
+}

@@ -1,0 +1,34 @@
+import { split } from '../../store/splitter.js';
+import { type Batch, BLOCK_ROWS, type Piece } from '../runtime/batches.js';
+import type { Chunk } from '../runtime/chunk-writer.js';
+
+/** Small enough that a split's groups stay in the processor's cache, and that the tasks end together. */
+const SPLIT_ROWS = 12 * BLOCK_ROWS;
+const SPLITS_PER_TASK = 4;
+
+function halves([batch, from, to]: Piece): Piece[] {
+  const middle = Math.round((from + to) / 2 / BLOCK_ROWS) * BLOCK_ROWS;
+  if (middle <= from || middle >= to) return [];
+  return [
+    [batch, from, middle],
+    [batch, middle, to],
+  ];
+}
+
+/** Cuts batches into runs of whole blocks. `firstRow` skips the empty row of a join table. */
+export function splitRows(batches: readonly Batch[], degree: number, firstRow = 0): Piece[][] {
+  const rows = batches.reduce((sum, batch) => sum + batch.rows, 0);
+  const whole = batches.map((batch, i): Piece => [i, firstRow, batch.rows]).filter(([, from, to]) => from < to);
+  const branchesOf = (node: Piece[]): Piece[][] =>
+    (node.length === 1 ? halves(node[0]!) : node).map((piece) => [piece]);
+  return split(whole, Math.max(degree * SPLITS_PER_TASK, Math.ceil(rows / SPLIT_ROWS)), branchesOf);
+}
+
+/** One split for each partition, with its rows from every chunk. */
+export function splitPartitions(chunks: readonly Chunk[]): Piece[][] {
+  return Array.from(chunks[0]?.partitionEnds ?? [], (_, partition) =>
+    chunks
+      .map(({ partitionEnds: ends }, i): Piece => [i, ends![partition - 1] ?? 0, ends![partition]!])
+      .filter(([, from, to]) => from < to),
+  );
+}

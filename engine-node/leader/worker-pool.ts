@@ -1,0 +1,52 @@
+import { Worker } from 'node:worker_threads';
+import { log } from '../../service/log.js';
+import { callThread, type Remote } from '../../service/thread-calls.js';
+import type { SharedPool } from '../runtime/memory-pool.js';
+import type { TaskRunner } from '../runtime/task-runner.js';
+
+export type Runner = Remote<TaskRunner> | TaskRunner;
+
+interface Thread {
+  runner: Remote<TaskRunner>;
+  /** Lanes of running queries that lead here. */
+  load: number;
+}
+
+/** A query's way to the workers: one runner for each unit of its degree. Several may be the same thread. */
+export interface Lanes {
+  readonly runners: readonly Runner[];
+  release(): void;
+}
+
+/** The node's worker threads. They end with the thread that made them. */
+export class WorkerPool {
+  private readonly threads: Thread[];
+
+  constructor(
+    private readonly memory: SharedPool,
+    size: number,
+  ) {
+    this.threads = Array.from({ length: size }, () => {
+      const thread: Thread = { load: 0, runner: this.spawn((runner) => (thread.runner = runner)) };
+      return thread;
+    });
+  }
+
+  lanes(degree: number): Lanes {
+    const chosen = Array.from({ length: degree }, () => {
+      const idlest = this.threads.reduce((a, b) => (b.load < a.load ? b : a));
+      idlest.load++;
+      return idlest;
+    });
+    return { runners: chosen.map(({ runner }) => runner), release: () => chosen.forEach((thread) => thread.load--) };
+  }
+
+  private spawn(replace: (runner: Remote<TaskRunner>) => void): Remote<TaskRunner> {
+    const worker = new Worker(new URL('../runtime/worker-thread.js', import.meta.url), { workerData: this.memory });
+    worker.once('error', (error) => {
+      log(`A worker failed and is replaced: ${error.message}`);
+      replace(this.spawn(replace));
+    });
+    return callThread<TaskRunner>(worker);
+  }
+}

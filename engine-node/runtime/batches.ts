@@ -1,0 +1,40 @@
+/** What a slice reads: columns in the pool, and how their rows are shared out. */
+import type { ArrayKind } from './formats.js';
+import type { Address } from './memory-pool.js';
+
+/** Rows that are filtered together, and that a zone map gives bounds for. */
+export const BLOCK_ROWS = 4096;
+
+/** A segment of a table, or some rows that a task wrote. */
+export interface Batch {
+  readonly rows: number;
+  readonly columns: readonly Address[];
+  /** For each column of a segment: the least and the greatest element of each block. */
+  readonly zones?: readonly Address[];
+}
+
+export type Piece = readonly [batch: number, from: number, to: number];
+
+export interface Input {
+  readonly arrays: readonly ArrayKind[];
+  readonly batches: readonly Batch[];
+  /** Pieces, three numbers each, in the order of their splits. */
+  readonly pieces: Int32Array;
+  /** Where each split's pieces begin, and where the last one's end. */
+  readonly splits: Int32Array;
+  /** A column whose runs of equal values must not be cut: the ends of a piece move forward to where it changes. */
+  readonly runsOf?: number;
+}
+
+/** Flat arrays cross between threads much faster than objects do. */
+export function packSplits(splits: readonly (readonly Piece[])[]): Pick<Input, 'pieces' | 'splits'> {
+  const pieces: number[] = [];
+  const starts = [0];
+  for (const split of splits) {
+    for (const [batch, from, to] of split) pieces.push(batch, from, to);
+    starts.push(pieces.length);
+  }
+  return { pieces: Int32Array.from(pieces), splits: Int32Array.from(starts) };
+}
+
+export const blocksIn = (rows: number): number => Math.ceil(rows / BLOCK_ROWS);

@@ -1,0 +1,116 @@
+import type { Range } from '../../sql/values/exact.js';
+import { type Batch, BLOCK_ROWS } from './batches.js';
+import { bytesOf, type Format, type Vector } from './formats.js';
+import type { Address } from './memory-pool.js';
+import type { QueryMemory } from './query-memory.js';
+
+export interface ChunkShape {
+  readonly formats: readonly Format[];
+  /** Columns whose true range is worth finding. */
+  readonly measured: readonly number[];
+  /** When set, the last column is a hash, and each chunk's rows are ordered by that many of its top bits. */
+  readonly partitionBits?: number;
+}
+
+export interface Chunk extends Batch {
+  readonly allocation: readonly [Address, bytes: number];
+  /** One for each measured column. With no value in it, `min` is above `max`. */
+  readonly ranges: readonly Range[];
+  readonly partitionEnds?: Int32Array;
+}
+
+const LARGEST_CHUNK_ROWS = 16 * BLOCK_ROWS;
+
+/** Takes a task's output, column by column. Generated code writes the arrays itself. */
+export class ChunkWriter {
+  columns: Vector[] = [];
+  count = 0;
+  capacity = 0;
+  private open: Pick<Chunk, 'columns' | 'allocation'> | undefined = undefined;
+  private readonly chunks: Chunk[] = [];
+
+  constructor(
+    private readonly memory: QueryMemory,
+    private readonly shape: ChunkShape,
+  ) {}
+
+  /** Makes room for more rows, which may replace `columns`. */
+  reserve(rows: number): void {
+    if (this.count + rows <= this.capacity && this.open) return;
+    this.close();
+    this.capacity = Math.max(rows, Math.min(Math.max(4 * this.capacity, 2 * BLOCK_ROWS), LARGEST_CHUNK_ROWS));
+    this.open = this.allocate(this.capacity);
+    this.columns = this.viewsOf(this.open.columns, this.capacity);
+  }
+
+  finish(): Chunk[] {
+    this.close();
+    return this.chunks;
+  }
+
+  private allocate(rows: number): Pick<Chunk, 'columns' | 'allocation'> {
+    let bytes = 0;
+    const offsets = this.shape.formats.map(({ array }) => {
+      const offset = bytes;
+      bytes += bytesOf(array, rows + (rows & 1));
+      return offset;
+    });
+    const address = this.memory.allocate(bytes);
+    return { columns: offsets.map((offset) => address + offset), allocation: [address, bytes] };
+  }
+
+  private viewsOf(columns: readonly Address[], rows: number): Vector[] {
+    return this.shape.formats.map(({ array }, i) => this.memory.pool.view(array, columns[i]!, rows));
+  }
+
+  private close(): void {
+    const { open, count: rows, shape } = this;
+    if (!open) return;
+    const ranges = shape.measured.map((column) => measure(this.columns[column]!, rows, shape.formats[column]!.nullAs));
+    if (rows > 0)
+      this.chunks.push({ ...(shape.partitionBits ? this.partitioned(shape.partitionBits) : open), rows, ranges });
+    if (rows === 0 || shape.partitionBits) this.memory.free(...open.allocation);
+    this.open = undefined;
+    this.count = 0;
+  }
+
+  private partitioned(bits: number): Omit<Chunk, 'rows' | 'ranges'> {
+    const { count: rows } = this;
+    const places = this.memory.array('Int32Array', rows);
+    const partitionEnds = placeByHash(this.columns.at(-1) as Int32Array, rows, bits, places);
+    const chunk = this.allocate(rows);
+    const targets = this.viewsOf(chunk.columns, rows);
+    for (let i = 0; i < targets.length - 1; i++) scatter(this.columns[i]!, targets[i]!, places);
+    this.memory.freeArray(places);
+    return { ...chunk, partitionEnds };
+  }
+}
+
+function measure(values: Vector, rows: number, nullAs = NaN): Range {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let row = 0; row < rows; row++) {
+    const value = values[row]!;
+    if (value < min && value !== nullAs) min = value;
+    if (value > max && value !== nullAs) max = value;
+  }
+  return { min, max };
+}
+
+/** A counting sort. Returns where each partition ends. */
+function placeByHash(hashes: Int32Array, rows: number, bits: number, places: Int32Array): Int32Array {
+  const shift = 32 - bits;
+  const next = new Int32Array(1 << bits);
+  for (let row = 0; row < rows; row++) next[hashes[row]! >>> shift]!++;
+  for (let partition = 0, start = 0; partition < next.length; partition++) {
+    const size = next[partition]!;
+    next[partition] = start;
+    start += size;
+  }
+  for (let row = 0; row < rows; row++) places[row] = next[hashes[row]! >>> shift]!++;
+  return next;
+}
+
+function scatter(from: Vector, to: Vector, places: Int32Array): void {
+  for (let row = 0; row < places.length; row++) to[places[row]!] = from[row]!;
+}

@@ -1,0 +1,77 @@
+import { addExact, type Exact, multiplyExact } from '../../sql/values/exact.js';
+import { CellRows } from './cell-rows.js';
+import type { QueryMemory } from './query-memory.js';
+
+/** A sum that may outgrow a double takes two cells: the rest, and how many times this was taken out of it. */
+export const CARRY = 2 ** 52;
+
+export interface GroupTableShape {
+  readonly width: number;
+  /** With `direct`, a slot for each possible key holds its group's number, counted from 1. With `hash`, a slot is that and the hash. */
+  readonly lookup: 'none' | 'direct' | 'hash';
+  readonly directSlots?: number;
+  /** The cells of a group that exists even with no input. */
+  readonly onlyGroup?: readonly number[];
+}
+
+/** One row of keys and accumulators for each group, in the order that they were met. */
+export class GroupTable extends CellRows {
+  slots: Int32Array;
+  private readonly hashed: boolean;
+  /** By cell: the sum of the terms that were too large for it. */
+  private readonly largeTerms = new Map<number, Exact>();
+
+  constructor(memory: QueryMemory, { width, lookup, directSlots = 2, onlyGroup }: GroupTableShape) {
+    super(memory, width);
+    this.hashed = lookup === 'hash';
+    this.slots = memory.array('Int32Array', directSlots).fill(0);
+    if (onlyGroup) {
+      this.cells.set(onlyGroup);
+      this.count = 1;
+    }
+  }
+
+  override reserve(rows: number): void {
+    super.reserve(rows);
+    // At two words a slot, this keeps the table at most half full.
+    if (this.hashed && this.slots.length < 4 * (this.count + rows)) this.rehash(4 * (this.count + rows));
+  }
+
+  addLarge(cell: number, term: Exact): void {
+    this.largeTerms.set(cell, addExact(this.largeTerms.get(cell) ?? 0, term));
+  }
+
+  total(cell: number): Exact {
+    const rest = this.cells[cell]!;
+    const carried = this.cells[cell + 1]!;
+    if (carried === 0 && this.largeTerms.size === 0) return rest;
+    if (Number.isNaN(rest)) return 0;
+    return addExact(addExact(rest, multiplyExact(carried, CARRY)), this.largeTerms.get(cell) ?? 0);
+  }
+
+  override clear(): void {
+    if (this.count > 0) this.slots.fill(0);
+    this.largeTerms.clear();
+    super.clear();
+  }
+
+  override release(): void {
+    super.release();
+    this.memory.freeArray(this.slots);
+  }
+
+  private rehash(leastWords: number): void {
+    const old = this.slots;
+    const slots = this.memory.array('Int32Array', 2 ** Math.ceil(Math.log2(leastWords))).fill(0);
+    const mask = slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from] === 0) continue;
+      let to = old[from + 1]! & mask;
+      while (slots[to] !== 0) to = (to + 2) & mask;
+      slots[to] = old[from]!;
+      slots[to + 1] = old[from + 1]!;
+    }
+    this.memory.freeArray(old);
+    this.slots = slots;
+  }
+}

@@ -1,0 +1,75 @@
+/** Turns the store's objects into what scans read. */
+import { decodeColumn, decodeDeletes } from '../../store/column-codec.js';
+import type { ColumnData } from '../../store/column-data.js';
+import { BLOCK_ROWS, blocksIn } from './batches.js';
+import { type ArrayKind, bytesOf, type Vector } from './formats.js';
+import { type Address, CACHE, type MemoryPool } from './memory-pool.js';
+import { bytesForStrings, StringHeap } from './string-heap.js';
+
+export interface ColumnRequest {
+  readonly content: 'column' | 'deletes';
+  readonly rows: number;
+  readonly array: ArrayKind;
+  readonly nullAs?: number;
+}
+
+export interface LoadedColumn {
+  readonly address: Address;
+  readonly zones: Address;
+  readonly allocations: readonly (readonly [Address, bytes: number])[];
+}
+
+const aligned = (bytes: number): number => Math.ceil(bytes / 16) * 16;
+const isSet = (bits: Uint8Array, row: number): number => (bits[row >> 3]! >> (row & 7)) & 1;
+
+export function loadColumn(pool: MemoryPool, object: Uint8Array, request: ColumnRequest): LoadedColumn {
+  const { rows, array, nullAs } = request;
+  const allocations: [Address, number][] = [];
+  const allocate = (bytes: number): Address =>
+    allocations[allocations.push([pool.allocate(bytes, CACHE), bytes]) - 1]![0];
+  try {
+    const zonesAt = aligned(bytesOf(array, rows));
+    const address = allocate(zonesAt + bytesOf('Float64Array', 2 * blocksIn(rows)));
+    const values = pool.view(array, address, rows);
+    if (request.content === 'deletes') {
+      const deleted = decodeDeletes(object);
+      for (let row = 0; row < rows; row++) values[row] = isSet(deleted, row);
+    } else {
+      const data = decodeColumn(object);
+      writeValues(data, values, new StringHeap(pool, allocate), allocate);
+      if (data.validity) for (let row = 0; row < rows; row++) if (!isSet(data.validity, row)) values[row] = nullAs!;
+    }
+    writeZones(values, pool.view('Float64Array', address + zonesAt, 2 * blocksIn(rows)));
+    return { address, zones: address + zonesAt, allocations };
+  } catch (error) {
+    for (const [address, bytes] of allocations) pool.free(address, bytes);
+    throw error;
+  }
+}
+
+function writeValues(data: ColumnData, values: Vector, heap: StringHeap, allocate: (bytes: number) => Address): void {
+  if (data.kind === 'numbers') values.set(data.values);
+  else if (data.kind === 'wide') values.set(data.values.map((value) => heap.wideToCell(value)));
+  else {
+    const first = heap.storeAll(data, allocate(bytesForStrings(data)));
+    for (let row = 0; row < values.length; row++) values[row] = first + row;
+  }
+}
+
+const block = new Float64Array(BLOCK_ROWS);
+
+/** NULLs count as what stands for them. A NaN makes both bounds NaN, from which nothing follows. */
+function writeZones(values: Vector, zones: Float64Array): void {
+  for (let from = 0, zone = 0; from < values.length; from += BLOCK_ROWS) {
+    const rows = Math.min(BLOCK_ROWS, values.length - from);
+    // The copy keeps the loop below to one kind of array.
+    block.set(values.subarray(from, from + rows));
+    let [min, max] = [Infinity, -Infinity];
+    for (let i = 0; i < rows; i++) {
+      min = Math.min(min, block[i]!);
+      max = Math.max(max, block[i]!);
+    }
+    zones[zone++] = min;
+    zones[zone++] = max;
+  }
+}

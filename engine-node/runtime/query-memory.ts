@@ -1,0 +1,68 @@
+import { MyriadError } from '../../sql/errors.js';
+import { type ArrayKind, type ArrayOf, bytesOf, type Vector } from './formats.js';
+import { type Address, type MemoryPool, PAGE_BYTES, pagesFor, SLAB_BYTES } from './memory-pool.js';
+
+/** How the threads that work on a query name it. */
+export interface QueryHandle {
+  readonly id: number;
+  /** Words that they share: whether to stop, the pages charged, and each slice's next split. */
+  readonly control: Address;
+  readonly slices: number;
+  readonly mostBytes: number;
+}
+
+const [STOP, PAGES, FIRST_CURSOR] = [0, 1, 2];
+
+/** One thread's access to the memory of one query. */
+export class QueryMemory {
+  private readonly control: Int32Array;
+
+  static open(pool: MemoryPool, id: number, slices: number, mostBytes: number): QueryMemory {
+    const control = pool.allocate(bytesOf('Int32Array', FIRST_CURSOR + slices), id);
+    const memory = new QueryMemory(pool, { id, control, slices, mostBytes });
+    memory.control.fill(0);
+    return memory;
+  }
+
+  constructor(
+    readonly pool: MemoryPool,
+    readonly handle: QueryHandle,
+  ) {
+    this.control = pool.view('Int32Array', handle.control, FIRST_CURSOR + handle.slices);
+  }
+
+  allocate(bytes: number): Address {
+    const pages = pagesFor(bytes);
+    if ((Atomics.add(this.control, PAGES, pages) + pages) * PAGE_BYTES > this.handle.mostBytes) {
+      throw new MyriadError('outOfMemory', 'the query needs more than its share of memory (pdq_priority, --memory)');
+    }
+    return this.pool.allocate(bytes, this.handle.id);
+  }
+
+  free(address: Address, bytes: number): void {
+    Atomics.sub(this.control, PAGES, pagesFor(bytes));
+    this.pool.free(address, bytes);
+  }
+
+  /** Its contents are arbitrary. */
+  array<Kind extends ArrayKind>(kind: Kind, length: number): ArrayOf<Kind> {
+    return this.pool.view(kind, this.allocate(bytesOf(kind, length)), length);
+  }
+
+  freeArray(array: Vector): void {
+    const slab = this.pool.buffers.indexOf(array.buffer as ArrayBuffer);
+    this.free(slab * SLAB_BYTES + array.byteOffset, array.byteLength);
+  }
+
+  claimSplit(slice: number): number {
+    return Atomics.add(this.control, FIRST_CURSOR + slice, 1);
+  }
+
+  stop(): void {
+    Atomics.store(this.control, STOP, 1);
+  }
+
+  throwIfStopped(): void {
+    if (Atomics.load(this.control, STOP) !== 0) throw new MyriadError('interrupted', 'Query execution was interrupted');
+  }
+}

@@ -1,0 +1,65 @@
+import { setImmediate } from 'node:timers/promises';
+import { TextRowWriter } from '../../mysql/text-rows.js';
+import type { Chunk } from './chunk-writer.js';
+import { buildJoinShare, type JoinBuild } from './join-index.js';
+import { type ColumnRequest, type LoadedColumn, loadColumn } from './load-column.js';
+import type { MemoryPool } from './memory-pool.js';
+import { Task, type TaskOrder } from './task.js';
+
+export interface Progress {
+  readonly done: boolean;
+  readonly chunks: readonly Chunk[];
+  readonly packets?: Uint8Array;
+}
+
+interface Started {
+  readonly task: Task;
+  readonly turns: Generator<void, void>;
+}
+
+/** The work that one thread does for the leader. It never blocks: tasks take turns, and one with full output is set aside. */
+export class TaskRunner {
+  readonly #pool: MemoryPool;
+  readonly #setAside = new Map<number, Started>();
+
+  constructor(pool: MemoryPool) {
+    this.#pool = pool;
+  }
+
+  /** Returns when the task is done or has result rows to hand over. In that case it waits for `resume` or `drop`. */
+  async start(id: number, order: TaskOrder): Promise<Progress> {
+    const task = new Task(this.#pool, order);
+    return this.#advance(id, { task, turns: task.run() });
+  }
+
+  async resume(id: number): Promise<Progress> {
+    const started = this.#setAside.get(id)!;
+    this.#setAside.delete(id);
+    return this.#advance(id, started);
+  }
+
+  drop(id: number): void {
+    this.#setAside.delete(id);
+  }
+
+  buildJoinShare(build: JoinBuild, share: number, shares: number): boolean {
+    return buildJoinShare(this.#pool, build, share, shares);
+  }
+
+  loadColumn(object: Uint8Array, request: ColumnRequest): LoadedColumn {
+    return loadColumn(this.#pool, object, request);
+  }
+
+  async #advance(id: number, started: Started): Promise<Progress> {
+    const { output } = started.task.pipeline;
+    while (!started.turns.next().done) {
+      if (output instanceof TextRowWriter && output.full) {
+        this.#setAside.set(id, started);
+        return { done: false, chunks: [], packets: output.take() };
+      }
+      await setImmediate();
+    }
+    if (output instanceof TextRowWriter) return { done: true, chunks: [], packets: output.take() };
+    return { done: true, chunks: output.finish() };
+  }
+}
