@@ -7,6 +7,9 @@ import { readReference, type Replacement, substitute, type VariableValue } from 
 import type { StandaloneConnection } from './connection.js';
 import { DEFAULT_VARIABLES, DIALECT, knownVariable, SERVER_VERSION } from './variables.js';
 
+/** With no source to fall back on, a busy moment must not become an error. */
+const SHORTEST_WAIT_MS = 60_000;
+
 const SESSION_FUNCTIONS = new Map<string, (connection: StandaloneConnection) => VariableValue>([
   ['CONNECTION_ID', ({ id }) => id],
   ['CURRENT_USER', () => 'root@%'],
@@ -45,7 +48,8 @@ export async function serveSelect(connection: StandaloneConnection, sql: string)
   const { engine, running, metrics, name } = connection.endpoint;
   const { settings, timeoutMs, foreignVariable } = applyHints(sql, session, parallel.settings);
   if (foreignVariable) decline(`A standalone server does not support a hint that sets ${foreignVariable}`);
-  const query = { sql: withSessionValues(connection, sql), session, settings };
+  const patient = { ...settings, pq_max_queuing_time: Math.max(settings.pq_max_queuing_time, SHORTEST_WAIT_MS) };
+  const query = { sql: withSessionValues(connection, sql), session, settings: patient };
   const reply = connection.reply();
   await running.run(id, DIALECT, timeoutMs || connection.system.max_execution_time, async (signal) => {
     try {

@@ -6,7 +6,7 @@ import type { Program } from '../runtime/task.js';
 /** The body of a function that each task calls once. Its members are made then, and its loops use them. */
 export class ProgramBuilder {
   private readonly parameters: unknown[] = [];
-  private readonly lines: string[] = ["'use strict';", 'const { memory, selection, strings } = task;'];
+  private readonly lines: string[] = ['const { memory, selection, strings } = task;'];
   private readonly members = new Map<string, string>();
   private names = 0;
 

@@ -42,9 +42,9 @@ type Factory = (library: typeof LIBRARY, task: Task, parameters: readonly unknow
 const factories = new RecentlyUsed<Factory>(512);
 
 function factoryFor(source: string): Factory {
-  const library = `{ ${Object.keys(LIBRARY).join(', ')} }`;
+  const preamble = `'use strict'; const { ${Object.keys(LIBRARY).join(', ')} } = library;`;
   // oxlint-disable-next-line typescript/no-implied-eval -- The text is ours alone: users' values are parameters.
-  return factories.obtain(source, () => new Function(library, 'task', 'parameters', source) as Factory);
+  return factories.obtain(source, () => new Function('library', 'task', 'parameters', preamble + source) as Factory);
 }
 
 /** One worker's share of a slice. */
