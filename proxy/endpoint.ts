@@ -1,8 +1,8 @@
 import type { EngineClient } from '../engine-node/client.js';
 import type { RunningQueries } from '../mysql/running-queries.js';
 import type { Metrics } from '../service/metrics.js';
+import type { Slots } from '../service/slots.js';
 import type { ParallelSettings } from '../sql/settings.js';
-import type { FallbackSlots } from './fallback-slots.js';
 import type { LightShapes } from './light-shapes.js';
 
 export interface SourceAddress {
@@ -19,5 +19,6 @@ export interface Endpoint {
   readonly metrics: Metrics;
   readonly running: RunningQueries;
   readonly lightShapes: LightShapes;
-  readonly fallbackSlots: FallbackSlots;
+  /** Caps the heavy queries that fall back at once, so that an engine outage cannot flatten the source. */
+  readonly fallbackSlots: Slots;
 }

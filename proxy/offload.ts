@@ -6,6 +6,8 @@ import { decline, MyriadError } from '../sql/errors.js';
 import { leaveToSource, refuse } from './fall-back.js';
 import type { Statement } from './statement.js';
 
+const FALLBACK_WAIT_MS = 30_000;
+
 /** Runs a query that has passed its preflight on the engine, and sends its rows under the source's column definitions. */
 export async function offload(
   statement: Statement,
@@ -50,7 +52,7 @@ async function fallBack(statement: Statement, query: Query, error: MyriadError, 
   // The user's own mistake, such as an overflow, gets the source's own error.
   if (!query.settings.parallel_fallback && error.fault !== 'user') return refuse(statement, error.message);
 
-  if (!(await fallbackSlots.acquire(signal))) {
+  if (!(await fallbackSlots.acquire(FALLBACK_WAIT_MS, signal))) {
     const busy = new MyriadError(
       'unavailable',
       `Too many heavy queries are falling back to the source: ${error.message}`,

@@ -2,16 +2,15 @@ import { connect } from 'node:net';
 import { LOGIN_TIMEOUT_MS } from '../mysql/handshake.js';
 import { PacketSocket } from '../mysql/packet-socket.js';
 import { RunningQueries } from '../mysql/running-queries.js';
+import { Slots } from '../service/slots.js';
 import type { ParallelSettings } from '../sql/settings.js';
 import { serveCommands } from './commands.js';
 import { ProxyConnection } from './connection.js';
 import type { Endpoint } from './endpoint.js';
-import { FallbackSlots } from './fallback-slots.js';
 import { LightShapes } from './light-shapes.js';
 import { relayLogin } from './login.js';
 
 const MOST_HEAVY_FALLBACKS = 8;
-const FALLBACK_WAIT_MS = 30_000;
 
 /** Stands before one source, on any number of ports. */
 export class SourceProxy {
@@ -22,7 +21,7 @@ export class SourceProxy {
       ...parts,
       running: new RunningQueries(),
       lightShapes: new LightShapes(),
-      fallbackSlots: new FallbackSlots(MOST_HEAVY_FALLBACKS, FALLBACK_WAIT_MS),
+      fallbackSlots: new Slots(MOST_HEAVY_FALLBACKS),
     };
   }
 

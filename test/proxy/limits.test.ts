@@ -1,21 +1,19 @@
 import { expect, test } from '@jest/globals';
-import { FallbackSlots } from '../../proxy/fallback-slots.js';
 import { LightShapes } from '../../proxy/light-shapes.js';
-
-const never = new AbortController().signal;
+import { Slots } from '../../service/slots.js';
 
 test('fallbacks beyond the cap wait their turn, and one that gives up takes no slot', async () => {
-  const slots = new FallbackSlots(1, 5000);
+  const slots = new Slots(1);
   const killed = new AbortController();
-  expect(await slots.acquire(never)).toBe(true);
-  const [second, third] = [slots.acquire(killed.signal), slots.acquire(never)];
+  expect(await slots.acquire(5000)).toBe(true);
+  const [second, third] = [slots.acquire(5000, killed.signal), slots.acquire(5000)];
   killed.abort();
   slots.release();
   expect([await second, await third]).toEqual([false, true]);
 });
 
 test('a fallback does not wait for ever', async () => {
-  expect(await new FallbackSlots(0, 10).acquire(never)).toBe(false);
+  expect(await new Slots(0).acquire(10)).toBe(false);
 });
 
 test('a light shape is forgotten in time, or when there are too many', () => {

@@ -152,6 +152,20 @@ describe('when the engine fails', () => {
     });
   });
 
+  test('no more than eight queries fall back at once', async () => {
+    proxy.engine.run = () => Promise.reject(new MyriadError('unavailable', 'down'));
+    const waiting = "SELECT GET_LOCK('gate', 60) + RELEASE_LOCK('gate') FROM shop.items LIMIT 1";
+    const onSource = (): Promise<unknown> =>
+      valueOf(admin, "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User lock'");
+    await admin.query("DO GET_LOCK('gate', 0)");
+    const answers = Array.from({ length: 10 }, async () => valueOf(await proxy.connect(), waiting));
+    while (proxy.engine.executed.length < 10 || Number(await onSource()) < 8) await sleep(10);
+    await sleep(100);
+    expect(await onSource()).toBe(8);
+    await admin.query("DO RELEASE_LOCK('gate')");
+    expect(await Promise.all(answers)).toEqual(answers.map(() => 2));
+  });
+
   test('after the first row, the client gets the error and keeps its connection', async () => {
     async function* failing(): AsyncGenerator<Uint8Array> {
       yield rowPacket(1);
