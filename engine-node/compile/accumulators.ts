@@ -4,6 +4,7 @@ import type { Accumulation } from '../plan/logical.js';
 import { cellFormat, exactForm, type Form, isWide } from '../runtime/formats.js';
 import { CARRY } from '../runtime/group-table.js';
 import { compared } from './compare.js';
+import type { Elements } from './elements.js';
 import type { Loop } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
 import { element, load, noneNull, storedForm, type Value } from './values.js';
@@ -11,7 +12,7 @@ import { element, load, noneNull, storedForm, type Value } from './values.js';
 /** Where an accumulator's cells are, as code. */
 export interface Place {
   readonly table: string;
-  readonly cells: string;
+  readonly cells: Elements;
   readonly index: string;
 }
 
@@ -22,7 +23,7 @@ export interface Accumulator {
   read(code: FunctionBuilder, place: Place): Value;
 }
 
-const cellAt = ({ cells, index }: Place): string => `${cells}[${index}]`;
+const cellAt = ({ cells, index }: Place): string => cells(index);
 const reading = (form: Form, nullable: boolean) => (code: FunctionBuilder, place: Place) =>
   load(code, cellAt(place), cellFormat(form, nullable));
 
@@ -81,7 +82,7 @@ function sum({ code, row, mostRows }: Loop, { args, column }: Accumulation, grou
         );
         code.line(`else ${place.table}.addLarge(${place.index}, ${term.code});`);
       }
-      const carried = `${place.cells}[${place.index} + 1]`;
+      const carried = place.cells(`${place.index} + 1`);
       if (termRange!.max > 0) code.line(`if (${total} >= ${CARRY}) { ${total} -= ${CARRY}; ${carried} += 1; }`);
       if (termRange!.min < 0) code.line(`if (${total} <= -${CARRY}) { ${total} += ${CARRY}; ${carried} -= 1; }`);
       code.line(`${cellAt(place)} = ${total};`);

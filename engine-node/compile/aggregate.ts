@@ -2,6 +2,7 @@ import type { AggregateStep } from '../plan/physical.js';
 import { cellFormat } from '../runtime/formats.js';
 import type { GroupTableShape } from '../runtime/group-table.js';
 import { accumulatorFor } from './accumulators.js';
+import { baseOf, type Elements, elementsFrom, elementsOf } from './elements.js';
 import { type GroupKey, groupLookup } from './group-lookup.js';
 import type { Loop, Stage } from './loop.js';
 import { element, load, storedForm } from './values.js';
@@ -31,18 +32,24 @@ export function compileAggregate(loop: Loop, step: AggregateStep, tasks: number)
   const { lookup, directSlots, mostGroups, find } = groupLookup(loop, keys, step.span);
   const shape: GroupTableShape = { width, lookup, directSlots, onlyGroup: grouped ? undefined : (initial as number[]) };
   const table = program.member('groups', `new GroupTable(memory, ${program.parameter(shape)})`);
-  let [cells, group] = ['', '0'];
+  let cells: Elements;
+  let group = '0';
   if (grouped) {
-    const { count, locals } = loop.roomIn(table, ['cells', 'slots']);
-    [cells, group] = [locals[0]!, code.variable('group', '0')];
+    const { count, locals } = loop.roomIn(table, [
+      ['cells', baseOf('Float64Array', `${table}.cells`)],
+      ['slots', baseOf('Int32Array', `${table}.slots`)],
+      ['mask', `(${table}.slots.length - 2) | 0`],
+    ]);
+    cells = elementsFrom('Float64Array', locals[0]!);
+    group = code.variable('group', '0');
     const create = (): void => {
       code.line(`${group} = Math.imul(${count}++, ${width});`);
       for (const [i, first] of initial.entries()) {
-        code.line(`${cells}[${group} + ${i}] = ${typeof first === 'number' ? first : first()};`);
+        code.line(`${cells(`${group} + ${i}`)} = ${typeof first === 'number' ? first : first()};`);
       }
     };
-    find({ cells, slots: locals[1]!, count, width, group, create });
-  } else cells = code.local('cells', `${table}.cells`);
+    find({ cells, slots: elementsFrom('Int32Array', locals[1]!), mask: locals[2]!, count, width, group, create });
+  } else cells = elementsOf(code, 'cells', 'Float64Array', `${table}.cells`);
   for (const { accumulator, offset } of accumulators)
     accumulator.update?.({ table, cells, index: `${group} + ${offset}` });
 
@@ -54,9 +61,9 @@ export function compileAggregate(loop: Loop, step: AggregateStep, tasks: number)
     bind(drained) {
       const reader = drained.code;
       const first = reader.constant('group', `Math.imul(at, ${width})`);
-      const held = reader.local('cells', `${table}.cells`);
+      const held = elementsOf(reader, 'cells', 'Float64Array', `${table}.cells`);
       for (const [i, { format }] of keys.entries()) {
-        drained.bind(step.keys[i]!.id, () => load(reader, `${held}[${first} + ${i}]`, format));
+        drained.bind(step.keys[i]!.id, () => load(reader, held(`${first} + ${i}`), format));
       }
       for (const { accumulator, offset, id } of accumulators) {
         drained.bind(id, () => accumulator.read(reader, { table, cells: held, index: `${first} + ${offset}` }));

@@ -1,4 +1,5 @@
 /** Equality, order and hashes of values that have one type, whatever their forms. */
+import { elementsOf } from './elements.js';
 import { collationOf } from '../../sql/functions/collations.js';
 import type { SqlType } from '../../sql/types.js';
 import { type Dictionary, isInt32 } from '../runtime/formats.js';
@@ -28,9 +29,9 @@ const NULL_HASH = '0x5bd1e995';
 export function rankOf(code: FunctionBuilder, name: string, dictionary: Dictionary, type: SqlType): string {
   const { program } = code;
   const ranks = program.sharedMember('ranks', `${dictionary.name} ${collationOf(type).name}`, () => {
-    return `ranksOf(${program.parameter(dictionary)}, ${collationMember(code, type)}, strings)`;
+    return `memory.copyOf(ranksOf(${program.parameter(dictionary)}, ${collationMember(code, type)}, strings))`;
   });
-  return `${code.local('ranks', ranks)}[${name}]`;
+  return elementsOf(code, 'ranks', 'Int32Array', ranks)(name);
 }
 
 /** Two numbers that compare as the values do, if there are such. */

@@ -2,11 +2,12 @@ import type { Slice, SliceId, Step } from '../plan/physical.js';
 import type { ChunkShape } from '../runtime/chunk-writer.js';
 import type { Program } from '../runtime/task.js';
 import { compileAggregate } from './aggregate.js';
+import { defineFilters } from './filters.js';
 import { Loop, type Stage } from './loop.js';
 import { compileChunkOutput, compileResultOutput } from './output.js';
 import { compileProbe, type JoinTable } from './probe.js';
 import { ProgramBuilder } from './program-builder.js';
-import { bindScanned, defineFilters, type ScanShape } from './scan.js';
+import { bindScanned, type ScanShape, selectionOf } from './scan.js';
 import { compileSort } from './sort.js';
 
 /** What is known once the slices before this one have run. */
@@ -47,7 +48,7 @@ class SliceCompiler {
     const { scan: shape } = this.surroundings;
     const filters = defineFilters(program, shape);
     const scan = Loop.define(program, 'scan', shape.rows, (loop) => {
-      loop.code.line(`const row = ${filters.length > 0 ? `${loop.code.local('selected', 'selection')}[at]` : 'at'};`);
+      loop.code.line(`const row = ${filters.length > 0 ? selectionOf(loop.code, shape, 'to')('at') : 'at'};`);
       bindScanned(loop.row, shape);
       this.writeSteps(loop);
     });

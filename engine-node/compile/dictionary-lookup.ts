@@ -1,36 +1,54 @@
-import { type Call, columnsOf } from '../../sql/expression.js';
+/** A predicate on one column with a dictionary is worked out once for each entry, and once for NULL. */
+import { type Column, columnsOf, type Expr } from '../../sql/expression.js';
 import { isPredicate } from '../../sql/functions/logic.js';
-import { narrowestFormat, TRUTH } from '../runtime/formats.js';
-import type { FunctionBuilder } from './program-builder.js';
-import type { Row } from './row.js';
+import { type Form, type Format, narrowestFormat, TRUTH } from '../runtime/formats.js';
+import { elementsOf } from './elements.js';
+import type { ProgramBuilder } from './program-builder.js';
+import { Row } from './row.js';
 import { element, load, unlessNull, type Value } from './values.js';
 
-/** A predicate on one column with a dictionary is worked out once for each entry, and once for NULL. */
-export function lookUpByCode(row: Row, call: Call, rowFor: (code: FunctionBuilder) => Row): Value | undefined {
-  if (!isPredicate(call) || call.name === 'isNull') return undefined;
-  const [column, other] = columnsOf(call);
-  if (!column || other || column.type.kind !== 'string') return undefined;
-  const subject = row.value(column);
-  const { form } = subject;
-  if (form.kind !== 'code') return undefined;
+export function onlyStringColumn(expr: Expr): Column | undefined {
+  const [column, other] = isPredicate(expr) ? columnsOf(expr) : [];
+  return !other && column?.type.kind === 'string' ? column : undefined;
+}
 
-  const { program } = row.code;
+/** Defines an array with the predicate's value for each code, and last for NULL. */
+export function resultsByCode(
+  program: ProgramBuilder,
+  predicate: Expr,
+  column: Column,
+  form: Form & { kind: 'code' },
+  nullable: boolean,
+): { results: string; format: Format } {
   let format = narrowestFormat(TRUTH, false);
   const fill = program.define('testEntries', 'size', (code) => {
-    const entries = rowFor(code);
-    entries.bind(column.id, () => ({ code: 'entry', isNull: subject.isNull && '(entry === size)', form }));
-    code.line('const results = new Uint8Array(size + 1);');
-    code.block(`for (let entry = 0; entry ${subject.isNull ? '<=' : '<'} size; entry++)`, () => {
-      const result = entries.value(call);
+    const entries = new Row(code, false);
+    entries.bind(column.id, () => ({ code: 'entry', isNull: nullable ? '(entry === size)' : undefined, form }));
+    code.line("const results = memory.array('Uint8Array', size + 1).fill(0);");
+    code.block(`for (let entry = 0; entry ${nullable ? '<=' : '<'} size; entry++)`, () => {
+      const result = entries.value(predicate);
       format = narrowestFormat(TRUTH, result.isNull !== undefined);
-      code.line(`results[entry] = ${element(code, result, call.type, format)};`);
+      code.line(`results[entry] = ${element(code, result, predicate.type, format)};`);
     });
     code.line('return results;');
   });
-  const size = program.parameter(form.dictionary.size);
-  const results = row.code.local('results', program.member('results', `${fill}(${size})`));
+  return { results: program.member('results', `${fill}(${program.parameter(form.dictionary.size)})`), format };
+}
+
+export function lookUpByCode(row: Row, predicate: Expr): Value | undefined {
+  const { code } = row;
+  const column = onlyStringColumn(predicate);
+  const subject = column && row.value(column);
+  if (subject?.form.kind !== 'code') return undefined;
+  const { results, format } = resultsByCode(
+    code.program,
+    predicate,
+    column!,
+    subject.form,
+    subject.isNull !== undefined,
+  );
   const entry = subject.isNull
-    ? unlessNull([subject], row.code.local('size', `${size} | 0`), subject.code)
+    ? unlessNull([subject], code.number('size', subject.form.dictionary.size), subject.code)
     : subject.code;
-  return load(row.code, `${results}[${entry}]`, format);
+  return load(code, elementsOf(code, 'results', 'Uint8Array', results)(entry), format);
 }

@@ -3,6 +3,7 @@ import type { GroupSpan } from '../plan/physical.js';
 import { type Format, integerRange, isInt32 } from '../runtime/formats.js';
 import type { GroupTableShape } from '../runtime/group-table.js';
 import { equal, hashOf, rankOf, type Typed } from './compare.js';
+import type { Elements } from './elements.js';
 import type { Loop } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
 import { load, unlessNull } from './values.js';
@@ -14,8 +15,10 @@ export interface GroupKey extends Typed {
 
 /** The generated locals of a group table. */
 export interface Groups {
-  readonly cells: string;
-  readonly slots: string;
+  readonly cells: Elements;
+  readonly slots: Elements;
+  /** Brings a hash to the first word of a slot. */
+  readonly mask: string;
   readonly count: string;
   readonly width: number;
   /** The first cell of the row's group, which a lookup sets. */
@@ -52,9 +55,7 @@ export function groupLookup({ code, mostRows }: Loop, keys: readonly GroupKey[],
 
 function sameKeys(code: FunctionBuilder, keys: readonly GroupKey[], { cells, group }: Groups): string {
   return keys
-    .map(({ value, type, format }, i) =>
-      equal(code, value, load(code, `${cells}[${group} + ${i}]`, format), type, true),
-    )
+    .map(({ value, type, format }, i) => equal(code, value, load(code, cells(`${group} + ${i}`), format), type, true))
     .join(' && ');
 }
 
@@ -79,26 +80,25 @@ function findDirectly(code: FunctionBuilder, keys: readonly GroupKey[], groups: 
       before ? `(Math.imul(${before}, ${code.number('slots', slotsFor(key))}) + (${own})) | 0` : `(${own}) | 0`,
     );
   }, '');
-  code.line(`${group} = Math.imul(${slots}[${slot}] - 1, ${width});`);
+  code.line(`${group} = Math.imul(${slots(slot)} - 1, ${width});`);
   code.when(`${group} < 0`, () => {
     groups.create();
-    code.line(`${slots}[${slot}] = ${count};`);
+    code.line(`${slots(slot)} = ${count};`);
   });
 }
 
 function findByHash(code: FunctionBuilder, keys: readonly GroupKey[], groups: Groups): void {
-  const { slots, count, group, width } = groups;
+  const { slots, mask, count, group, width } = groups;
   const hash = hashOf(code, keys);
-  const mask = code.constant('mask', `(${slots}.length - 2) | 0`);
   const slot = code.program.name('slot');
   code.block(`for (let ${slot} = ${hash} & ${mask}; ; ${slot} = (${slot} + 2) & ${mask})`, () => {
-    code.line(`${group} = Math.imul(${slots}[${slot}] - 1, ${width});`);
+    code.line(`${group} = Math.imul(${slots(slot)} - 1, ${width});`);
     code.when(`${group} < 0`, () => {
       groups.create();
-      code.line(`${slots}[${slot}] = ${count};`);
-      code.line(`${slots}[${slot} + 1] = ${hash};`);
+      code.line(`${slots(slot)} = ${count};`);
+      code.line(`${slots(`${slot} + 1`)} = ${hash};`);
       code.line('break;');
     });
-    code.when(`${slots}[${slot} + 1] === ${hash}`, () => code.line(`if (${sameKeys(code, keys, groups)}) break;`));
+    code.when(`${slots(`${slot} + 1`)} === ${hash}`, () => code.line(`if (${sameKeys(code, keys, groups)}) break;`));
   });
 }

@@ -1,4 +1,4 @@
-import { BLOCK_ROWS } from '../runtime/batches.js';
+import { BLOCK_ROWS } from '../runtime/workspace.js';
 import { SATISFIED } from '../runtime/task.js';
 import type { FunctionBuilder, ProgramBuilder } from './program-builder.js';
 import { Row } from './row.js';
@@ -63,21 +63,24 @@ export class Loop {
   }
 
   /**
-   * Makes sure that `holder` has room for one more row, and returns locals for its `count` and the given fields.
+   * Makes sure that `holder` has room for one more row, and returns locals for its `count` and for the given expressions.
    * Without a fan-out, room is made before the loop, which then has no call in it to make V8 reload its arrays.
    */
-  roomIn(holder: string, fields: readonly string[]): { count: string; locals: string[] } {
+  roomIn(
+    holder: string,
+    fields: readonly (readonly [hint: string, value: string])[],
+  ): { count: string; locals: string[] } {
     const { code } = this;
     code.prepare(`${holder}.reserve(${this.fansOut ? BLOCK_ROWS : 'to - from'});`);
     const count = this.borrow('count', `${holder}.count`);
-    const locals = fields.map((field) => code.local(field.replace(/\W.*/, ''), `${holder}.${field}`));
+    const locals = fields.map(([hint, value]) => code.local(hint, value));
     if (this.fansOut) {
       const room = code.local('room', `${count} + ${BLOCK_ROWS}`);
       code.when(`${count} === ${room}`, () => {
         code.line(`${holder}.count = ${count};`);
         code.line(`${holder}.reserve(${BLOCK_ROWS});`);
         code.line(`${room} = (${count} = ${holder}.count) + ${BLOCK_ROWS};`);
-        for (const [i, field] of fields.entries()) code.line(`${locals[i]} = ${holder}.${field};`);
+        for (const [i, [, value]] of fields.entries()) code.line(`${locals[i]} = ${value};`);
       });
     }
     return { count, locals };

@@ -6,6 +6,7 @@ import type { Slice } from '../plan/physical.js';
 import type { ChunkShape } from '../runtime/chunk-writer.js';
 import { exactForm, exchangeFormat, isInt32, isWide } from '../runtime/formats.js';
 import { hashOf } from './compare.js';
+import { baseOf, elementsFrom } from './elements.js';
 import type { Loop } from './loop.js';
 import { leadsByValue } from './probe.js';
 import { element, isString, storedForm, textOf } from './values.js';
@@ -44,9 +45,10 @@ export function compileChunkOutput(
   const writer = code.program.member('output', `new ChunkWriter(memory, ${code.program.parameter(shape)})`);
   const { count, locals } = loop.roomIn(
     writer,
-    elements.map((_, i) => `columns[${i}]`),
+    formats.map(({ array }, i) => ['out', baseOf(array, `${writer}.columns[${i}]`)]),
   );
-  for (const [i, value] of elements.entries()) code.line(`${locals[i]}[${count}] = ${value};`);
+  for (const [i, value] of elements.entries())
+    code.line(`${elementsFrom(formats[i]!.array, locals[i]!)(count)} = ${value};`);
   code.line(`${count}++;`);
   return { writer, shape };
 }

@@ -4,9 +4,9 @@ import { type Format, isInt32, TRUTH } from '../runtime/formats.js';
 import { type Index, type KeySet, SLOT_MULTIPLIER } from '../runtime/join-index.js';
 import type { Address } from '../runtime/memory-pool.js';
 import { equal, hashOf, type Typed } from './compare.js';
+import { elementsAt } from './elements.js';
 import type { Loop } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
-import { testKey } from './scan.js';
 import { load, unlessNull, type Value } from './values.js';
 
 /** A finished join table. Its row 0 is zeros, and stands for no row. */
@@ -42,14 +42,18 @@ function asInt32(code: FunctionBuilder, key: Value): string {
 function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly Typed[]): string {
   const { index } = table;
   if (!index) return code.number('rows', table.rows);
+  const heads = elementsAt(code, 'heads', 'Int32Array', index.heads);
   if (index.kind === 'direct') {
-    const { slot, found } = testKey(code, asInt32(code, keys[0]!.value), index.keys);
-    return `${found} ? ${code.array('heads', 'Int32Array', index.heads, index.keys.words * 32)}[${slot}] : 0`;
+    const { bits, min, max } = index.keys;
+    const slot = code.constant('slot', `(${asInt32(code, keys[0]!.value)} - ${code.number('min', min)}) | 0`);
+    const inRange = `${slot} >>> 0 < ${code.number('span', max - min + 1)} >>> 0`;
+    const found = `(${elementsAt(code, 'keys', 'Int32Array', bits)(`(${slot} >> 5)`)} >> ${slot}) & 1`;
+    return `${inRange} && ${found} ? ${heads(slot)} : 0`;
   }
   const formats = table.keys.map(({ id }) => table.columns.find(({ column }) => column.id === id)!.format);
   const lead = leadsByValue(formats) ? asInt32(code, keys[0]!.value) : hashOf(code, keys);
   const slot = `Math.imul(${lead}, ${SLOT_MULTIPLIER}) >>> ${code.number('shift', 32 - index.bits)}`;
-  return `${code.array('heads', 'Int32Array', index.heads, 2 ** index.bits)}[${slot}]`;
+  return heads(`(${slot})`);
 }
 
 export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: () => void): void {
@@ -59,13 +63,13 @@ export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: (
   const match = code.variable('match', firstCandidate(code, table, keys));
   const advance = (): string => {
     if (table.unique) return `${match} = 0`;
-    return `${match} = ${index ? `${code.array('next', 'Int32Array', index.next, table.rows + 1)}[${match}]` : `${match} - 1`}`;
+    return `${match} = ${index ? elementsAt(code, 'next', 'Int32Array', index.next)(match) : `${match} - 1`}`;
   };
 
   const bindColumns = (padded: boolean): void => {
     for (const { column, format, address } of table.columns) {
       row.bind(column.id, () => {
-        const value = load(code, `${code.array('built', format.array, address, table.rows + 1)}[${match}]`, format);
+        const value = load(code, elementsAt(code, 'built', format.array, address)(match), format);
         if (!padded) return value;
         return { ...value, isNull: code.constant('isNull', `${match} === 0 || ${value.isNull ?? false}`) };
       });
@@ -119,7 +123,7 @@ export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: (
       return next();
     case 'mark-table':
       return forEachMatch(false, () => {
-        const mark = `${code.array('marks', 'Uint8Array', table.marks!, table.rows + 1)}[${match}]`;
+        const mark = elementsAt(code, 'marks', 'Uint8Array', table.marks!)(match);
         // With no other condition, whoever marked this row marks all the rows with its keys.
         if (!table.unique && probe.residual.length === 0) code.line(`if (${mark} !== 0) break;`);
         code.line(`${mark} = 1;`);

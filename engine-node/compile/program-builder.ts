@@ -1,12 +1,10 @@
 /** Assembles a slice's JavaScript. Nothing that a user wrote becomes text: it is passed as a parameter. */
-import type { ArrayKind } from '../runtime/formats.js';
-import type { Address } from '../runtime/memory-pool.js';
 import type { Program } from '../runtime/task.js';
 
 /** The body of a function that each task calls once. Its members are made then, and its loops use them. */
 export class ProgramBuilder {
   private readonly parameters: unknown[] = [];
-  private readonly lines: string[] = ['const { memory, selection, strings } = task;'];
+  private readonly lines: string[] = ['const { cursor, memory, strings } = task;'];
   private readonly members = new Map<string, string>();
   private names = 0;
 
@@ -31,10 +29,10 @@ export class ProgramBuilder {
     return name;
   }
 
-  array(hint: string, kind: ArrayKind, address: Address, length: number): string {
-    return this.sharedMember(hint, address, () => {
-      return `memory.pool.view('${kind}', ${this.parameter(address)}, ${this.parameter(length)})`;
-    });
+  sharedParameter(key: string, value: unknown): string {
+    let name = this.members.get(key);
+    if (!name) this.members.set(key, (name = this.parameter(value)));
+    return name;
   }
 
   define(hint: string, parameters: string, writeBody: (code: FunctionBuilder) => void): string {
@@ -102,10 +100,6 @@ export class FunctionBuilder {
   number(hint: string, value: number): string {
     const parameter = this.program.parameter(value);
     return this.local(hint, (value | 0) === value && !Object.is(value, -0) ? `${parameter} | 0` : `+${parameter}`);
-  }
-
-  array(hint: string, kind: ArrayKind, address: Address, length: number): string {
-    return this.local(hint, this.program.array(hint, kind, address, length));
   }
 
   block(head: string, writeBody: () => void): void {

@@ -54,7 +54,7 @@ export class Row {
   }
 
   private call(call: Call): Value {
-    const lookup = this.usesLookups ? lookUpByCode(this, call, (code) => new Row(code, false)) : undefined;
+    const lookup = this.usesLookups ? lookUpByCode(this, call) : undefined;
     if (lookup) return lookup;
     if (isOperation(call.name)) return compileOperation(this, call);
     return call.name === 'case' ? compileCase(this, call) : compilePredicate(this, call);

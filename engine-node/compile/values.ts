@@ -100,7 +100,7 @@ export function refOf(code: FunctionBuilder, { code: name, form }: Value): strin
   if (form.kind !== 'code') return name;
   const { program } = code;
   const { firstRef } = form.dictionary;
-  return `${code.local('firstRef', `+${program.sharedMember('firstRef', firstRef, () => program.parameter(firstRef))}`)} + ${name}`;
+  return `${code.local('firstRef', `+${program.sharedParameter(`firstRef ${firstRef}`, firstRef)}`)} + ${name}`;
 }
 
 /** The name of a `Text` with a string's bytes. */

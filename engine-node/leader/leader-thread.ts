@@ -6,11 +6,11 @@ import { TaskRunner } from '../runtime/task-runner.js';
 import type { EngineOptions } from '../start.js';
 import { ColumnCache } from './column-cache.js';
 import { Leader } from './leader.js';
-import { WorkerPool } from './worker-pool.js';
+import { LEADER_THREAD, WorkerPool } from './worker-pool.js';
 
 const options = workerData as EngineOptions;
 const store = callThread<StoreClient>(options.store);
-const pool = new MemoryPool(createPool(options.memoryBytes));
+const pool = new MemoryPool(createPool(options.memoryBytes, options.workers + 1), LEADER_THREAD);
 const node = {
   pool,
   cache: new ColumnCache(store, pool),

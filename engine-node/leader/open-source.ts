@@ -2,7 +2,7 @@ import type { Column, Expr } from '../../sql/expression.js';
 import type { JoinTable } from '../compile/probe.js';
 import type { ScanShape } from '../compile/scan.js';
 import type { Receive } from '../plan/physical.js';
-import type { Batch, Piece } from '../runtime/batches.js';
+import { type Batch, packSplits, type Splits } from '../runtime/batches.js';
 import type { Chunk } from '../runtime/chunk-writer.js';
 import { type Format, narrowestFormat, TRUTH } from '../runtime/formats.js';
 import { splitPartitions, splitRows } from './splits.js';
@@ -10,11 +10,12 @@ import { splitPartitions, splitRows } from './splits.js';
 /** A slice's source, ready to be read. */
 export interface OpenSource {
   readonly columns: ScanShape['columns'];
+  /** Beyond those of the plan. */
   readonly conditions: readonly Expr[];
   readonly batches: readonly Batch[];
-  readonly splits: readonly (readonly Piece[])[];
-  /** The column whose equal values stand together. */
-  readonly clustering?: number;
+  readonly splits: Splits;
+  /** The column that each batch is in the order of. */
+  readonly sortedOn?: number;
 }
 
 /** What a finished slice leaves behind. */
@@ -31,10 +32,10 @@ export const ONE_ROW: OpenSource = {
   columns: [],
   conditions: [],
   batches: [{ rows: 1, columns: [] }],
-  splits: [[[0, 0, 1]]],
+  splits: packSplits([[[0, 0, 1]]]),
 };
 
-export function openOutput({ columns, conditions, marks }: Receive, output: Output, degree: number): OpenSource {
+export function openOutput({ columns, marks }: Receive, output: Output, degree: number): OpenSource {
   if (output.kind === 'join-table') {
     const { table } = output;
     const read = columns.map(({ column: id, from }) => ({
@@ -45,13 +46,13 @@ export function openOutput({ columns, conditions, marks }: Receive, output: Outp
       ? [...read, { id: marks.column, format: narrowestFormat(TRUTH, false), address: table.marks! }]
       : read;
     const batches = [{ rows: table.rows + 1, columns: all.map(({ address }) => address) }];
-    return { columns: all, conditions, batches, splits: splitRows(batches, degree, 1) };
+    return { columns: all, conditions: [], batches, splits: splitRows(batches, degree, 1) };
   }
   const positions = columns.map(({ from }) => output.columns.findIndex(({ id }) => id === from));
   const { chunks } = output;
   return {
     columns: columns.map(({ column }, i) => ({ id: column, format: output.formats[positions[i]!]! })),
-    conditions,
+    conditions: [],
     batches: chunks.map((chunk) => ({
       rows: chunk.rows,
       columns: positions.map((position) => chunk.columns[position]!),

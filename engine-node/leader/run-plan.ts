@@ -4,13 +4,14 @@ import { type CompiledSlice, compileSlice } from '../compile/compile-slice.js';
 import type { JoinTable } from '../compile/probe.js';
 import { indented } from '../compile/program-builder.js';
 import { type PhysicalPlan, prerequisitesOf, type Slice, type SliceId } from '../plan/physical.js';
-import { packSplits } from '../runtime/batches.js';
+import { slabsOf } from '../runtime/batches.js';
 import type { Chunk, ChunkShape } from '../runtime/chunk-writer.js';
 import { exactForm, type Format } from '../runtime/formats.js';
 import { FIRST_ESCAPE } from '../runtime/string-heap.js';
 import type { TaskOrder } from '../runtime/task.js';
 import type { Execution } from './execution.js';
 import { buildJoinTable } from './join-table.js';
+import { usableKeyFilters } from './key-filters.js';
 import { ONE_ROW, openOutput, type OpenSource, type Output } from './open-source.js';
 import { newTaskId, streamResult } from './result-stream.js';
 import { withScalars } from './scalars.js';
@@ -71,22 +72,29 @@ export class PlanRun {
   private async prepare(id: SliceId): Promise<ReadySlice> {
     const { execution, joinTables, resultCharset } = this;
     const { memory, degree } = execution;
-    await Promise.all(prerequisitesOf(this.plan.slices[id]!).map((before) => this.finished(before)));
+    const planned = this.plan.slices[id]!;
+    const prerequisites = Promise.all(prerequisitesOf(planned).map((before) => this.finished(before)));
+    const [source] = await Promise.all([execution.track(this.open(planned, prerequisites)), prerequisites]);
     memory.throwIfStopped();
-    const slice = withScalars(this.plan.slices[id]!, this.outputs, memory);
-    const { columns, conditions, batches, splits, clustering } = await this.open(slice);
+    const slice = withScalars(planned, this.outputs, memory);
+    const { columns, batches, splits, sortedOn } = source;
+    const filters = slice.source.kind === 'one-row' ? { conditions: [], keyFilters: [] } : slice.source;
     const rows = batches.reduce((sum, batch) => sum + batch.rows, 0);
-    const keyFilters = (slice.source.kind === 'one-row' ? [] : slice.source.keyFilters).flatMap(
-      ({ column, slice: table, key }) => {
-        const keys = joinTables.get(table)!.keySets[key];
-        return keys ? [{ column: column.id, keys }] : [];
-      },
-    );
-    const tasks = slice.parallel ? Math.max(1, Math.min(degree, splits.length)) : 1;
+    const slabs = columns.map((_, column) => slabsOf(batches, column));
+    const scan = {
+      columns,
+      slabs: slabs.map(([only, other]) => (other === undefined ? only : undefined)),
+      selectionSlab: slabs[0]?.[0] ?? 0,
+      rows,
+      isTable: slice.source.kind === 'table-scan',
+      conditions: [...source.conditions, ...filters.conditions],
+      keyFilters: usableKeyFilters(filters.keyFilters, source, joinTables, memory),
+    };
+    const tasks = slice.parallel ? Math.max(1, Math.min(degree, splits.starts.length - 1)) : 1;
     const partitions = Math.max(4 * degree, rows / PARTITION_ROWS);
     const partitionBits = Math.min(Math.ceil(Math.log2(partitions)), MOST_PARTITION_BITS);
     const compiled = compileSlice(slice, {
-      scan: { columns, rows, conditions, keyFilters },
+      scan,
       joinTables,
       tasks,
       partitionBits,
@@ -96,18 +104,20 @@ export class PlanRun {
 
     const groupsBySplit = slice.steps.some((step) => step.kind === 'aggregate' && step.span !== 'task');
     const arrays = columns.map(({ format }) => format.array);
-    const input = { arrays, batches, ...packSplits(splits), runsOf: groupsBySplit ? clustering : undefined };
+    const input = { arrays, batches, splits, runsOf: groupsBySplit ? sortedOn : undefined };
     const order = { query: memory.handle, slice: id, program: compiled.program, input };
     return { compiled, order, runners: execution.runnersFor(compiled.mostRows, tasks) };
   }
 
-  private open({ source }: Slice): OpenSource | Promise<OpenSource> {
+  /** A table is opened while the slices before its scan are running. */
+  private async open({ source }: Slice, prerequisites: Promise<unknown>): Promise<OpenSource> {
     switch (source.kind) {
       case 'one-row':
         return ONE_ROW;
       case 'table-scan':
         return openTable(source, this.version.tables[source.table]!, this.execution);
       case 'receive':
+        await prerequisites;
         return openOutput(source, this.outputs.get(source.slice)!, this.execution.degree);
     }
   }

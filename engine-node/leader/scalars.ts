@@ -1,5 +1,6 @@
 /** Puts the values of finished subqueries into a slice, so that it is compiled as if they were literals. */
 import { constant, type ConstantValue, type Expr } from '../../sql/expression.js';
+import { isComparison, ordered } from '../../sql/functions/comparisons.js';
 import { callOperation, isOperation } from '../../sql/functions/operation.js';
 import { Text } from '../../sql/values/text.js';
 import { mapExpressions, type Slice, type SliceId } from '../plan/physical.js';
@@ -24,6 +25,7 @@ export function withScalars(slice: Slice, outputs: ReadonlyMap<SliceId, Output>,
     if (expr.kind !== 'call') return expr;
     const args = expr.args.map(resolve);
     if (args.every((arg, i) => arg === expr.args[i])) return expr;
+    if (isComparison(expr.name)) return ordered(expr.name, args[0]!, args[1]!);
     return isOperation(expr.name) ? callOperation(expr.name, expr.type, args) : { ...expr, args };
   };
   return mapExpressions(slice, resolve);

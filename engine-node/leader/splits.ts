@@ -1,5 +1,7 @@
+import { RecentlyUsed } from '../recently-used.js';
 import { split } from '../../store/splitter.js';
-import { type Batch, BLOCK_ROWS, type Piece } from '../runtime/batches.js';
+import { type Batch, packSplits, type Piece, type Splits } from '../runtime/batches.js';
+import { BLOCK_ROWS } from '../runtime/workspace.js';
 import type { Chunk } from '../runtime/chunk-writer.js';
 
 /** Small enough that a split's groups stay in the processor's cache, and that the tasks end together. */
@@ -15,20 +17,26 @@ function halves([batch, from, to]: Piece): Piece[] {
   ];
 }
 
+const known = new RecentlyUsed<Splits>(256);
+
 /** Cuts batches into runs of whole blocks. `firstRow` skips the empty row of a join table. */
-export function splitRows(batches: readonly Batch[], degree: number, firstRow = 0): Piece[][] {
-  const rows = batches.reduce((sum, batch) => sum + batch.rows, 0);
-  const whole = batches.map((batch, i): Piece => [i, firstRow, batch.rows]).filter(([, from, to]) => from < to);
-  const branchesOf = (node: Piece[]): Piece[][] =>
-    (node.length === 1 ? halves(node[0]!) : node).map((piece) => [piece]);
-  return split(whole, Math.max(degree * SPLITS_PER_TASK, Math.ceil(rows / SPLIT_ROWS)), branchesOf);
+export function splitRows(batches: readonly Batch[], degree: number, firstRow = 0): Splits {
+  const sizes = batches.map(({ rows }) => rows);
+  return known.obtain(`${degree} ${firstRow} ${sizes.join()}`, () => {
+    const rows = sizes.reduce((sum, size) => sum + size, 0);
+    const whole = sizes.map((size, i): Piece => [i, firstRow, size]).filter(([, from, to]) => from < to);
+    const branchesOf = (node: Piece[]): Piece[][] =>
+      (node.length === 1 ? halves(node[0]!) : node).map((piece) => [piece]);
+    return packSplits(split(whole, Math.max(degree * SPLITS_PER_TASK, Math.ceil(rows / SPLIT_ROWS)), branchesOf));
+  });
 }
 
 /** One split for each partition, with its rows from every chunk. */
-export function splitPartitions(chunks: readonly Chunk[]): Piece[][] {
-  return Array.from(chunks[0]?.partitionEnds ?? [], (_, partition) =>
+export function splitPartitions(chunks: readonly Chunk[]): Splits {
+  const partitions = Array.from(chunks[0]?.partitionEnds ?? [], (_, partition) =>
     chunks
       .map(({ partitionEnds: ends }, i): Piece => [i, ends![partition - 1] ?? 0, ends![partition]!])
       .filter(([, from, to]) => from < to),
   );
+  return packSplits(partitions);
 }

@@ -56,13 +56,13 @@ export async function openTable(scan: TableScan, table: TableVersion, execution:
       return { rows, columns: loaded.map(({ address }) => address), zones: loaded.map(({ zones }) => zones) };
     }),
   );
-  const clustering = scan.columns.findIndex(({ position }) => position === factsOf(table).clusteredOn);
+  const sortedOn = scan.columns.findIndex(({ position }) => position === table.schema.primaryKey[0]);
   return {
     columns: noneDeleted ? [...columns, { id: DELETED.id, format: deletedFormat }] : columns,
-    conditions: noneDeleted ? [predicate('=', [DELETED, constant(0, INT)]), ...scan.conditions] : scan.conditions,
+    conditions: noneDeleted ? [predicate('=', [DELETED, constant(0, INT)])] : [],
     batches,
     splits: splitRows(batches, execution.degree),
-    clustering: clustering < 0 ? undefined : clustering,
+    sortedOn: sortedOn < 0 ? undefined : sortedOn,
   };
 }
 

@@ -4,6 +4,8 @@ import { callThread, type Remote } from '../../service/thread-calls.js';
 import type { SharedPool } from '../runtime/memory-pool.js';
 import type { TaskRunner } from '../runtime/task-runner.js';
 
+export const LEADER_THREAD = 0;
+
 export type Runner = Remote<TaskRunner> | TaskRunner;
 
 interface Thread {
@@ -26,8 +28,11 @@ export class WorkerPool {
     private readonly memory: SharedPool,
     size: number,
   ) {
-    this.threads = Array.from({ length: size }, () => {
-      const thread: Thread = { load: 0, runner: this.spawn((runner) => (thread.runner = runner)) };
+    this.threads = Array.from({ length: size }, (_, i) => {
+      const thread: Thread = {
+        load: 0,
+        runner: this.spawn(LEADER_THREAD + 1 + i, (runner) => (thread.runner = runner)),
+      };
       return thread;
     });
   }
@@ -41,11 +46,13 @@ export class WorkerPool {
     return { runners: chosen.map(({ runner }) => runner), release: () => chosen.forEach((thread) => thread.load--) };
   }
 
-  private spawn(replace: (runner: Remote<TaskRunner>) => void): Remote<TaskRunner> {
-    const worker = new Worker(new URL('../runtime/worker-thread.js', import.meta.url), { workerData: this.memory });
+  private spawn(thread: number, replace: (runner: Remote<TaskRunner>) => void): Remote<TaskRunner> {
+    const worker = new Worker(new URL('../runtime/worker-thread.js', import.meta.url), {
+      workerData: { pool: this.memory, thread },
+    });
     worker.once('error', (error) => {
       log(`A worker failed and is replaced: ${error.message}`);
-      replace(this.spawn(replace));
+      replace(this.spawn(thread, replace));
     });
     return callThread<TaskRunner>(worker);
   }

@@ -1,5 +1,6 @@
 /** The shapes of condition that planning can use. */
 import { type Column, type ColumnId, columnsOf, type Expr, isCall, readsOnly } from '../../sql/expression.js';
+import { isComparison, MIRRORED } from '../../sql/functions/comparisons.js';
 import type { Range } from '../../sql/values/exact.js';
 
 export interface JoinKey {
@@ -49,13 +50,11 @@ export interface ColumnRange extends Range {
   readonly column: Column;
 }
 
-const MIRRORED: Record<string, string | undefined> = { '=': '=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
-
 function columnRange(condition: Expr): ColumnRange | undefined {
-  if (condition.kind !== 'call' || !MIRRORED[condition.name]) return undefined;
+  if (condition.kind !== 'call' || !isComparison(condition.name) || condition.name === '<>') return undefined;
   const [first, second] = condition.args as [Expr, Expr];
   const [column, bound, operator] =
-    first.kind === 'column' ? [first, second, condition.name] : [second, first, MIRRORED[condition.name]!];
+    first.kind === 'column' ? [first, second, condition.name] : [second, first, MIRRORED[condition.name]];
   if (column.kind !== 'column' || !isExact(column) || bound.kind !== 'constant') return undefined;
   const { value } = bound;
   if (typeof value !== 'number' || Math.abs(value) >= Number.MAX_SAFE_INTEGER) return undefined;

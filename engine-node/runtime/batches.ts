@@ -1,9 +1,7 @@
 /** What a slice reads: columns in the pool, and how their rows are shared out. */
 import type { ArrayKind } from './formats.js';
-import type { Address } from './memory-pool.js';
-
-/** Rows that are filtered together, and that a zone map gives bounds for. */
-export const BLOCK_ROWS = 4096;
+import { type Address, slabOf } from './memory-pool.js';
+import { BLOCK_ROWS } from './workspace.js';
 
 /** A segment of a table, or some rows that a task wrote. */
 export interface Batch {
@@ -15,26 +13,34 @@ export interface Batch {
 
 export type Piece = readonly [batch: number, from: number, to: number];
 
+/** Flat arrays cross between threads much faster than objects do. */
+export interface Splits {
+  /** Three numbers each, in the order of their splits. */
+  readonly pieces: Int32Array;
+  /** Where each split's pieces begin, and where the last one's end. */
+  readonly starts: Int32Array;
+}
+
 export interface Input {
   readonly arrays: readonly ArrayKind[];
   readonly batches: readonly Batch[];
-  /** Pieces, three numbers each, in the order of their splits. */
-  readonly pieces: Int32Array;
-  /** Where each split's pieces begin, and where the last one's end. */
-  readonly splits: Int32Array;
+  readonly splits: Splits;
   /** A column whose runs of equal values must not be cut: the ends of a piece move forward to where it changes. */
   readonly runsOf?: number;
 }
 
-/** Flat arrays cross between threads much faster than objects do. */
-export function packSplits(splits: readonly (readonly Piece[])[]): Pick<Input, 'pieces' | 'splits'> {
+export function packSplits(splits: readonly (readonly Piece[])[]): Splits {
   const pieces: number[] = [];
   const starts = [0];
   for (const split of splits) {
     for (const [batch, from, to] of split) pieces.push(batch, from, to);
     starts.push(pieces.length);
   }
-  return { pieces: Int32Array.from(pieces), splits: Int32Array.from(starts) };
+  return { pieces: Int32Array.from(pieces), starts: Int32Array.from(starts) };
 }
 
 export const blocksIn = (rows: number): number => Math.ceil(rows / BLOCK_ROWS);
+
+export function slabsOf(batches: readonly Batch[], column: number): number[] {
+  return [...new Set(batches.map(({ columns }) => slabOf(columns[column]!)))];
+}

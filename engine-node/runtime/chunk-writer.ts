@@ -1,5 +1,6 @@
 import type { Range } from '../../sql/values/exact.js';
-import { type Batch, BLOCK_ROWS } from './batches.js';
+import { type Batch } from './batches.js';
+import { BLOCK_ROWS } from './workspace.js';
 import { bytesOf, type Format, type Vector } from './formats.js';
 import type { Address } from './memory-pool.js';
 import type { QueryMemory } from './query-memory.js';

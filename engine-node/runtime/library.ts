@@ -11,6 +11,7 @@ import { TextRowWriter } from '../../mysql/text-rows.js';
 import { ChunkWriter } from './chunk-writer.js';
 import { ranksOf } from './dictionary-ranks.js';
 import { GroupTable } from './group-table.js';
+import { CodeFilter, KeyFilter, LikeCandidates, RangeFilter } from './kernel-filters.js';
 import { Sorter } from './sorter.js';
 import { StringSet } from './string-set.js';
 
@@ -35,7 +36,11 @@ function finiteSum(sum: number): number {
 
 export const LIBRARY = {
   ChunkWriter,
+  CodeFilter,
   GroupTable,
+  KeyFilter,
+  LikeCandidates,
+  RangeFilter,
   NO_TEXT: new Text(),
   Sorter,
   StringSet,

@@ -1,7 +1,8 @@
 /** Turns the store's objects into what scans read. */
 import { decodeColumn, decodeDeletes } from '../../store/column-codec.js';
 import type { ColumnData } from '../../store/column-data.js';
-import { BLOCK_ROWS, blocksIn } from './batches.js';
+import { blocksIn } from './batches.js';
+import { BLOCK_ROWS } from './workspace.js';
 import { type ArrayKind, bytesOf, type Vector } from './formats.js';
 import { type Address, CACHE, type MemoryPool } from './memory-pool.js';
 import { bytesForStrings, StringHeap } from './string-heap.js';

@@ -27,6 +27,8 @@ export class QueryMemory {
   constructor(
     readonly pool: MemoryPool,
     readonly handle: QueryHandle,
+    /** The slab for all that is allocated, if it must be one. */
+    readonly home?: number,
   ) {
     this.control = pool.view('Int32Array', handle.control, FIRST_CURSOR + handle.slices);
   }
@@ -36,7 +38,7 @@ export class QueryMemory {
     if ((Atomics.add(this.control, PAGES, pages) + pages) * PAGE_BYTES > this.handle.mostBytes) {
       throw new MyriadError('outOfMemory', 'the query needs more than its share of memory (pdq_priority, --memory)');
     }
-    return this.pool.allocate(bytes, this.handle.id);
+    return this.pool.allocate(bytes, this.handle.id, this.home);
   }
 
   free(address: Address, bytes: number): void {
@@ -47,6 +49,12 @@ export class QueryMemory {
   /** Its contents are arbitrary. */
   array<Kind extends ArrayKind>(kind: Kind, length: number): ArrayOf<Kind> {
     return this.pool.view(kind, this.allocate(bytesOf(kind, length)), length);
+  }
+
+  copyOf(words: Int32Array): Int32Array {
+    const copy = this.array('Int32Array', words.length);
+    copy.set(words);
+    return copy;
   }
 
   freeArray(array: Vector): void {

@@ -12,6 +12,8 @@ const ARENA_BYTES = 2 ** 16;
 export const FIRST_ESCAPE = 2 ** 60;
 const ESCAPE_STEP = 2 ** 8;
 
+export const addressOfEntry = (ref: StringRef): Address => ref * ENTRY_BYTES;
+
 export const bytesForStrings = ({ offsets, bytes }: StringData): number => offsets.length * ENTRY_BYTES + bytes.length;
 
 /**

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { TextRowWriter } from '../../mysql/text-rows.js';
 import type { Chunk } from './chunk-writer.js';
+import { publishHeaps } from './heaps.js';
 import { buildJoinShare, type JoinBuild } from './join-index.js';
 import { type ColumnRequest, type LoadedColumn, loadColumn } from './load-column.js';
 import type { MemoryPool } from './memory-pool.js';
@@ -24,6 +25,7 @@ export class TaskRunner {
 
   constructor(pool: MemoryPool) {
     this.#pool = pool;
+    publishHeaps(pool);
   }
 
   /** Returns when the task is done or has result rows to hand over. In that case it waits for `resume` or `drop`. */

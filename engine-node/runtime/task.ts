@@ -1,12 +1,15 @@
 import { TextRowWriter } from '../../mysql/text-rows.js';
 import { RecentlyUsed } from '../recently-used.js';
-import { BLOCK_ROWS, blocksIn, type Input } from './batches.js';
+import { type Input } from './batches.js';
+import { BLOCK_ROWS } from './workspace.js';
 import type { CellRows } from './cell-rows.js';
 import type { ChunkWriter } from './chunk-writer.js';
+import { withHome } from './heaps.js';
 import type { Vector } from './formats.js';
 import { LIBRARY } from './library.js';
 import type { MemoryPool } from './memory-pool.js';
 import { type QueryHandle, QueryMemory } from './query-memory.js';
+import { ScanCursor } from './scan-cursor.js';
 import { type Filter, Selector } from './selector.js';
 import { StringHeap } from './string-heap.js';
 
@@ -39,21 +42,27 @@ export interface TaskOrder {
 type Factory = (library: typeof LIBRARY, task: Task, parameters: readonly unknown[]) => Pipeline;
 
 /** V8 keeps what it has learnt about a function with the function, so a shape that was seen before starts fast. */
-const factories = new RecentlyUsed<Factory>(512);
+const factoriesByHome: RecentlyUsed<Factory>[] = [];
+const MOST_FACTORIES = 512;
 
-function factoryFor(source: string): Factory {
-  const preamble = `'use strict'; const { ${Object.keys(LIBRARY).join(', ')} } = library;`;
-  // oxlint-disable-next-line typescript/no-implied-eval -- The text is ours alone: users' values are parameters.
-  return factories.obtain(source, () => new Function('library', 'task', 'parameters', preamble + source) as Factory);
+function instantiate({ source, parameters }: Program, task: Task): Pipeline {
+  const home = task.memory.home!;
+  const factory = (factoriesByHome[home] ??= new RecentlyUsed(MOST_FACTORIES)).obtain(source, () => {
+    const preamble = `'use strict'; const { ${Object.keys(LIBRARY).join(', ')} } = library;`;
+    // oxlint-disable-next-line typescript/no-implied-eval -- The text is ours alone: users' values are parameters.
+    const compiled = new Function('library', 'task', 'parameters', preamble + withHome(source, home)) as Factory;
+    // V8 would optimise a function that it has seen made only once for that one task, and start again for the next.
+    compiled(LIBRARY, task, parameters);
+    return compiled;
+  });
+  return factory(LIBRARY, task, parameters);
 }
 
 /** One worker's share of a slice. */
 export class Task {
   readonly memory: QueryMemory;
   readonly strings: StringHeap;
-  readonly selection = new Int32Array(BLOCK_ROWS);
-  /** Those of the batch being scanned. */
-  columns: Vector[] = [];
+  readonly cursor: ScanCursor;
   readonly pipeline: Pipeline;
   private readonly selector: Selector;
   /** Loops before this one have nothing left to do. The scan is loop 0. */
@@ -64,21 +73,22 @@ export class Task {
     pool: MemoryPool,
     private readonly order: TaskOrder,
   ) {
-    this.memory = new QueryMemory(pool, order.query);
+    this.memory = new QueryMemory(pool, order.query, pool.roomySlab());
     this.strings = new StringHeap(pool, (bytes) => this.memory.allocate(bytes));
-    this.pipeline = factoryFor(order.program.source)(LIBRARY, this, order.program.parameters);
-    this.selector = new Selector(this.pipeline.filters, this.selection, pool);
+    this.cursor = new ScanCursor(pool, order.input.arrays);
+    this.pipeline = instantiate(order.program, this);
+    this.selector = new Selector(this.pipeline.filters, this.cursor);
   }
 
   /** Yields when its output is full, and when it has had the thread long enough. */
   *run(): Generator<void, void> {
-    const { splits, pieces } = this.order.input;
+    const { starts, pieces } = this.order.input.splits;
     const { stages } = this.pipeline;
     this.startTurn();
     while (this.firstLiveLoop === 0) {
       const split = this.memory.claimSplit(this.order.slice);
-      if (split >= splits.length - 1) break;
-      for (let at = splits[split]!; at < splits[split + 1]! && this.firstLiveLoop === 0; at += 3) {
+      if (split >= starts.length - 1) break;
+      for (let at = starts[split]!; at < starts[split + 1]! && this.firstLiveLoop === 0; at += 3) {
         yield* this.scan(pieces[at]!, pieces[at + 1]!, pieces[at + 2]!);
       }
       for (let stage = 0; stages[stage]?.endsWithSplit; stage++) yield* this.drain(stage);
@@ -90,18 +100,15 @@ export class Task {
   }
 
   private *scan(batch: number, start: number, end: number): Generator<void, void> {
-    const { arrays, batches, runsOf } = this.order.input;
-    const { rows, columns, zones = [] } = batches[batch]!;
-    const { pool } = this.memory;
+    const { batches, runsOf } = this.order.input;
     const { filters, scan } = this.pipeline;
-    this.columns = columns.map((address, i) => pool.view(arrays[i]!, address, rows));
-    const bounds = filters.length > 0 ? zones.map((zone) => pool.view('Float64Array', zone, 2 * blocksIn(rows))) : [];
-    const runs = runsOf === undefined ? undefined : this.columns[runsOf];
+    this.cursor.moveTo(batches[batch]!);
+    const runs = runsOf === undefined ? undefined : this.cursor.columns[runsOf];
     const last = runs ? startOfRun(runs, end) : end;
     for (let from = runs ? startOfRun(runs, start) : start; from < last && this.firstLiveLoop === 0;) {
       const block = Math.floor(from / BLOCK_ROWS);
       const to = Math.min(last, (block + 1) * BLOCK_ROWS);
-      if (filters.length > 0) yield* this.pump(0, scan, 0, this.selector.select(from, to, bounds, block));
+      if (filters.length > 0) yield* this.pump(0, scan, 0, this.selector.select(from, to, block));
       else yield* this.pump(0, scan, from, to);
       from = to;
     }
@@ -123,6 +130,7 @@ export class Task {
       if (at < to) at = loop(at, to);
       if (at === SATISFIED) this.firstLiveLoop = position + 1;
       if ((output instanceof TextRowWriter && output.full) || performance.now() > this.pauseAt) {
+        this.cursor.setAside();
         yield;
         this.startTurn();
       }

@@ -1,6 +1,12 @@
+import { getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { answerCalls } from '../../service/thread-calls.js';
 import { MemoryPool, type SharedPool } from './memory-pool.js';
 import { TaskRunner } from './task-runner.js';
 
-answerCalls(parentPort!, new TaskRunner(new MemoryPool(workerData as SharedPool)));
+const WORKER_NICENESS = 10;
+
+const { pool, thread } = workerData as { pool: SharedPool; thread: number };
+// Busy workers must not hold up the leader or the proxy. Only Linux gives each thread a priority of its own.
+if (process.platform === 'linux') setPriority(Math.max(getPriority(), WORKER_NICENESS));
+answerCalls(parentPort!, new TaskRunner(new MemoryPool(pool, thread)));

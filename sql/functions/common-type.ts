@@ -1,6 +1,6 @@
 /** Brings several expressions to one type: for comparing them, or for being the results of one conditional. */
 import { decline } from '../errors.js';
-import { constant, type Expr, isNullConstant } from '../expression.js';
+import { columnsOf, constant, type Expr, isNullConstant } from '../expression.js';
 import { DATE, type DatetimeType, heldScale, INT, type IntegerType, type SqlType, type StringType } from '../types.js';
 import { unifyCollations } from './collations.js';
 import { isTemporal, literalText, toDatetime, toDouble, toTemporal, toText } from './conversions.js';
@@ -44,11 +44,23 @@ function quotedNumber(expr: Expr): Expr {
   return constant(match[1] ? -(value as number) : value, type);
 }
 
+function unifyDoubles(exprs: readonly Expr[]): Expr[] {
+  const isHuge = (expr: Expr): boolean =>
+    expr.type.kind === 'double' &&
+    expr.kind !== 'column' &&
+    !(expr.kind === 'constant' && Math.abs(Number(expr.value)) < 2 ** 53);
+  const isBigint = ({ kind, type }: Expr): boolean => kind === 'column' && type.kind === 'integer' && type.bits === 64;
+  // Depending on the operator, the servers may turn such a value into an integer rather than the column into a double.
+  if (exprs.some(isBigint) && exprs.some((expr) => isHuge(expr) && columnsOf(expr).length === 0))
+    decline('a BIGINT is compared with a large double');
+  return exprs.map(toDouble);
+}
+
 export function unifyForComparison(exprs: readonly Expr[]): Expr[] {
   return aroundNulls(exprs, (typed) => {
     if (typed.every(({ type }) => type.kind === 'string')) return unifyCollations(typed);
     if (typed.some(({ type }) => isTemporal(type))) return unifyTemporals(typed);
-    if (typed.some(({ type }) => type.kind === 'double')) return typed.map(toDouble);
+    if (typed.some(({ type }) => type.kind === 'double')) return unifyDoubles(typed);
     if (typed[0]!.type.kind === 'string' && typed.length > 2) decline('a string is compared with a number');
     const numbers = typed.map((expr) => (expr.type.kind === 'string' ? quotedNumber(expr) : expr));
     if (numbers.some((number, i) => number !== typed[i]) && most(typed, heldScale) > 15) {

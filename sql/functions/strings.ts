@@ -1,12 +1,20 @@
 import { decline } from '../errors.js';
-import type { Expr } from '../expression.js';
+import type { Call, Expr } from '../expression.js';
 import { LikePattern } from '../text/like.js';
 import { BIGINT, INT, type SqlType, type StringType } from '../types.js';
 import { rangeOf } from '../values/exact.js';
 import { Text } from '../values/text.js';
 import { collationOf, unifyCollations } from './collations.js';
 import { literalText, toInteger, toText } from './conversions.js';
-import { binary, type Context, defineOperation, type SqlFunction, unary } from './operation.js';
+import {
+  binary,
+  type Context,
+  defineOperation,
+  type Signature,
+  signatureOf,
+  type SqlFunction,
+  unary,
+} from './operation.js';
 import { declineOutside, integer, subtract } from './scaled-integers.js';
 
 const LONGEST = 2 ** 31 - 1;
@@ -89,12 +97,23 @@ function defineLength(name: string, countsBytes: (type: SqlType) => boolean): Sq
   return unary((arg, context) => operation(BIGINT, toText(arg, context)));
 }
 
+function compilePattern({ args: [subject, , escape] }: Signature, pattern: unknown): LikePattern | undefined {
+  return pattern instanceof Uint8Array
+    ? new LikePattern(pattern, Number(escape!.value), collationOf(subject!.type))
+    : undefined;
+}
+
+/** The pattern of a call of LIKE, if that is a constant. */
+export function likePatternOf({ name, type, args }: Call): LikePattern | undefined {
+  const signature = signatureOf(name, type, args);
+  return compilePattern(signature, signature.args[1]!.value);
+}
+
 const matches = defineOperation('like', {
-  create: ({ args: [subject, pattern, escape] }) => {
-    const compile = (bytes: Uint8Array) => new LikePattern(bytes, Number(escape!.value), collationOf(subject!.type));
-    const fixed = pattern!.value instanceof Uint8Array ? compile(pattern!.value) : undefined;
+  create: (signature) => {
+    const fixed = compilePattern(signature, signature.args[1]!.value);
     return ({ bytes, start, end }: Text, each: Text) =>
-      Number((fixed ?? compile(each.toBytes())).matches(bytes, start, end));
+      (fixed ?? compilePattern(signature, each.toBytes())!).matches(bytes, start, end) ? 1 : 0;
   },
   range: () => rangeOf(0, 1),
 });

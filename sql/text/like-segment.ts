@@ -6,6 +6,7 @@ export const ANY_CHARACTER = -1;
 
 export const NO_MATCH = -1;
 
+const CASE_BIT = 0x20;
 const LONGEST_SHIFT = 0xff;
 
 const foldTables = new WeakMap<Collation, Uint8Array>();
@@ -93,6 +94,18 @@ export class LikeSegment {
       if (this.matchBackward(bytes, start, last) !== NO_MATCH) return last;
     }
     return NO_MATCH;
+  }
+
+  foldedRuns(): number[][] {
+    const runs: number[][] = [[]];
+    for (const code of this.codes) {
+      const isPlain = code !== ANY_CHARACTER && code < 0x80;
+      const matchesOthers = (folded: number, byte: number): boolean =>
+        folded === this.fold[code] && (byte | CASE_BIT) !== (code | CASE_BIT);
+      if (isPlain && !this.fold.some(matchesOthers)) runs.at(-1)!.push(code | CASE_BIT);
+      else runs.push([]);
+    }
+    return runs.filter((run) => run.length > 0);
   }
 
   private matchesWide(index: number, bytes: Uint8Array, at: number): boolean {

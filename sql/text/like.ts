@@ -43,6 +43,11 @@ export class LikePattern {
     this.suffix = last && new LikeSegment(last, collation);
   }
 
+  /** Runs of bytes that any ASCII match holds in this order, once the case bit is set in all of its own. */
+  foldedInnerRuns(): number[][] {
+    return this.inner.flatMap((segment) => segment.foldedRuns());
+  }
+
   matches(bytes: Uint8Array, start: number, end: number): boolean {
     const { inner, suffix } = this;
     let at = this.prefix.matchForward(bytes, start, end);

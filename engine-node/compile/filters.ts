@@ -1,0 +1,116 @@
+/** A scan's filters, each of which runs over a whole block without branching. */
+import { type Call, type ColumnId, type Expr, isCall } from '../../sql/expression.js';
+import { likePatternOf } from '../../sql/functions/strings.js';
+import { type ColumnRange, extractRanges } from '../plan/conditions.js';
+import { integerRange, isWide } from '../runtime/formats.js';
+import { MOST_FILTERED_CODES } from '../runtime/kernel-filters.js';
+import type { Filter } from '../runtime/selector.js';
+import { onlyStringColumn, resultsByCode } from './dictionary-lookup.js';
+import type { FunctionBuilder, ProgramBuilder } from './program-builder.js';
+import { Row } from './row.js';
+import { bindScanned, scannedElement, type ScanShape, selectionOf } from './scan.js';
+import { unlessNull } from './values.js';
+
+/** What generated code spends on any row, in the units of `Filter.cost`. */
+const LOOP_COST = 2.5;
+
+export function defineFilters(program: ProgramBuilder, shape: ScanShape): string[] {
+  const writer = new FilterWriter(program, shape);
+  const { ranges, others } = extractRanges(shape.conditions, ({ id }) => !isWide(writer.find(id).format.form));
+  return [
+    ...ranges.flatMap((range) => writer.range(range) ?? []),
+    ...shape.keyFilters.map((keys) => `new KeyFilter(cursor, ${program.parameter(keys)})`),
+    ...others.map((condition) => writer.byCode(condition) ?? writer.condition(condition)),
+  ];
+}
+
+class FilterWriter {
+  constructor(
+    private readonly program: ProgramBuilder,
+    private readonly shape: ScanShape,
+  ) {}
+
+  find(id: ColumnId) {
+    const position = this.shape.columns.findIndex((column) => column.id === id);
+    return { position, format: this.shape.columns[position]!.format };
+  }
+
+  /** What stands for NULL is outside the column's range, so it fails once the bounds are brought within that. */
+  range(wanted: ColumnRange): string | undefined {
+    const { position, format } = this.find(wanted.column.id);
+    const held = integerRange(format.form)!;
+    const [min, max] = [Math.max(wanted.min, held.min), Math.min(wanted.max, held.max)];
+    if (min === held.min && max === held.max && format.nullAs === undefined) return undefined;
+    if (format.array !== 'Float64Array') {
+      return `new RangeFilter(cursor, ${position}, ${this.program.parameter(min)}, ${this.program.parameter(max)})`;
+    }
+    const test = ({ code }: Row): string => {
+      const value = code.constant('value', scannedElement(code, this.shape, position));
+      return `+(${value} >= ${code.number('min', min)}) & +(${value} <= ${code.number('max', max)})`;
+    };
+    return this.generate(test, { column: position, min, max });
+  }
+
+  byCode(condition: Expr): string | undefined {
+    const column = onlyStringColumn(condition);
+    if (!column) return undefined;
+    const { position, format } = this.find(column.id);
+    const { form, nullAs } = format;
+    if (form.kind !== 'code' || form.dictionary.size >= MOST_FILTERED_CODES) return undefined;
+    const { results } = resultsByCode(this.program, condition, column, form, nullAs !== undefined);
+    return `new CodeFilter(cursor, ${position}, ${results}, ${this.program.parameter(nullAs)})`;
+  }
+
+  condition(condition: Expr): string {
+    const negated = isCall(condition, 'not');
+    const like = negated ? condition.args[0]! : condition;
+    const candidates = like.kind === 'call' && like.name === 'like' ? this.likeCandidates(like) : undefined;
+    if (!candidates) return this.generate((row) => row.test(condition));
+    return this.generate((row) => {
+      const { code } = row;
+      const subject = row.value((like as Call).args[0]!);
+      const passes = code.variable('passes', negated ? unlessNull([subject], '0', '1') : '0');
+      const flags = code.local('flags', `${candidates}.flag(from, to, count)`);
+      code.when(`${flags}[row - from] !== 0`, () => code.line(`${passes} = ${row.test(condition)};`));
+      return passes;
+    });
+  }
+
+  private likeCandidates(like: Call): string | undefined {
+    const [subject] = like.args;
+    if (!this.shape.isTable || subject?.kind !== 'column') return undefined;
+    const { position, format } = this.find(subject.id);
+    const runs = format.form.kind === 'ref' ? likePatternOf(like)?.foldedInnerRuns() : undefined;
+    if (!runs?.length) return undefined;
+    return this.program.member(
+      'candidates',
+      `new LikeCandidates(cursor, ${position}, ${this.program.parameter(runs)})`,
+    );
+  }
+
+  private generate(test: (row: Row) => string, bounds?: Filter['bounds']): string {
+    const { program } = this;
+    let cost = 0;
+    const writeLoop = (code: FunctionBuilder, head: string, isSparse: boolean): void => {
+      const selection = selectionOf(code, this.shape, isSparse ? 'count' : '0');
+      code.line('let passed = 0;');
+      code.block(head, () => {
+        if (isSparse) code.line(`const row = ${selection('at')};`);
+        code.line(`${selection('passed')} = row;`);
+        const row = new Row(code);
+        bindScanned(row, this.shape);
+        code.line(`passed = (passed + (${test(row)})) | 0;`);
+      });
+      code.line('return passed;');
+      cost = LOOP_COST + code.cost;
+    };
+    const dense = program.define('dense', 'from, to', (code) => {
+      code.prepare('const count = to - from;');
+      writeLoop(code, 'for (let row = from | 0, end = to | 0; row < end; row++)', false);
+    });
+    const sparse = program.define('sparse', 'count, from, to', (code) => {
+      writeLoop(code, 'for (let at = 0, end = count | 0; at < end; at++)', true);
+    });
+    return `{ dense: ${dense}, sparse: ${sparse}, cost: ${program.parameter(cost)}, optional: false, bounds: ${program.parameter(bounds)} }`;
+  }
+}

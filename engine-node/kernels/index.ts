@@ -1,0 +1,2 @@
+export { flagCandidates } from './search';
+export { refineKeys, refineRange, selectAll, selectBytes, selectKeys, selectRange, writeTables } from './select';
