@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { generateWithProgress } from '../cli/generate.js';
+import { generateWithProgress } from '../cli/commands/generate.js';
 
 /** What is kept between runs at one scale, so that only the first of them has to generate and load. */
 export class Workspace {

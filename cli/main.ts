@@ -1,38 +1,23 @@
 #!/usr/bin/env node
+import { readdirSync } from 'node:fs';
 
+/** What each file in `commands/` exports. Only the one that is asked for is loaded. */
 interface Command {
-  readonly help: string;
-  /** Each command loads only what it needs. */
-  load(): Promise<(args: string[]) => Promise<void> | void>;
+  readonly summary: string;
+  run(args: string[]): Promise<void> | void;
 }
 
-const COMMANDS = new Map<string, Command>([
-  [
-    'serve',
-    { help: 'Run proxy, store and engine in one process', load: async () => (await import('./serve.js')).serveCommand },
-  ],
-  [
-    'demo',
-    {
-      help: 'Generate sample data, time some queries, and keep serving',
-      load: async () => (await import('./demo.js')).demoCommand,
-    },
-  ],
-  [
-    'generate',
-    { help: 'Write benchmark data to files', load: async () => (await import('./generate.js')).generateCommand },
-  ],
-]);
+const NAMES = readdirSync(new URL('commands', import.meta.url)).flatMap((file) => /^(.*)\.js$/.exec(file)?.[1] ?? []);
+
+const load = (name: string) => import(`./commands/${name}.js`) as Promise<Command>;
 
 async function main([name = '--help', ...args]: string[]): Promise<void> {
   if (['--help', '-h', 'help'].includes(name)) {
-    const lines = [...COMMANDS].map(([command, { help }]) => `  ${command.padEnd(10)}${help}`);
+    const lines = await Promise.all(NAMES.map(async (each) => `  ${each.padEnd(10)}${(await load(each)).summary}`));
     return console.log(`Usage: myriad COMMAND [--help]\n\n${lines.join('\n')}`);
   }
-  const command = COMMANDS.get(name);
-  if (!command) throw new Error(`the command must be one of ${[...COMMANDS.keys()].join(', ')}`);
-  const run = await command.load();
-  await run(args);
+  if (!NAMES.includes(name)) throw new Error(`the command must be one of ${NAMES.join(', ')}`);
+  await (await load(name)).run(args);
 }
 
 try {

@@ -1,13 +1,29 @@
+import type { RowFormat } from '../mysql/row-format.js';
 import type { TableName } from '../sql/schema.js';
 import type { Session } from '../sql/session.js';
-import type { ParallelSettings } from '../sql/settings.js';
+import type { ParallelSettings, Workload } from '../sql/settings.js';
 import type { SqlType } from '../sql/types.js';
 
 export interface Query {
+  /** A SELECT, or an EXPLAIN of one. */
   readonly sql: string;
   readonly session: Session;
   /** In force for this statement, hints included. */
   readonly settings: ParallelSettings;
+  /** Online work goes first, and is the default. */
+  readonly workload?: Workload;
+  /** The most nodes that may work on it. */
+  readonly mostNodes?: number;
+  /** When the statement began by the source's clock, in microseconds since 1970. Standalone uses our own clock. */
+  readonly startedAt?: number;
+  /** Text by default. */
+  readonly rowFormat?: RowFormat;
+}
+
+export interface Warning {
+  readonly level: 'Note' | 'Warning';
+  readonly code: number;
+  readonly message: string;
 }
 
 export type Assessment =
@@ -31,8 +47,25 @@ export interface QueryResult {
   readonly columns: readonly ResultColumn[];
   /** The degree it runs at. */
   readonly workers: number;
+  readonly nodes: number;
+  /** For SHOW WARNINGS. */
+  readonly warnings: readonly Warning[];
   /** Workers pause while this is not read. Leaving the loop early, or aborting the signal, stops the query. */
   readonly rows: AsyncIterable<RowPackets>;
+}
+
+/** A node's load now, and what it has done since it started. */
+export interface EngineStatus {
+  readonly workers: number;
+  /** The sum of the degrees of its running queries, which may exceed `workers`. */
+  readonly grantedWorkers: number;
+  readonly runningQueries: number;
+  readonly queuedQueries: number;
+  readonly memoryBytes: number;
+  readonly cacheBytes: number;
+  readonly queryBytes: number;
+  /** By the names that SHOW STATUS gives them. They only grow. */
+  readonly counters: Readonly<Record<string, number>>;
 }
 
 /** The engine as the proxy sees it. Every failure is a `MyriadError`. */
@@ -43,4 +76,5 @@ export interface EngineClient {
   assess(query: Query): Promise<Assessment>;
   /** Runs a SELECT on a current version, whatever the thresholds say. Resolves once it has a first row or none. */
   execute(query: Query, signal: AbortSignal): Promise<QueryResult>;
+  status(): Promise<EngineStatus>;
 }

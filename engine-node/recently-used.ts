@@ -11,4 +11,8 @@ export class RecentlyUsed<Value> {
     if (this.entries.size > this.most) this.entries.delete(this.entries.keys().next().value!);
     return value;
   }
+
+  forget(key: string): void {
+    this.entries.delete(key);
+  }
 }

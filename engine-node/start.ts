@@ -24,6 +24,7 @@ export async function startEngine(options: EngineOptions): Promise<EngineClient 
     workers: options.workers,
     assess: (query) => leader.assess(query),
     execute: (query, signal) => execute(leader, ++lastQuery, query, signal),
+    status: () => leader.status(),
     stop: async () => void (await thread.terminate()),
   };
 }
@@ -33,10 +34,10 @@ async function execute(leader: Remote<Leader>, id: number, query: Query, signal:
   // It fails only if the thread has gone, and the query with it.
   const cancel = (): void => void leader.cancel(id).catch(() => undefined);
   signal.addEventListener('abort', cancel, { once: true });
-  const { columns, workers, ...first } = await leader.open(id, query);
+  const { packets, done, ...result } = await leader.open(id, query);
 
   async function* rows(): AsyncGenerator<RowPackets> {
-    let batch: Rows = first;
+    let batch: Rows = { packets, done };
     try {
       for (; !batch.done; batch = await leader.read(id)) yield* batch.packets;
       yield* batch.packets;
@@ -45,5 +46,5 @@ async function execute(leader: Remote<Leader>, id: number, query: Query, signal:
       if (!batch.done) cancel();
     }
   }
-  return { columns, workers, rows: rows() };
+  return { ...result, rows: rows() };
 }

@@ -42,7 +42,7 @@ async function follow(statement: Statement, chosen: Route): Promise<void> {
   const obstacle = connection.state.obstacle ?? session.obstacle;
   if (obstacle) return giveUp(statement, chosen, obstacle);
   if (shadowed) return giveUp(statement, chosen, `a temporary table may hide ${shadowed}`);
-  const query = { ...chosen.query, session: session.session };
+  const query = { ...chosen.query, session: session.session, startedAt: session.readAt };
   // MariaDB reads the hint as a comment until version 12.
   const { flavor, version } = connection.login.dialect;
   const hintedTimeoutMs = flavor === 'mysql' || version >= 120000 ? chosen.hintedTimeoutMs : undefined;

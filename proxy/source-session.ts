@@ -12,6 +12,8 @@ export interface SourceSession {
   readonly charset: Charset | undefined;
   /** Equal for two sessions that read a statement in the same way. */
   readonly reading: string;
+  /** What NOW() gave then, in microseconds since 1970. */
+  readonly readAt: number;
   /** 0 is none. */
   readonly timeoutMs: number;
   /** Why the engine must not answer under these variables. */
@@ -22,8 +24,6 @@ export interface SourceSession {
 const ASSUMED = [
   ['sql_auto_is_null', '0'],
   ['sql_big_selects', '1'],
-  ['lc_time_names', "'en_US'"],
-  ['default_week_format', '0'],
   // Otherwise the mirror misses the connection's own writes.
   ['sql_log_bin', '1'],
 ] as const;
@@ -45,6 +45,12 @@ export function sessionQuery({ flavor, version }: Dialect): Buffer {
       '@@sql_select_limit',
       flavor === 'mariadb' ? 'CEILING(@@max_statement_time * 1000)' : '@@max_execution_time',
       isolation,
+      '@@time_zone',
+      '@@system_time_zone',
+      '@@group_concat_max_len',
+      '@@lc_time_names',
+      '@@default_week_format',
+      'CAST(ROUND(@@timestamp * 1000000) AS SIGNED)',
       ...ASSUMED.map(([name, value]) => `@@${name} = ${value}`),
     ];
     // The casts and the LIMIT keep the reply the same under any character_set_results and sql_select_limit.
@@ -56,7 +62,8 @@ export function sessionQuery({ flavor, version }: Dialect): Buffer {
 
 function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): SourceSession {
   const [database, sqlMode = '', client = '', collationConnection = '', increment, ...more] = values;
-  const [results, limit, timeoutMs, isolation, ...assumed] = more;
+  const [results, limit, timeoutMs, isolation, timeZone = '', systemTimeZone = '', ...rest] = more;
+  const [groupConcatMaxLength, lcTimeNames = '', defaultWeekFormat, readAt, ...assumed] = rest;
   const unusual = ASSUMED.find((_, i) => assumed[i] !== '1');
   return {
     session: {
@@ -67,10 +74,16 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): S
       // NULL, like binary, asks for no conversion.
       resultCharset: results ?? 'binary',
       divPrecisionIncrement: Number(increment),
+      timeZone,
+      systemTimeZone,
+      groupConcatMaxLength: Number(groupConcatMaxLength),
+      lcTimeNames,
+      defaultWeekFormat: Number(defaultWeekFormat),
       selectLimit: Number.isSafeInteger(Number(limit)) ? Number(limit) : null,
     },
     charset: findCharset(client),
     reading: JSON.stringify([database, sqlMode, client, collationConnection]),
+    readAt: Number(readAt),
     timeoutMs: Number(timeoutMs),
     obstacle:
       isolation === 'READ-UNCOMMITTED'

@@ -15,6 +15,13 @@ export interface Session {
   /** `@@character_set_results`. */
   readonly resultCharset: string;
   readonly divPrecisionIncrement: number;
+  /** `@@time_zone`: an offset, a zone's name, or SYSTEM. */
+  readonly timeZone: string;
+  /** `@@system_time_zone`, which is only an abbreviation such as UTC or CET. */
+  readonly systemTimeZone: string;
+  readonly groupConcatMaxLength: number;
+  readonly lcTimeNames: string;
+  readonly defaultWeekFormat: number;
   /** `@@sql_select_limit`, or null when there is none. */
   readonly selectLimit: number | null;
 }

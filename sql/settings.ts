@@ -3,6 +3,15 @@ export interface ParallelSettings {
   readonly max_parallel_degree: number;
   readonly records_threshold_for_parallelism: number;
   readonly cost_threshold_for_parallelism: number;
+  /** 0 stands for the threshold for parallelism times the nodes. */
+  readonly records_threshold_for_mpp: number;
+  readonly cost_threshold_for_mpp: number;
+  readonly parallel_workers_policy: 'LOCAL' | 'AUTO' | 'MULTI_NODES';
+  readonly parallel_degree_policy: 'TYPICAL' | 'AUTO';
+  /** A query waits while the degrees of those running on its node would add up to more. */
+  readonly max_parallel_workers: number;
+  /** A query is refused while the degrees of those waiting on its node would add up to more. */
+  readonly queuing_parallel_degree_limit: number;
   readonly force_parallel_mode: boolean;
   readonly parallel_fallback: boolean;
   readonly parallel_consistency: 'GLOBAL' | 'EVENTUAL';
@@ -37,6 +46,12 @@ const PARSERS: { readonly [Name in SettingName]: Parser<ParallelSettings[Name]> 
   max_parallel_degree: wholeNumber(0, 1024),
   records_threshold_for_parallelism: wholeNumber(0),
   cost_threshold_for_parallelism: wholeNumber(0),
+  records_threshold_for_mpp: wholeNumber(0),
+  cost_threshold_for_mpp: wholeNumber(0),
+  parallel_workers_policy: oneOf('LOCAL', 'AUTO', 'MULTI_NODES'),
+  parallel_degree_policy: oneOf('TYPICAL', 'AUTO'),
+  max_parallel_workers: wholeNumber(1, 10_000),
+  queuing_parallel_degree_limit: wholeNumber(0, 10_000),
   force_parallel_mode: onOrOff,
   parallel_fallback: onOrOff,
   parallel_consistency: oneOf('GLOBAL', 'EVENTUAL'),
@@ -55,6 +70,12 @@ export function defaultSettings(workload: Workload, workers: number): ParallelSe
     max_parallel_degree: workers,
     records_threshold_for_parallelism: 10_000,
     cost_threshold_for_parallelism: 50_000,
+    records_threshold_for_mpp: 0,
+    cost_threshold_for_mpp: 0,
+    parallel_workers_policy: 'AUTO',
+    parallel_degree_policy: 'TYPICAL',
+    max_parallel_workers: 8 * workers,
+    queuing_parallel_degree_limit: 64,
     force_parallel_mode: false,
     parallel_fallback: true,
     parallel_consistency: 'GLOBAL',

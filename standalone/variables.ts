@@ -35,6 +35,7 @@ const SETTABLE = {
   character_set_results: 'utf8mb4' as string | null,
   collation_connection: 'utf8mb4_0900_ai_ci',
   div_precision_increment: 4,
+  group_concat_max_len: 1024,
   interactive_timeout: 28_800,
   max_execution_time: 0,
   net_read_timeout: 30,
@@ -133,6 +134,11 @@ export function sessionOf(variables: SystemVariables, database: string | null): 
     collationConnection: variables.collation_connection,
     resultCharset: variables.character_set_results ?? 'binary',
     divPrecisionIncrement: variables.div_precision_increment,
+    timeZone: variables.time_zone,
+    systemTimeZone: 'UTC',
+    groupConcatMaxLength: Number(variables.group_concat_max_len),
+    lcTimeNames: 'en_US',
+    defaultWeekFormat: 0,
     selectLimit: Number.isSafeInteger(limit) ? limit : null,
   };
 }

@@ -4,7 +4,8 @@ import type { Program } from '../runtime/task.js';
 import { compileAggregate } from './aggregate.js';
 import { defineFilters } from './filters.js';
 import { Loop, type Stage } from './loop.js';
-import { compileChunkOutput, compileResultOutput } from './output.js';
+import { compileChunkOutput } from './chunk-output.js';
+import { compileResultOutput, type ResultEncoding } from './result-output.js';
 import { compileProbe, type JoinTable } from './probe.js';
 import { ProgramBuilder } from './program-builder.js';
 import { bindScanned, type ScanShape, selectionOf } from './scan.js';
@@ -16,7 +17,7 @@ export interface Surroundings {
   readonly joinTables: ReadonlyMap<SliceId, JoinTable>;
   readonly tasks: number;
   readonly partitionBits: number;
-  readonly resultCharset: string;
+  readonly encoding: ResultEncoding;
 }
 
 export interface CompiledSlice {
@@ -73,7 +74,7 @@ class SliceCompiler {
     const step = this.slice.steps[this.nextStep++];
     if (step) this.writeStep(loop, step, () => this.writeSteps(loop));
     else if (this.slice.exchange.kind === 'result') {
-      this.output = { writer: compileResultOutput(loop, this.slice.output, this.surroundings.resultCharset) };
+      this.output = { writer: compileResultOutput(loop, this.slice.output, this.surroundings.encoding) };
     } else this.output = compileChunkOutput(loop, this.slice, this.surroundings.partitionBits);
     this.mostRows = Math.max(this.mostRows, loop.mostRows);
   }

@@ -29,7 +29,7 @@ export interface Groups {
 
 export interface GroupLookup extends Pick<GroupTableShape, 'lookup' | 'directSlots'> {
   readonly mostGroups: number;
-  find(groups: Groups): void;
+  readonly find: (groups: Groups) => void;
 }
 
 const ALWAYS_DIRECT_SLOTS = 2 ** 12;

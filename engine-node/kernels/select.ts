@@ -127,7 +127,7 @@ function sparseKeys<T>(column: usize, count: i32, selection: usize, bits: usize,
 export function selectBytes(column: usize, from: i32, to: i32, selection: usize, bits: usize): i32 {
   const low = v128.load(bits);
   const high = v128.load(bits, 16);
-  const powers = i64x2.splat(0x8040201008040201);
+  const powers = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
   let out = selection;
   for (let row = from; row < to; row += 16) {
     const values = v128.load(column + row);

@@ -29,7 +29,7 @@ const sizeOf = ({ allocations }: LoadedColumn): number =>
 export class ColumnCache {
   private readonly entries = new Map<string, Entry>();
   private readonly loads = new Slots(MOST_LOADS);
-  private bytes = 0;
+  bytes = 0;
 
   constructor(
     private readonly store: StoreClient,

@@ -7,7 +7,7 @@ import type { ColumnCache, HeldColumn } from './column-cache.js';
 import type { Lanes, Runner, WorkerPool } from './worker-pool.js';
 
 /** Up to this many rows, the leader is done sooner than a worker could be told. */
-const FEW_ROWS = 4096;
+const FEW_ROWS = 2 ** 14;
 
 /** What the queries on a node share. */
 export interface Node {

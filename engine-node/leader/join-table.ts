@@ -11,6 +11,9 @@ import type { Output } from './open-source.js';
 const SET = { perRow: 512, always: 2 ** 23, most: 2 ** 29 };
 const DIRECT = { perRow: 128, always: 2 ** 18, most: 2 ** 25 };
 
+/** Every share reads all keys, so a small table is built sooner by one. */
+const ROWS_PER_SHARE = 2 ** 16;
+
 function fits({ form, array }: Format, rows: number, limit: typeof SET): boolean {
   if (form.kind !== 'exact' || array !== 'Int32Array') return false;
   return form.range.max - form.range.min < Math.min(Math.max(rows * limit.perRow, limit.always), limit.most);
@@ -61,7 +64,7 @@ export async function buildJoinTable(
         ? []
         : keySets.flatMap((set, key) => (set ? [{ column: positions[key]!, keys: set }] : [])),
   };
-  const runners = execution.runnersFor(rows / 4, execution.degree);
+  const runners = execution.runnersFor(rows / 4, Math.floor(rows / ROWS_PER_SHARE));
   const repeats = await Promise.all(
     runners.map((runner, i) => execution.track(runner.buildJoinShare(build, i, runners.length))),
   );

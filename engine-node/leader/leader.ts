@@ -1,8 +1,9 @@
+import { TEXT_ROWS } from '../../mysql/row-format.js';
 import { FULL_BYTES } from '../../mysql/text-rows.js';
 import { Slots } from '../../service/slots.js';
 import { decline, MyriadError } from '../../sql/errors.js';
 import { LEASE_MS, type StoreClient } from '../../store/client.js';
-import type { Assessment, Query, ResultColumn, RowPackets } from '../client.js';
+import type { Assessment, EngineStatus, Query, QueryResult, RowPackets } from '../client.js';
 import { Execution, type Node } from './execution.js';
 import { Planner } from './planner.js';
 import { PlanRun } from './run-plan.js';
@@ -15,10 +16,7 @@ export interface Rows {
   readonly done: boolean;
 }
 
-export interface Opened extends Rows {
-  readonly columns: readonly ResultColumn[];
-  readonly workers: number;
-}
+export type Opened = Rows & Omit<QueryResult, 'rows'>;
 
 interface OpenQuery {
   readonly abort: AbortController;
@@ -46,6 +44,21 @@ export class Leader {
 
   assess(query: Query): Promise<Assessment> {
     return this.#planner.assess(query);
+  }
+
+  status(): EngineStatus {
+    const { pool, cache, workers } = this.#node;
+    const runningQueries = [...this.#open.values()].filter(({ rows }) => rows).length;
+    return {
+      workers: workers.size,
+      grantedWorkers: workers.load,
+      runningQueries,
+      queuedQueries: this.#open.size - runningQueries,
+      memoryBytes: pool.capacity,
+      cacheBytes: cache.bytes,
+      queryBytes: Math.max(0, pool.takenBytes - cache.bytes),
+      counters: {},
+    };
   }
 
   /** Returns with enough rows to be worth sending, so that a short result either fails whole or arrives whole. */
@@ -89,7 +102,12 @@ export class Leader {
     const workers = Math.max(1, settings.max_parallel_degree);
     const mostBytes = (this.#node.pool.capacity * settings.pdq_priority) / 100;
     const execution = new Execution(this.#node, workers, plan.slices.length, mostBytes);
-    const rows = (open.rows = new PlanRun(plan, version, session.resultCharset, execution).rows());
+    const rows = (open.rows = new PlanRun(
+      plan,
+      version,
+      { charset: session.resultCharset, rows: query.rowFormat ?? TEXT_ROWS },
+      execution,
+    ).rows());
     const stop = (): void => execution.memory.stop();
     abort.signal.addEventListener('abort', stop);
     cleanUps.push(async () => {
@@ -97,7 +115,7 @@ export class Leader {
       await rows.return();
       await execution.close();
     });
-    return { columns, workers };
+    return { columns, workers, nodes: 1, warnings: [] };
   }
 
   async #work<Result extends Rows>(id: number, work: (open: OpenQuery) => Promise<Result>): Promise<Result> {

@@ -23,12 +23,20 @@ export class Planner {
     return this.see(this.newest?.version.id === id ? this.newest.version : await this.store.version(id));
   }
 
-  plan({ sql, session, settings }: Query, version: Version): PlannedQuery {
+  plan({ sql, session, settings, startedAt = Date.now() * 1000 }: Query, version: Version): PlannedQuery {
     const parallel = settings.max_parallel_degree > 1;
-    return this.plans.obtain(`${version.id} ${parallel} ${JSON.stringify(session)} ${sql}`, () => {
+    const key = `${version.id} ${parallel} ${JSON.stringify(session)} ${sql}`;
+    let readsClock = false;
+    const statementTime = (): number => {
+      readsClock = true;
+      return startedAt;
+    };
+    const planned = this.plans.obtain(key, () => {
       if (!findCharset(session.resultCharset)) decline(`results in ${session.resultCharset} are not supported`);
-      return planQuery(parseQuery(sql, session), version, session, parallel);
+      return planQuery(parseQuery(sql, session), version, session, parallel, statementTime);
     });
+    if (readsClock) this.plans.forget(key);
+    return planned;
   }
 
   async assess(query: Query): Promise<Assessment> {

@@ -2,6 +2,7 @@
 import type { Version } from '../../store/version.js';
 import { type CompiledSlice, compileSlice } from '../compile/compile-slice.js';
 import type { JoinTable } from '../compile/probe.js';
+import type { ResultEncoding } from '../compile/result-output.js';
 import { indented } from '../compile/program-builder.js';
 import { type PhysicalPlan, prerequisitesOf, type Slice, type SliceId } from '../plan/physical.js';
 import { slabsOf } from '../runtime/batches.js';
@@ -36,7 +37,7 @@ export class PlanRun {
   constructor(
     private readonly plan: PhysicalPlan,
     private readonly version: Version,
-    private readonly resultCharset: string,
+    private readonly encoding: ResultEncoding,
     private readonly execution: Execution,
   ) {}
 
@@ -70,7 +71,7 @@ export class PlanRun {
   }
 
   private async prepare(id: SliceId): Promise<ReadySlice> {
-    const { execution, joinTables, resultCharset } = this;
+    const { execution, joinTables, encoding } = this;
     const { memory, degree } = execution;
     const planned = this.plan.slices[id]!;
     const prerequisites = Promise.all(prerequisitesOf(planned).map((before) => this.finished(before)));
@@ -98,7 +99,7 @@ export class PlanRun {
       joinTables,
       tasks,
       partitionBits,
-      resultCharset,
+      encoding,
     });
     if (execution.node.printCode) console.error(`// Slice ${id}\n${indented(compiled.program.source)}\n`);
 

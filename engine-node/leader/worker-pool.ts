@@ -26,7 +26,7 @@ export class WorkerPool {
 
   constructor(
     private readonly memory: SharedPool,
-    size: number,
+    readonly size: number,
   ) {
     this.threads = Array.from({ length: size }, (_, i) => {
       const thread: Thread = {
@@ -35,6 +35,10 @@ export class WorkerPool {
       };
       return thread;
     });
+  }
+
+  get load(): number {
+    return this.threads.reduce((sum, { load }) => sum + load, 0);
   }
 
   lanes(degree: number): Lanes {

@@ -20,8 +20,14 @@ export interface PlannedQuery {
 }
 
 /** From syntax to slices: bind, rewrite, cut. The plan holds only for this version, whose facts it relies on. */
-export function planQuery(query: Query, version: Version, session: Session, parallel: boolean): PlannedQuery {
-  const statement = new Statement(version, { ...session, standalone: version.standalone });
+export function planQuery(
+  query: Query,
+  version: Version,
+  session: Session,
+  parallel: boolean,
+  statementTime: () => number,
+): PlannedQuery {
+  const statement = new Statement(version, { ...session, standalone: version.standalone, statementTime });
   const { plan: bound, outputs } = bindQuery(query, { statement, commonTables: [] }, 'client');
   const result = statement.name(
     bound,

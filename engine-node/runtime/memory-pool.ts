@@ -94,6 +94,10 @@ export class MemoryPool {
     return this.take(bytes, query, slab * SLAB_PAGES, slab * SLAB_PAGES + UNCACHED_PAGES);
   }
 
+  get takenBytes(): number {
+    return this.buffers.reduce((sum, _, slab) => sum + this.state[takenPages(slab)]! * PAGE_BYTES, 0);
+  }
+
   /** The first slab that is mostly free, or else the one with most room. */
   roomySlab(): number {
     const room = this.buffers.map((buffer, slab) => buffer.byteLength / PAGE_BYTES - this.state[takenPages(slab)]!);

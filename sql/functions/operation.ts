@@ -33,6 +33,8 @@ export interface Operation {
 export interface Context extends Session {
   /** With no source to differ from, a choice that MySQL leaves to its plan is ours to make. */
   readonly standalone: boolean;
+  /** When the statement began, in microseconds since 1970. A plan that asks is not used again. */
+  readonly statementTime: () => number;
 }
 
 /** A function as SQL names it: its type rule, which turns a call into operations. */

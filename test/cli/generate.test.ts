@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
-import { generateCommand } from '../../cli/generate.js';
+import { run as generateCommand } from '../../cli/commands/generate.js';
 import { tpchSchemas } from '../../cli/tpch/schema.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'myriad-generate-'));

@@ -15,7 +15,7 @@ export interface SubqueryJoin {
 export interface Clause {
   readonly scope: Scope;
   readonly subqueries: SubqueryJoin[];
-  resolve(reference: ColumnReference): Expr;
+  readonly resolve: (reference: ColumnReference) => Expr;
   /** Absent where aggregates are not allowed. */
   readonly aggregate?: (call: FunctionCall) => Expr;
 }

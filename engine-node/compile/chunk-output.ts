@@ -1,7 +1,3 @@
-/** The end of a slice. */
-import type { Column } from '../../sql/expression.js';
-import { collationOf } from '../../sql/functions/collations.js';
-import type { SqlType } from '../../sql/types.js';
 import type { Slice } from '../plan/physical.js';
 import type { ChunkShape } from '../runtime/chunk-writer.js';
 import { exactForm, exchangeFormat, isInt32, isWide } from '../runtime/formats.js';
@@ -9,7 +5,7 @@ import { hashOf } from './compare.js';
 import { baseOf, elementsFrom } from './elements.js';
 import type { Loop } from './loop.js';
 import { leadsByValue } from './probe.js';
-import { element, isString, storedForm, textOf } from './values.js';
+import { element, storedForm } from './values.js';
 
 const HASH_FORMAT = exchangeFormat(exactForm(0, 0), false);
 
@@ -51,31 +47,4 @@ export function compileChunkOutput(
     code.line(`${elementsFrom(formats[i]!.array, locals[i]!)(count)} = ${value};`);
   code.line(`${count}++;`);
   return { writer, shape };
-}
-
-/** The character set to convert a column to, unless the bytes that we hold are what the client is sent. */
-function conversionOf(type: SqlType, resultCharset: string): string | undefined {
-  const own = collationOf(type).charset;
-  const target = resultCharset === 'binary' ? own : resultCharset;
-  return own === 'binary' || own === 'ascii' || target === 'utf8mb4' ? undefined : target;
-}
-
-export function compileResultOutput(loop: Loop, columns: readonly Column[], resultCharset: string): string {
-  const { code, row } = loop;
-  const { program } = code;
-  const writer = program.member('output', 'new TextRowWriter()');
-  code.line(`${writer}.beginRow();`);
-  for (const column of columns) {
-    const { value, type } = row.typed(column);
-    let write: string;
-    if (isString(value)) {
-      const charset = conversionOf(type, resultCharset);
-      const converter = charset && program.member('charset', `findCharset(${program.parameter(charset)})`);
-      write = converter ? `convertedText(${textOf(code, value)}, ${converter})` : `text(${textOf(code, value)})`;
-    } else write = `number(${value.code}, ${program.member('spell', `spellerFor(${program.parameter(type)})`)})`;
-    code.line(value.isNull ? `if (${value.isNull}) ${writer}.null(); else ${writer}.${write};` : `${writer}.${write};`);
-  }
-  code.line(`${writer}.endRow();`);
-  loop.pauseWhen(`${writer}.full`);
-  return writer;
 }

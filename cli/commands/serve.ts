@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { log } from '../service/log.js';
-import { stopSignal } from '../service/stop-signal.js';
-import { passwordFile } from '../standalone/password.js';
-import { type Flag, Options } from './options.js';
-import type { ServerOptions } from './server.js';
-import type { Progress } from './store-thread.js';
+import { log } from '../../service/log.js';
+import { stopSignal } from '../../service/stop-signal.js';
+import { passwordFile } from '../../standalone/password.js';
+import { type Flag, Options } from '../options.js';
+import type { ServerOptions } from '../server.js';
+import type { Progress } from '../store-thread.js';
 
 const FLAGS = {
   data: { value: 'DIR', help: 'Where the columnar data is kept' },
@@ -25,7 +25,9 @@ const MOST_WORKERS = 1024;
 const LAST_PORT = 65_535;
 const PROGRESS_INTERVAL_MS = 2000;
 
-export async function serveCommand(args: string[]): Promise<void> {
+export const summary = 'Run proxy, store and engine in one process';
+
+export async function run(args: string[]): Promise<void> {
   const flags = new Options(FLAGS, args);
   if (flags.wantsHelp) {
     console.log(`Usage: myriad serve --data DIR [--source URL --databases A,B] [flags]\n\n${flags.help()}\n`);
@@ -35,7 +37,7 @@ export async function serveCommand(args: string[]): Promise<void> {
   const options = serverOptions(flags);
   const stopped = stopSignal();
   // Loaded only now, so that help and mistakes are answered at once.
-  const { startServer } = await import('./server.js');
+  const { startServer } = await import('../server.js');
   const server = await startServer({ ...options, onProgress: progressLogger(), onWarning: log });
   try {
     const { port, offlinePort, httpPort } = server;

@@ -1,14 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { stopSignal } from '../service/stop-signal.js';
+import { stopSignal } from '../../service/stop-signal.js';
 import { generateWithProgress } from './generate.js';
-import { type Flag, Options } from './options.js';
-import { PORT_FLAGS, portsOf } from './port-flags.js';
-import { startServer } from './server.js';
-import { parseScale } from './tpch/generate.js';
-import { missingTpchTables, TPCH_DATABASE, TpchLoader } from './tpch/load.js';
-import { showSpeedUp } from './tpch/speed-up.js';
+import { type Flag, Options } from '../options.js';
+import { PORT_FLAGS, portsOf } from '../port-flags.js';
+import { startServer } from '../server.js';
+import { parseScale } from '../tpch/generate.js';
+import { missingTpchTables, TPCH_DATABASE, TpchLoader } from '../tpch/load.js';
+import { showSpeedUp } from '../tpch/speed-up.js';
 
 const FLAGS = {
   scale: { value: 'N', help: 'The TPC-H scale factor: 1 is about a gigabyte of text', default: '0.5' },
@@ -20,8 +20,10 @@ const FLAGS = {
 const HOST = '127.0.0.1';
 const MOST_MEMORY_BYTES = 4 * 2 ** 30;
 
+export const summary = 'Generate sample data, time some queries, and keep serving';
+
 /** Serves generated data from a standalone store until it is interrupted, after showing what parallel query does. */
-export async function demoCommand(args: string[]): Promise<void> {
+export async function run(args: string[]): Promise<void> {
   const flags = new Options(FLAGS, args);
   if (flags.wantsHelp) return console.log(`Usage: myriad demo [flags]\n\n${flags.help()}`);
   const scale = parseScale(flags.text('scale'));

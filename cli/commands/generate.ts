@@ -1,6 +1,6 @@
-import { type Flag, Options } from './options.js';
-import { ProgressBar } from './progress-bar.js';
-import { type GenerateOptions, generateTpch, parseScale } from './tpch/generate.js';
+import { type Flag, Options } from '../options.js';
+import { ProgressBar } from '../progress-bar.js';
+import { type GenerateOptions, generateTpch, parseScale } from '../tpch/generate.js';
 
 const USAGE = 'Usage: myriad generate tpch [--scale 1] --out DIR';
 const FLAGS = {
@@ -8,7 +8,9 @@ const FLAGS = {
   out: { value: 'DIR', help: 'Where to write NAME.tbl for each table, with | between fields' },
 } satisfies Record<string, Flag>;
 
-export async function generateCommand(args: string[]): Promise<void> {
+export const summary = 'Write benchmark data to files';
+
+export async function run(args: string[]): Promise<void> {
   if (args.includes('--help') || args.includes('-h'))
     return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
   if (args[0] !== 'tpch') throw new Error(USAGE);
