@@ -2,9 +2,11 @@ import { decline } from '../errors.js';
 import type { Cursor } from './cursor.js';
 import { parseExpressions } from './expressions.js';
 import { seesName } from './names.js';
+import { parseOrderBy } from './queries.js';
 import { setOfWords } from './reserved-words.js';
 import { specialSyntaxOf } from './special-functions.js';
 import type { Expression, FunctionCall } from './tree.js';
+import { parseOver } from './windows.js';
 
 const RESERVED_FUNCTIONS = setOfWords(`
   CHAR CONVERT CUME_DIST DATABASE DEFAULT DENSE_RANK FIRST_VALUE GROUPING IF INSERT LAG LAST_VALUE LEAD LEFT MOD
@@ -44,8 +46,14 @@ export function parseCall(cursor: Cursor): Expression {
   if (UNSUPPORTED.has(key)) decline(`the function ${key} is not supported`);
   const expression = (specialSyntaxOf(key) ?? parsePlainArguments)(cursor, name);
   cursor.expect(')');
-  cursor.refuse('OVER', 'WITHIN GROUP', 'RESPECT NULLS', 'IGNORE NULLS');
-  return expression;
+  return expression.kind === 'call' ? parseWindowing(cursor, expression) : expression;
+}
+
+function parseWindowing(cursor: Cursor, plain: FunctionCall): FunctionCall {
+  cursor.refuse('IGNORE NULLS');
+  const ordered = cursor.accept('WITHIN', 'GROUP') ? { ...plain, orderBy: cursor.parenthesized(parseOrderBy) } : plain;
+  if (cursor.accept('RESPECT', 'NULLS') && !cursor.sees('OVER')) cursor.fail();
+  return cursor.accept('OVER') ? { ...ordered, over: parseOver(cursor) } : ordered;
 }
 
 function parsePlainArguments(cursor: Cursor, name: string): Expression {

@@ -33,8 +33,8 @@ function isBare(query: Query): boolean {
 }
 
 export function parseQueryExpression(cursor: Cursor): Query {
-  cursor.refuse('WITH RECURSIVE');
-  const ctes = cursor.accept('WITH') ? cursor.list(parseCommonTable) : [];
+  const recursive = cursor.accept('WITH', 'RECURSIVE');
+  const ctes = recursive || cursor.accept('WITH') ? cursor.list(() => parseCommonTable(cursor, recursive)) : [];
   const body = parseUnions(cursor);
   const query: Query = { kind: 'query', ctes, body, orderBy: parseOrderBy(cursor), limit: parseLimit(cursor) };
   cursor.refuse('FOR UPDATE', 'FOR SHARE', 'LOCK IN SHARE MODE', 'INTO', 'PROCEDURE');
@@ -42,11 +42,13 @@ export function parseQueryExpression(cursor: Cursor): Query {
   return body.kind === 'query' && isBare(query) ? body : query;
 }
 
-function parseCommonTable(cursor: Cursor): CommonTable {
+function parseCommonTable(cursor: Cursor, recursive: boolean): CommonTable {
   const name = parseName(cursor);
   const columns = cursor.sees('(') ? parseNameList(cursor) : null;
   cursor.expect('AS');
-  return { name, columns, query: parseSubquery(cursor) };
+  const query = parseSubquery(cursor);
+  cursor.refuse('CYCLE');
+  return { name, columns, query, recursive };
 }
 
 function parseSetOperations(
@@ -75,7 +77,7 @@ function parseTerm(cursor: Cursor): QueryBody {
   return isBare(query) ? query.body : query;
 }
 
-function parseOrderBy(cursor: Cursor): Ordering[] {
+export function parseOrderBy(cursor: Cursor): Ordering[] {
   if (!cursor.accept('ORDER')) return [];
   cursor.expect('BY');
   return cursor.list(() => ({

@@ -6,6 +6,7 @@ import { parseNameOrString, seesName } from './names.js';
 import { setOfWords } from './reserved-words.js';
 import { parseTables } from './tables.js';
 import type { AllColumns, Expression, Select, SelectItem, TableExpression } from './tree.js';
+import { parseWindowClause } from './windows.js';
 
 const OPTIONS = setOfWords(`
   ALL DISTINCT DISTINCTROW STRAIGHT_JOIN HIGH_PRIORITY SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT SQL_NO_CACHE`);
@@ -19,9 +20,11 @@ export function parseSelect(cursor: Cursor): Select {
   const from = parseFrom(cursor);
   const where = cursor.accept('WHERE') ? parseExpression(cursor) : null;
   const groupBy = parseGroupBy(cursor);
+  const rollup = groupBy.length > 0 && cursor.accept('WITH', 'ROLLUP');
   const having = cursor.accept('HAVING') ? parseExpression(cursor) : null;
-  cursor.refuse('WINDOW', 'QUALIFY');
-  return { kind: 'select', hint, ...options, items, from, where, groupBy, having };
+  const windows = parseWindowClause(cursor);
+  cursor.refuse('QUALIFY');
+  return { kind: 'select', hint, ...options, items, from, where, groupBy, rollup, having, windows };
 }
 
 function parseOptions(cursor: Cursor): Pick<Select, 'distinct' | 'straightJoin'> {
@@ -73,6 +76,6 @@ function parseGroupBy(cursor: Cursor): Expression[] {
     if (cursor.mariadb && cursor.acceptAny('ASC', 'DESC')) decline('a direction in GROUP BY is not supported');
     return key;
   });
-  cursor.refuse('WITH ROLLUP', 'WITH CUBE');
+  cursor.refuse('WITH CUBE');
   return keys;
 }

@@ -5,6 +5,7 @@ import { parseCast, parseConvert } from './casts.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression, parseExpressions } from './expressions.js';
 import { parseInterval, parseSimpleTimeUnit, parseTimeUnit } from './intervals.js';
+import { parseOrderBy } from './queries.js';
 import type { Expression } from './tree.js';
 
 /** Reads what is between a function's parentheses. `name` is in lower case. */
@@ -28,8 +29,12 @@ const parseAggregate: ArgumentSyntax = (cursor, name) => {
 const parseGroupConcat: ArgumentSyntax = (cursor, name) => {
   const distinct = cursor.accept('DISTINCT');
   const args = parseExpressions(cursor);
-  if (cursor.acceptAny('ORDER', 'SEPARATOR', 'LIMIT')) decline('the clauses of GROUP_CONCAT are not supported');
-  return { ...call(name, args), distinct };
+  const orderBy = parseOrderBy(cursor);
+  const separated = cursor.accept('SEPARATOR');
+  if (separated && cursor.peek().kind !== 'string') decline('a SEPARATOR that is not a plain string');
+  const separator = separated ? cursor.next().value : ',';
+  cursor.refuse('LIMIT');
+  return { ...call(name, args), distinct, orderBy, separator };
 };
 
 const parseSubstring: ArgumentSyntax = (cursor) => {

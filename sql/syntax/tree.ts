@@ -1,4 +1,5 @@
 /** What a SELECT says, before any name is resolved. Names are unquoted and keep the case they were written in. */
+import type { NamedWindow, Window } from './window-tree.js';
 
 export interface Query {
   readonly kind: 'query';
@@ -15,6 +16,8 @@ export interface CommonTable {
   readonly name: string;
   readonly columns: readonly string[] | null;
   readonly query: Query;
+  /** Whether its WITH is RECURSIVE, so that it may read itself. */
+  readonly recursive: boolean;
 }
 
 export interface SetOperation {
@@ -36,7 +39,9 @@ export interface Select {
   readonly from: TableExpression | null;
   readonly where: Expression | null;
   readonly groupBy: readonly Expression[];
+  readonly rollup: boolean;
   readonly having: Expression | null;
+  readonly windows: readonly NamedWindow[];
 }
 
 export type SelectItem = AllColumns | SelectExpression;
@@ -349,4 +354,8 @@ export interface FunctionCall {
   readonly distinct: boolean;
   /** `COUNT(*)`, which has no arguments. */
   readonly star: boolean;
+  /** GROUP_CONCAT's own, or that of WITHIN GROUP. */
+  readonly orderBy?: readonly Ordering[];
+  readonly separator?: string;
+  readonly over?: Window;
 }

@@ -22,6 +22,7 @@ export class AggregateCalls {
   ) {}
 
   bind(call: FunctionCall, clause: Clause): Expr {
+    if (call.over) decline('OVER is not supported');
     if (call.args.length !== 1 && !(call.name === 'count' && (call.star || call.distinct))) {
       throw new MyriadError(
         'syntax',

@@ -1,3 +1,4 @@
+import { aggregateFunctions } from '../../../sql/functions/aggregates.js';
 import type { Column, Expr } from '../../../sql/expression.js';
 import type { ColumnReference, FunctionCall } from '../../../sql/syntax/tree.js';
 import type { Plan } from '../logical.js';
@@ -19,6 +20,9 @@ export interface Clause {
   /** Absent where aggregates are not allowed. */
   readonly aggregate?: (call: FunctionCall) => Expr;
 }
+
+export const readsManyRows = ({ name, over }: FunctionCall): boolean =>
+  over !== undefined || aggregateFunctions.has(name);
 
 export function plainClause(scope: Scope): Clause {
   return {

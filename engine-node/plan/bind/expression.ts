@@ -1,6 +1,5 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
-import { aggregateFunctions } from '../../../sql/functions/aggregates.js';
 import { negate } from '../../../sql/functions/arithmetic.js';
 import { cast, collate } from '../../../sql/functions/casts.js';
 import { between, equalsEach, inList } from '../../../sql/functions/comparisons.js';
@@ -10,7 +9,7 @@ import { and, isNull, isTrue, not, or } from '../../../sql/functions/logic.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { like } from '../../../sql/functions/strings.js';
 import type { Expression, Is } from '../../../sql/syntax/tree.js';
-import type { Clause } from './clause.js';
+import { type Clause, readsManyRows } from './clause.js';
 import { bindLiteral } from './literal.js';
 import { bindExists, bindQuantified, bindScalarSubquery } from './subquery.js';
 
@@ -89,7 +88,7 @@ function bindNode(node: Expression, clause: Clause): Expr {
     case 'dateArithmetic':
       return addInterval(bind(node.date), bind(node.amount), node.unit, node.operator === '+' ? 1 : -1, context);
     case 'call':
-      if (!aggregateFunctions.has(node.name)) return callFunction(node.name, node.args.map(bind), context);
+      if (!readsManyRows(node)) return callFunction(node.name, node.args.map(bind), context);
       if (!clause.aggregate) throw new MyriadError('misplacedAggregate', 'Invalid use of group function');
       return clause.aggregate(node);
   }

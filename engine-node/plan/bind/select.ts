@@ -1,3 +1,4 @@
+import { decline } from '../../../sql/errors.js';
 import { columnsOf, type Expr } from '../../../sql/expression.js';
 import { declineIfSource, hasHiddenDigits, stored } from '../../../sql/functions/decimals.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
@@ -32,6 +33,7 @@ interface Stage {
 export function bindSelect({ select, orderBy, limit, reader }: Block, inherited: Scope): BoundQuery {
   const { statement } = inherited;
   const { context } = statement;
+  if (select.rollup) decline('WITH ROLLUP is not supported');
   const from = bindFrom(select.from, inherited);
   const rows = bindWhere(from.plan, select.where, plainClause({ ...inherited, from }));
 

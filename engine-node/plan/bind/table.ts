@@ -88,7 +88,8 @@ function asTable(query: BoundQuery, renamed: readonly string[] | null, { stateme
 }
 
 /** A plain query is bound anew for each reader. One that groups or limits is computed once for them all. */
-export function commonTableReader({ name, query, columns }: CommonTable, scope: Scope): CommonTableReader {
+export function commonTableReader({ name, query, columns, recursive }: CommonTable, scope: Scope): CommonTableReader {
+  if (recursive) decline('WITH RECURSIVE is not supported');
   let readShared: (() => BoundQuery) | undefined;
   const read = (): BoundQuery => {
     if (readShared) return readShared();
