@@ -98,3 +98,11 @@ export function numberPackets(packets: Uint8Array, firstSequence: number): numbe
   for (let at = 0; at < packets.length; at += HEADER_BYTES + payloadLength(packets, at)) packets[at + 3] = sequence++;
   return sequence & 0xff;
 }
+
+export function countPayloads(packets: Uint8Array): number {
+  let count = 0;
+  for (let at = 0; at < packets.length; at += HEADER_BYTES + payloadLength(packets, at)) {
+    if (payloadLength(packets, at) < FULL_PACKET) count++;
+  }
+  return count;
+}

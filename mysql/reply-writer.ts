@@ -1,11 +1,14 @@
 import type { PacketSocket } from './packet-socket.js';
-import { frame, integer, lengthEncoded, lengthEncodedInteger, numberPackets } from './payload.js';
+import { countPayloads, frame, integer, lengthEncoded, lengthEncodedInteger, numberPackets } from './payload.js';
 import { type ErrorReply, Marker } from './protocol.js';
 
 export type TextRow = readonly (string | Uint8Array | null)[];
 
 /** Writes our own reply to one command. */
 export class ReplyWriter {
+  /** The count that ends the reply. */
+  warnings = 0;
+
   constructor(
     private readonly client: PacketSocket,
     private sequence: number,
@@ -39,20 +42,39 @@ export class ReplyWriter {
     this.endOfRows();
   }
 
-  /** Sends batches of row packets no faster than the client reads them. If they fail, the caller sends the error. */
-  async stream(definitions: readonly Uint8Array[], batches: AsyncIterable<Uint8Array>): Promise<void> {
+  /** The reply to a PREPARE. */
+  prepared(statementId: number, parameters: readonly Uint8Array[], columns: readonly Uint8Array[]): void {
+    const counts = [integer(statementId, 4), integer(columns.length, 2), integer(parameters.length, 2), integer(0, 3)];
+    const lists = [parameters, columns].flatMap((list) => (list.length > 0 ? this.ended(list) : []));
+    this.sendSoon([Buffer.concat([integer(Marker.ok, 1), ...counts]), ...lists]);
+  }
+
+  /**
+   * Sends batches of row packets no faster than the client reads them, and counts the rows.
+   * If they fail, the caller sends the error.
+   */
+  async stream(definitions: readonly Uint8Array[], batches: AsyncIterable<Uint8Array>): Promise<number> {
     this.startResult(definitions);
+    let rows = 0;
     for await (const packets of batches) {
+      rows += countPayloads(packets);
       this.client.writeSoon(this.numbered(packets));
       if (this.client.congested) await this.client.drained();
-      if (this.client.closed) return;
+      if (this.client.closed) break;
     }
     this.endOfRows();
+    return rows;
   }
 
   private startResult(definitions: readonly Uint8Array[]): void {
-    const payloads = [lengthEncodedInteger(definitions.length), ...definitions];
-    if (!this.deprecateEof) payloads.push(this.eofPayload());
+    this.sendSoon([lengthEncodedInteger(definitions.length), ...this.ended(definitions)]);
+  }
+
+  private ended(definitions: readonly Uint8Array[]): readonly Uint8Array[] {
+    return this.deprecateEof ? definitions : [...definitions, this.eofPayload()];
+  }
+
+  private sendSoon(payloads: readonly Uint8Array[]): void {
     this.client.writeSoon(this.numbered(Buffer.concat(payloads.map((payload) => frame(payload)))));
   }
 
@@ -61,12 +83,12 @@ export class ReplyWriter {
     return packets;
   }
 
-  /** No rows affected, no insert id, no warnings. */
+  /** No rows affected, and no insert id. */
   private okPayload(marker: number): Buffer {
-    return Buffer.from([marker, 0, 0, this.status & 0xff, this.status >> 8, 0, 0]);
+    return Buffer.from([marker, 0, 0, this.status, this.status >> 8, this.warnings, this.warnings >> 8]);
   }
 
   private eofPayload(): Buffer {
-    return Buffer.from([Marker.eof, 0, 0, this.status & 0xff, this.status >> 8]);
+    return Buffer.from([Marker.eof, this.warnings, this.warnings >> 8, this.status, this.status >> 8]);
   }
 }

@@ -14,8 +14,8 @@ const MOST_BYTES = 2 ** 28;
 
 /** Writes rows as packets of the text protocol, leaving their sequence ids 0. */
 export class TextRowWriter {
-  private bytes = new Uint8Array(4096);
-  private at = 0;
+  protected bytes = new Uint8Array(4096);
+  protected at = 0;
   private rowStart = 0;
 
   get full(): boolean {
@@ -62,7 +62,7 @@ export class TextRowWriter {
     return packets;
   }
 
-  private cell(bytes: Uint8Array, start: number, end: number): void {
+  protected cell(bytes: Uint8Array, start: number, end: number): void {
     const length = end - start;
     this.reserve(9 + length);
     if (length < NULL_CELL) this.bytes[this.at++] = length;
@@ -85,12 +85,12 @@ export class TextRowWriter {
     }
   }
 
-  private writeInteger(at: number, value: number, width: number): number {
+  protected writeInteger(at: number, value: number, width: number): number {
     for (let i = 0, rest = value; i < width; i++, rest >>>= 8) this.bytes[at + i] = rest;
     return at + width;
   }
 
-  private reserve(length: number): void {
+  protected reserve(length: number): void {
     if (this.at + length <= this.bytes.length) return;
     if (this.at + length > MOST_BYTES)
       throw new MyriadError('outOfMemory', 'one row gives more than 256 MiB of results');

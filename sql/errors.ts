@@ -18,6 +18,7 @@ const CONDITIONS = {
   unknownTable: ['user', 1146, '42S02'],
   unknownVariable: ['user', 1193, 'HY000'],
   wrongVariableValue: ['user', 1231, '42000'],
+  readOnlyVariable: ['user', 1238, 'HY000'],
   operandColumns: ['user', 1241, '21000'],
   subqueryRows: ['user', 1242, '21000'],
   collationMix: ['user', 1267, 'HY000'],

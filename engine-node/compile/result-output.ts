@@ -1,3 +1,4 @@
+import { ownWireType } from '../../mysql/binary-rows.js';
 import type { RowFormat } from '../../mysql/row-format.js';
 import type { Column } from '../../sql/expression.js';
 import { collationOf } from '../../sql/functions/collations.js';
@@ -20,7 +21,11 @@ function conversionOf(type: SqlType, resultCharset: string): string | undefined 
 export function compileResultOutput(loop: Loop, columns: readonly Column[], encoding: ResultEncoding): string {
   const { code, row } = loop;
   const { program } = code;
-  const writer = program.member('output', 'new TextRowWriter()');
+  const { rows } = encoding;
+  const wireTypes =
+    rows.protocol === 'binary' && (rows.wireTypes ?? columns.map((column) => ownWireType(row.typed(column).type)));
+  const create = wireTypes ? `new BinaryRowWriter(${program.parameter(wireTypes)})` : 'new TextRowWriter()';
+  const writer = program.member('output', create);
   code.line(`${writer}.beginRow();`);
   for (const column of columns) {
     const { value, type } = row.typed(column);

@@ -7,6 +7,7 @@ import { findCharset } from '../../sql/text/charset.js';
 import type { Exact } from '../../sql/values/exact.js';
 import { spellerFor } from '../../sql/values/spell.js';
 import { Text } from '../../sql/values/text.js';
+import { BinaryRowWriter } from '../../mysql/binary-rows.js';
 import { TextRowWriter } from '../../mysql/text-rows.js';
 import { ChunkWriter } from './chunk-writer.js';
 import { ranksOf } from './dictionary-ranks.js';
@@ -35,6 +36,7 @@ function finiteSum(sum: number): number {
 }
 
 export const LIBRARY = {
+  BinaryRowWriter,
   ChunkWriter,
   CodeFilter,
   GroupTable,

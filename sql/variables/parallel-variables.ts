@@ -8,7 +8,11 @@ export type VariableRow = readonly [name: string, value: string];
 
 /** Where a connection's last SELECT ran. */
 export type LastQuery =
-  { readonly engine: 'parallel'; readonly workers: number } | { readonly engine: 'source'; readonly reason: string };
+  | { readonly engine: 'parallel'; readonly workers: number; readonly nodes?: number }
+  | { readonly engine: 'source'; readonly reason: string };
+
+/** They guard a node against all its users, so only the configuration sets them. */
+const NODE_LIMITS: readonly string[] = ['max_parallel_workers', 'queuing_parallel_degree_limit'];
 
 /** As SHOW VARIABLES spells it. */
 export function spellVariable(value: VariableValue): string {
@@ -39,6 +43,8 @@ export class ParallelVariables {
     return assignments.reduce((settings, assignment) => {
       const { name } = assignment;
       if (name === undefined || !isSettingName(name)) return settings;
+      if (NODE_LIMITS.includes(name))
+        throw new MyriadError('readOnlyVariable', `Variable '${name}' is a read only variable`);
       if (assignment.global) decline(`Variable '${name}' can only be set for a session`);
       if (assignsDefault(assignment)) return { ...settings, [name]: this.defaults[name] };
       const text = plainValue(assignment);
@@ -67,7 +73,7 @@ export class ParallelVariables {
     return [
       ['Last_query_engine', last?.engine ?? ''],
       ['Last_query_fallback_reason', last?.engine === 'source' ? last.reason : ''],
-      ['Last_query_nodes', last?.engine === 'parallel' ? '1' : '0'],
+      ['Last_query_nodes', String(last?.engine === 'parallel' ? (last.nodes ?? 1) : 0)],
       ['Last_query_workers', String(last?.engine === 'parallel' ? last.workers : 0)],
     ];
   }

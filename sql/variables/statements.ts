@@ -65,6 +65,15 @@ export function parseLike(tokens: readonly Token[]): ((name: string) => boolean)
     : undefined;
 }
 
+/** `WHERE Variable_name` with `=`, `LIKE` or `IN`, and nothing else. */
+function parseNameCondition([where, column, ...test]: readonly Token[]): ((name: string) => boolean) | undefined {
+  if (where?.key !== 'WHERE' || column?.value.toLowerCase() !== 'variable_name' || test.length === 0) return undefined;
+  const shape = test.map(({ kind, key }) => (kind === 'string' ? 's' : key || '?')).join('');
+  if (!/^(?:=s|IN\(s(?:,s)*\))$/.test(shape)) return parseLike(test);
+  const names = test.filter(({ kind }) => kind === 'string').map(({ value }) => value.toLowerCase());
+  return (name) => names.includes(name.toLowerCase());
+}
+
 export interface ShowVariables {
   readonly subject: 'VARIABLES' | 'STATUS';
   readonly global: boolean;
@@ -75,7 +84,7 @@ export function parseShowVariables([, ...tokens]: readonly Token[]): ShowVariabl
   const scope = SCOPES.includes(tokens[0]?.key ?? '') ? tokens.shift()!.key : 'SESSION';
   const subject = tokens.shift()?.key;
   if (subject !== 'VARIABLES' && subject !== 'STATUS') return undefined;
-  const matches = parseLike(tokens);
+  const matches = parseLike(tokens) ?? parseNameCondition(tokens);
   return matches && { subject, global: isGlobalScope(scope), matches };
 }
 
