@@ -72,7 +72,7 @@ export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> 
     for (const output of [server.stdout, server.stderr]) {
       output.setEncoding('utf8').on('data', (text: string) => {
         log += text;
-        if (log.includes(' Ready\n')) resolve(true);
+        if (log.includes('"message":"Ready"')) resolve(true);
       });
     }
     void exited.then(() => resolve(false));
