@@ -1,5 +1,6 @@
 import { MyriadError } from '../sql/errors.js';
 import type { TableSchema } from '../sql/schema.js';
+import { readableSql } from '../sql/values/read.js';
 import type { ObjectDirectory } from '../store/object-directory.js';
 import type { Segment, TableVersion } from '../store/version.js';
 import { type RowWriter, TableWriter } from '../store/write/table-writer.js';
@@ -74,7 +75,7 @@ async function copyRange(
   run: RowWriter,
   onRow: (table: string) => void,
 ): Promise<readonly Segment[]> {
-  const selected = schema.columns.map(({ name, type }) => (type ? quoteName(name) : 'NULL'));
+  const selected = schema.columns.map(({ name, type }) => (type ? readableSql(quoteName(name), type) : 'NULL'));
   const key = schema.primaryKey.map((position) => quoteName(schema.columns[position]!.name));
   const order = key.length > 0 ? `ORDER BY ${key.join()}` : '';
   await reader.scan(`SELECT ${selected.join()} FROM ${quoteTable(schema)} WHERE ${range} ${order}`, (fields) => {

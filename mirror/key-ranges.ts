@@ -21,7 +21,7 @@ export async function keyRanges(
 ): Promise<string[]> {
   const column = schema.columns[schema.primaryKey[0] ?? -1];
   const leaves = Math.floor(estimatedRows / leafRows);
-  if (!column?.type || column.type.kind === 'double' || leaves < 2 || readers < 2) return ['TRUE'];
+  if (!column?.type || !hasPlainLiterals(column.type) || leaves < 2 || readers < 2) return ['TRUE'];
 
   const key = quoteName(column.name);
   const table = quoteTable(schema);
@@ -33,6 +33,11 @@ export async function keyRanges(
     const from = first > 0 ? `${key} >= ${bounds[first - 1]}` : 'TRUE';
     return end <= bounds.length ? `${from} AND ${key} < ${bounds[end - 1]}` : from;
   });
+}
+
+/** Whether the source compares the column with a printed value as its index orders the two. */
+function hasPlainLiterals(type: SqlType): boolean {
+  return type.kind === 'integer' ? !type.isYear : !['double', 'enum', 'bit'].includes(type.kind);
 }
 
 function halves({ first, end }: Leaves): Leaves[] {

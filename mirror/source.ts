@@ -16,8 +16,9 @@ const CONNECT_TIMEOUT_MS = 10_000;
 const LACKS_PRIVILEGE = new Set([1044, 1142, 1143, 1227]);
 
 // A server's defaults could otherwise pad CHAR values, cut results short or end a long read.
-const SETTINGS = `SET NAMES utf8mb4, sql_mode = '', autocommit = 1, sql_select_limit = 18446744073709551615,
-  sql_big_selects = 1, net_write_timeout = 3600 /*M! , max_statement_time = 0 */ /*!80000 , max_execution_time = 0 */;
+const SETTINGS = `SET NAMES utf8mb4, sql_mode = '', time_zone = '+00:00', autocommit = 1,
+  sql_select_limit = 18446744073709551615, sql_big_selects = 1,
+  net_write_timeout = 3600 /*M! , max_statement_time = 0 */ /*!80000 , max_execution_time = 0 */;
   SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ`;
 
 /** A statement that the source refused, or a connection that failed. */

@@ -15,6 +15,8 @@ export const WireType = {
   datetime: 12,
   year: 13,
   varchar: 15,
+  bit: 16,
+  json: 245,
   decimal: 246,
   varString: 253,
   string: 254,

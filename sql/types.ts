@@ -1,8 +1,18 @@
 /**
- * Integers, decimals, dates and datetimes are all held as scaled integers (see `values/`), and strings as UTF-8 bytes
- * whatever their character set. Binary strings have the collation `binary`.
+ * All but doubles and strings are held as scaled integers (see `values/`), and strings as UTF-8 bytes whatever their
+ * character set. Binary strings have the collation `binary`.
  */
-export type SqlType = NullType | IntegerType | DecimalType | DoubleType | DateType | DatetimeType | StringType;
+export type SqlType =
+  | NullType
+  | IntegerType
+  | DecimalType
+  | DoubleType
+  | DateType
+  | DatetimeType
+  | TimeType
+  | EnumType
+  | BitType
+  | StringType;
 
 export interface NullType {
   readonly kind: 'null';
@@ -12,6 +22,9 @@ export interface IntegerType {
   readonly kind: 'integer';
   readonly bits: 8 | 16 | 24 | 32 | 64;
   readonly unsigned: boolean;
+  /** The width to which ZEROFILL pads it. */
+  readonly zerofill?: number;
+  readonly isYear?: boolean;
 }
 
 export interface DecimalType {
@@ -19,6 +32,7 @@ export interface DecimalType {
   readonly precision: number;
   /** Digits shown after the point. */
   readonly scale: number;
+  readonly zerofill?: number;
   /** Digits held beyond `scale`. Division computes more than it shows, and later arithmetic sees them. */
   readonly hiddenDigits?: number;
   /**
@@ -32,6 +46,12 @@ export interface DecimalType {
 
 export interface DoubleType {
   readonly kind: 'double';
+  /** A FLOAT. */
+  readonly single?: boolean;
+  /** Digits always shown after the point, as for DOUBLE(m,d). */
+  readonly decimals?: number;
+  /** Set on a value about to be printed by a server that prints -0. */
+  readonly signedZero?: boolean;
 }
 
 export interface DateType {
@@ -42,6 +62,27 @@ export interface DatetimeType {
   readonly kind: 'datetime';
   /** Digits of a second's fraction. */
   readonly scale: number;
+  /** A TIMESTAMP. The store holds it in UTC, and a query sees it in the session's time zone. */
+  readonly isTimestamp?: boolean;
+}
+
+/** Held as signed seconds, scaled by its fraction's digits. */
+export interface TimeType {
+  readonly kind: 'time';
+  readonly scale: number;
+}
+
+/** An ENUM is held as its label's position from 1, and a SET as a bit for each member. That is also how they sort. */
+export interface EnumType {
+  readonly kind: 'enum';
+  readonly isSet: boolean;
+  readonly labels: readonly string[];
+  readonly collation: string;
+}
+
+export interface BitType {
+  readonly kind: 'bit';
+  readonly bits: number;
 }
 
 export interface StringType {
@@ -51,6 +92,8 @@ export interface StringType {
   readonly length: number;
   /** As MySQL's COERCIBILITY(): the lower one's collation wins. Absent means a column's. */
   readonly coercibility?: number;
+  /** JSON, as the source prints it. */
+  readonly isJson?: boolean;
 }
 
 export const NULL_TYPE: NullType = { kind: 'null' };
@@ -59,9 +102,11 @@ export const BIGINT: IntegerType = { kind: 'integer', bits: 64, unsigned: false 
 export const UNSIGNED_BIGINT: IntegerType = { kind: 'integer', bits: 64, unsigned: true };
 export const DOUBLE: DoubleType = { kind: 'double' };
 export const DATE: DateType = { kind: 'date' };
+export const YEAR: IntegerType = { kind: 'integer', bits: 16, unsigned: true, zerofill: 4, isYear: true };
+export const JSON_TYPE: StringType = { kind: 'string', collation: 'utf8mb4_bin', length: 2 ** 32 - 1, isJson: true };
 
 /** Digits after the point in the scaled integer that holds a value of this type. */
 export function heldScale(type: SqlType): number {
   if (type.kind === 'decimal') return type.scale + (type.hiddenDigits ?? 0);
-  return type.kind === 'datetime' ? type.scale : 0;
+  return type.kind === 'datetime' || type.kind === 'time' ? type.scale : 0;
 }

@@ -3,6 +3,8 @@
  * A DATETIME is that times 86,400 plus the second of the day, scaled by its fraction's digits.
  */
 export const SECONDS_PER_DAY = 86_400;
+/** Of a TIME. */
+export const LAST_HOUR = 838;
 
 export function packDate(year: number, month: number, day: number): number {
   return (year << 9) | (month << 5) | day;

@@ -1,8 +1,12 @@
-import type { IntegerType, SqlType, StringType } from '../types.js';
-import { packDate, SECONDS_PER_DAY } from './calendar.js';
+import type { EnumType, IntegerType, SqlType, StringType } from '../types.js';
+import { LAST_HOUR, packDate, SECONDS_PER_DAY } from './calendar.js';
 import { addExact, type Exact, exact, multiplyExact, powerOfTen } from './exact.js';
+import { labelReader, NO_LABEL } from './labels.js';
 
-/** Reads a value as the server prints it. Undefined unless the type holds exactly that value: nothing is rounded. */
+/**
+ * Reads a value as the server prints it in UTC: an ENUM's label, a BIT's bytes. Undefined unless the type holds exactly
+ * that value. Only a FLOAT is rounded, to the nearest.
+ */
 export type Reader = (bytes: Uint8Array, start: number, end: number) => Exact | undefined;
 
 const [SPACE, PLUS, MINUS, POINT, ZERO, COLON] = [0x20, 0x2b, 0x2d, 0x2e, 0x30, 0x3a];
@@ -21,12 +25,39 @@ export function readerFor(type: Exclude<SqlType, StringType>): Reader {
       return scaledReader(type.scale, -max, max);
     }
     case 'double':
-      return readDouble;
+      return type.single ? readFloat : readDouble;
+    case 'time':
+      return timeReader(type.scale);
+    case 'enum':
+      return enumReader(type);
+    case 'bit':
+      return bitReader(type.bits);
     case 'date':
       return (bytes, start, end) => (end - start === DATE_LENGTH ? readDate(bytes, start) : undefined);
     case 'datetime':
       return datetimeReader(type.scale);
   }
+}
+
+/** What to select so that a reader gets a column's whole value, which the server does not always print. */
+export function readableSql(column: string, type: SqlType): string {
+  if (type.kind === 'double' && (type.single || type.decimals !== undefined)) return `${column} * 1e0`;
+  const hasEmptyLabel = type.kind === 'enum' && type.labels.includes('');
+  return hasEmptyLabel ? `IF(${column} + 0 = 0, '${NO_LABEL}', ${column})` : column;
+}
+
+function enumReader(type: EnumType): Reader {
+  const read = labelReader(type);
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  return (bytes, start, end) => read(decoder.decode(bytes.subarray(start, end)));
+}
+
+function bitReader(bits: number): Reader {
+  return (bytes, start, end) => {
+    let value: Exact = 0;
+    for (let i = start; i < end; i++) value = addExact(multiplyExact(value, 256), bytes[i]!);
+    return value < 2 ** bits ? value : undefined;
+  };
 }
 
 function integerReader({ bits, unsigned }: IntegerType): Reader {
@@ -69,6 +100,11 @@ function readDouble(bytes: Uint8Array, start: number, end: number): number | und
   return DOUBLE_SPELLING.test(text) && Number.isFinite(value) ? value : undefined;
 }
 
+function readFloat(bytes: Uint8Array, start: number, end: number): number | undefined {
+  const value = Math.fround(readDouble(bytes, start, end) ?? NaN);
+  return Number.isFinite(value) ? value : undefined;
+}
+
 /** Takes zero parts and days that the month lacks, since a source can hold those. */
 function readDate(bytes: Uint8Array, at: number): number | undefined {
   const year = readDigits(bytes, at, 4);
@@ -78,12 +114,27 @@ function readDate(bytes: Uint8Array, at: number): number | undefined {
   return valid ? packDate(year, month, day) : undefined;
 }
 
-function readTimeOfDay(bytes: Uint8Array, at: number): number | undefined {
-  const hour = readDigits(bytes, at, 2);
-  const minute = readDigits(bytes, at + 3, 2);
-  const second = readDigits(bytes, at + 6, 2);
-  const valid = bytes[at + 2] === COLON && bytes[at + 5] === COLON && hour < 24 && minute < 60 && second < 60;
+function readClock(bytes: Uint8Array, at: number, hourDigits: number, lastHour: number): number | undefined {
+  const colon = at + hourDigits;
+  const hour = readDigits(bytes, at, hourDigits);
+  const minute = readDigits(bytes, colon + 1, 2);
+  const second = readDigits(bytes, colon + 4, 2);
+  const valid = bytes[colon] === COLON && bytes[colon + 3] === COLON && hour <= lastHour && minute < 60 && second < 60;
   return valid ? hour * 3600 + minute * 60 + second : undefined;
+}
+
+function timeReader(scale: number): Reader {
+  return (bytes, start, end) => {
+    const first = bytes[start] === MINUS ? start + 1 : start;
+    const hourDigits = bytes[first + 2] === COLON ? 2 : 3;
+    const point = first + hourDigits + ':mm:ss'.length;
+    if (end < point || (end > point && bytes[point] !== POINT)) return undefined;
+    const seconds = readClock(bytes, first, hourDigits, LAST_HOUR);
+    const fraction = end > point ? readScaled(bytes, point, end, scale) : 0;
+    if (seconds === undefined || fraction === undefined) return undefined;
+    const size = seconds * 10 ** scale + Number(fraction);
+    return first > start ? 0 - size : size;
+  };
 }
 
 function datetimeReader(scale: number): Reader {
@@ -93,7 +144,7 @@ function datetimeReader(scale: number): Reader {
     if (end < point || bytes[start + DATE_LENGTH] !== SPACE || (end > point && bytes[point] !== POINT))
       return undefined;
     const date = readDate(bytes, start);
-    const time = readTimeOfDay(bytes, start + DATE_LENGTH + 1);
+    const time = readClock(bytes, start + DATE_LENGTH + 1, 2, 23);
     const fraction = end > point ? readScaled(bytes, point, end, scale) : 0;
     if (date === undefined || time === undefined || fraction === undefined) return undefined;
     return addExact(multiplyExact(date * SECONDS_PER_DAY + time, unit), fraction);

@@ -1,6 +1,7 @@
 import type { SqlType } from '../types.js';
 import { dayOf, monthOf, SECONDS_PER_DAY, yearOf } from './calendar.js';
 import { divideExact, type Exact, powerOfTen, remainderExact } from './exact.js';
+import { spellDouble } from './spell-double.js';
 
 /** Writes a value as the server prints it, and returns the position after it. */
 export type Speller = (bytes: Uint8Array, at: number, value: Exact) => number;
@@ -10,12 +11,31 @@ export const LONGEST_SPELLING = 96;
 
 const [SPACE, MINUS, POINT, ZERO, COLON] = [0x20, 0x2d, 0x2e, 0x30, 0x3a];
 
+/** An ENUM is spelled as its number: its label can be of any length, so it is made a string first. */
 export function spellerFor(type: SqlType): Speller {
-  if (type.kind === 'double') return (bytes, at, value) => writeAscii(bytes, at, spellDouble(Number(value)));
+  if (type.kind === 'double') return (bytes, at, value) => writeAscii(bytes, at, spellDouble(Number(value), type));
   if (type.kind === 'date') return (bytes, at, value) => writeDate(bytes, at, Number(value));
   if (type.kind === 'datetime') return datetimeSpeller(type.scale);
+  if (type.kind === 'time') return timeSpeller(type.scale);
+  if (type.kind === 'bit') return bitSpeller(Math.ceil(type.bits / 8));
   const scale = type.kind === 'decimal' ? type.scale : 0;
-  return (bytes, at, value) => writeScaled(bytes, at, value, scale);
+  const width = 'zerofill' in type ? type.zerofill : undefined;
+  if (width === undefined) return (bytes, at, value) => writeScaled(bytes, at, value, scale);
+  return (bytes, at, value) => {
+    const end = writeScaled(bytes, at, value, scale);
+    const padding = Math.max(0, width - (end - at));
+    bytes.copyWithin(at + padding, at, end).fill(ZERO, at, at + padding);
+    return end + padding;
+  };
+}
+
+function bitSpeller(length: number): Speller {
+  return (bytes, at, value) => {
+    for (let i = length - 1, rest = value; i >= 0; i--, rest = divideExact(rest, 256)) {
+      bytes[at + i] = Number(remainderExact(rest, 256));
+    }
+    return at + length;
+  };
 }
 
 function writeAscii(bytes: Uint8Array, at: number, text: string): number {
@@ -62,23 +82,25 @@ function datetimeSpeller(scale: number): Speller {
     const seconds = Number(divideExact(value, unit));
     const time = seconds % SECONDS_PER_DAY;
     bytes[writeDate(bytes, at, (seconds - time) / SECONDS_PER_DAY)] = SPACE;
-    bytes[writeDigits(bytes, at + 11, time / 3600, 2)] = COLON;
-    bytes[writeDigits(bytes, at + 14, (time / 60) % 60, 2)] = COLON;
-    const end = writeDigits(bytes, at + 17, time % 60, 2);
-    if (scale === 0) return end;
-    bytes[end] = POINT;
-    return writeDigits(bytes, end + 1, Number(remainderExact(value, unit)), scale);
+    return writeClock(bytes, at + 11, time, Number(remainderExact(value, unit)), scale);
   };
 }
 
-/** The shortest digits that read back as the same double; an exponent only for very large or very small values. */
-function spellDouble(value: number): string {
-  const [mantissa, exponent] = Math.abs(value).toExponential().split('e') as [string, string];
-  const digits = mantissa.replace('.', '');
-  const point = Number(exponent) + 1;
-  const sign = value < 0 ? '-' : '';
-  if (point < -14 || (point > 15 && point >= digits.length)) return `${sign}${mantissa}e${point - 1}`;
-  if (point <= 0) return `${sign}0.${'0'.repeat(-point)}${digits}`;
-  if (point >= digits.length) return sign + digits.padEnd(point, '0');
-  return `${sign}${digits.slice(0, point)}.${digits.slice(point)}`;
+function timeSpeller(scale: number): Speller {
+  const unit = 10 ** scale;
+  return (bytes, at, value) => {
+    const size = Math.abs(Number(value));
+    bytes[at] = MINUS;
+    return writeClock(bytes, value < 0 ? at + 1 : at, Math.floor(size / unit), size % unit, scale);
+  };
+}
+
+function writeClock(bytes: Uint8Array, at: number, seconds: number, fraction: number, scale: number): number {
+  const colon = writeDigits(bytes, at, seconds / 3600, seconds < 100 * 3600 ? 2 : 3);
+  bytes[colon] = COLON;
+  bytes[writeDigits(bytes, colon + 1, (seconds / 60) % 60, 2)] = COLON;
+  const end = writeDigits(bytes, colon + 4, seconds % 60, 2);
+  if (scale === 0) return end;
+  bytes[end] = POINT;
+  return writeDigits(bytes, end + 1, fraction, scale);
 }

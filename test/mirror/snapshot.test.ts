@@ -64,7 +64,16 @@ test('the catalog has keys and indexes, and says what is not held', async () => 
   const { tables, unavailable } = await snapshot('kinds');
   const { schema, segments } = tables[0]!;
   expect(schema).toMatchObject({ primaryKey: [2, 1], indexes: [{ columns: [0, 2], unique: true }] });
-  expect(schema.columns.filter(({ type }) => type).map(({ name }) => name)).toEqual(['a', 'b', 'hidden']);
+  expect(schema.columns.filter(({ type }) => type).map(({ name }) => name)).toEqual([
+    'a',
+    'stamp',
+    'b',
+    'hidden',
+    'f',
+    'z',
+    'e',
+    'd',
+  ]);
   expect(schema.columns.filter(({ invisible }) => invisible).map(({ name }) => name)).toEqual(['hidden']);
   expect(segments.map(({ rows }) => rows)).toEqual([2]);
   expect(unavailable.map(({ name, reason }) => `${name}: ${reason}`)).toEqual([
