@@ -1,7 +1,8 @@
-import type { MessagePort, Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads';
 import { type Condition, MyriadError } from '../sql/errors.js';
+import type { Link } from './link.js';
 
-type Port = MessagePort | Worker;
+export type Port = MessagePort | Worker | Link;
 type Methods<T> = { [Name in keyof T]: (...args: never[]) => unknown };
 
 /** The methods of an object on another thread. */
@@ -37,7 +38,7 @@ export function answerCalls<T extends Methods<T>>(port: Port, target: T): void {
   });
 }
 
-/** Calls methods on another thread. Errors arrive as `MyriadError`, and calls fail once the thread has gone. */
+/** Calls methods on another thread, or over a link. Errors arrive as `MyriadError`, and calls fail once the thread has gone. */
 export function callThread<T extends Methods<T>>(port: Port): Remote<T> {
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let lastCall = 0;
@@ -52,8 +53,8 @@ export function callThread<T extends Methods<T>>(port: Port): Remote<T> {
     else caller?.reject(Object.assign(new MyriadError(error.condition, error.message), { stack: error.stack }));
   });
   for (const event of ['exit', 'close']) {
-    port.once(event, () => {
-      gone = new MyriadError('unavailable', 'a thread of this process has stopped');
+    port.once(event, (reason: unknown) => {
+      gone = reason instanceof MyriadError ? reason : new MyriadError('unavailable', 'a thread of this process has stopped');
       for (const caller of waiting.values()) caller.reject(gone);
       waiting.clear();
     });
@@ -65,8 +66,22 @@ export function callThread<T extends Methods<T>>(port: Port): Remote<T> {
       port.postMessage({ call: ++lastCall, method, args } satisfies Call);
       waiting.set(lastCall, { resolve, reject });
     });
+  return forwardCalls<T>(invoke);
+}
+
+/** An object whose every method is `invoke`. */
+export function forwardCalls<T extends Methods<T>>(
+  invoke: (method: string, args: unknown[]) => Promise<unknown>,
+): Remote<T> {
   return new Proxy({} as Remote<T>, {
     // Without `then`, the proxy can itself be the value of a promise.
     get: (_, method: string) => (method === 'then' ? undefined : (...args: unknown[]) => invoke(method, args)),
   });
+}
+
+/** A port that answers with the target's methods, and that can be transferred to another thread. */
+export function portTo<T extends Methods<T>>(target: T): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  answerCalls(port1, target);
+  return port2;
 }

@@ -1,0 +1,102 @@
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { InternalApi } from '../../service/internal-api.js';
+import type { Link } from '../../service/link.js';
+import type { Metrics } from '../../service/metrics.js';
+import { answerCalls } from '../../service/thread-calls.js';
+import type { Workload } from '../../sql/settings.js';
+import type { QueryCursor } from '../query-cursor.js';
+import type { LocalEngine } from '../start.js';
+import { measureEngine, measureView } from './cluster-metrics.js';
+import { NO_DEMAND, type NodeReport } from './members.js';
+import { Rate } from './rate.js';
+import type { ClusterAccess } from './redis.js';
+import { type CursorCalls, QUERY_PATH } from './remote-cursor.js';
+import { ResourceView } from './resource-view.js';
+
+const DRAIN_POLL_MS = 20;
+
+export interface NodeOptions extends ClusterAccess {
+  readonly engine: LocalEngine;
+  readonly api: InternalApi;
+  /** Where the others reach `api`. */
+  readonly url: string;
+  readonly metrics: Metrics;
+}
+
+/** Makes this process's engine a node of the cluster. */
+export class ClusterNode {
+  readonly view: ResourceView;
+  /** The links of the queries that proxies have brought here. */
+  private readonly led = new Map<Link, Workload>();
+  private readonly cpu = new Rate();
+  private busyAt = performance.now();
+  private draining = false;
+
+  constructor(private readonly options: NodeOptions) {
+    const { api, engine, metrics } = options;
+    api.link(QUERY_PATH, { isOpen: () => !this.draining, accept: (link) => this.lead(link, engine.cursor()) });
+    this.view = new ResourceView(options, () => this.report());
+    measureEngine(metrics, engine);
+    measureView(metrics, this.view);
+  }
+
+  /** Takes no more work, waits at most this long for what it has, and leaves the cluster. */
+  async drain(longestMs: number): Promise<void> {
+    this.draining = true;
+    await this.view.announce();
+    const deadline = performance.now() + longestMs;
+    while (this.led.size > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
+    this.view.close();
+  }
+
+  /** A query lives no longer than its link, so a lost proxy leaves nothing behind. */
+  private lead(link: Link, cursor: QueryCursor): void {
+    this.led.set(link, 'online');
+    link.once('close', () => {
+      cursor.close();
+      this.led.delete(link);
+      this.busyAt = performance.now();
+    });
+    answerCalls<CursorCalls>(link, {
+      open: (query) => {
+        this.led.set(link, query.workload ?? 'online');
+        return cursor.open(query);
+      },
+      read: () => cursor.read(),
+    });
+  }
+
+  private async report(): Promise<NodeReport> {
+    const status = await this.options.engine.status();
+    const { workers, grantedWorkers, runningQueries, queuedQueries, memoryBytes, cacheBytes, queryBytes } = status;
+    const queries = runningQueries + queuedQueries;
+    if (queries > 0) this.busyAt = performance.now();
+    const { user, system } = process.cpuUsage();
+    // Online work goes first, so what waits is offline work if there is any.
+    const offline = [...this.led.values()].filter((workload) => workload === 'offline').length;
+    const queued = Math.min(offline, queuedQueries);
+    const running = Math.min(offline - queued, runningQueries);
+    return {
+      role: 'engine',
+      url: this.options.url,
+      status,
+      workloads: {
+        offline: { ...NO_DEMAND, queued, running },
+        online: { ...NO_DEMAND, queued: queuedQueries - queued, running: runningQueries - running },
+      },
+      load: {
+        name: hostname(),
+        workers,
+        busyWorkers: Math.min(workers, grantedWorkers),
+        queries,
+        cpu: Math.min(1, this.cpu.of((user + system) / 1e6) / workers),
+        memoryBytes,
+        cacheBytes,
+        queryBytes,
+        idleMs: Math.floor(performance.now() - this.busyAt),
+        draining: this.draining,
+      },
+    };
+  }
+}

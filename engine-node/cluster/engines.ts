@@ -1,0 +1,173 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { Counter, Histogram } from 'prom-client';
+import { openLink } from '../../service/internal-api.js';
+import type { Link } from '../../service/link.js';
+import type { Metrics } from '../../service/metrics.js';
+import { callThread, portTo } from '../../service/thread-calls.js';
+import { MyriadError } from '../../sql/errors.js';
+import type { StoreClient } from '../../store/client.js';
+import type { Assessment, EngineClient, EngineStatus, Query, QueryResult } from '../client.js';
+import { executeThrough } from '../query-cursor.js';
+import { gauge, measureView } from './cluster-metrics.js';
+import { LeaderChoice } from './leader-choice.js';
+import { type Member, NO_DEMAND, type NodeReport, type ProxyReport } from './members.js';
+import { Rate } from './rate.js';
+import type { ClusterAccess } from './redis.js';
+import { cursorOver, QUERY_PATH } from './remote-cursor.js';
+import { ResourceView } from './resource-view.js';
+import { totalStatus } from './total-status.js';
+
+/** A query that brings its leaders down must not go through the whole cluster. */
+const MOST_LOST_LEADERS = 5;
+const SECOND_CHANCE_MS = 3000;
+
+type Node = Member<NodeReport>;
+
+interface NodeFailure {
+  readonly failure: MyriadError;
+  /** Whether the query had reached the node. */
+  readonly began: boolean;
+}
+
+export interface EnginesOptions extends ClusterAccess {
+  /** Such as `connectToStore(url, secret).client`. */
+  readonly store: StoreClient;
+  readonly metrics: Metrics;
+  /** For the operator: the SELECTs on this proxy's online endpoints since it started, and their open connections. */
+  readonly onlineTraffic?: () => { selects: number; connections: number };
+}
+
+/** Resolves once the nodes are known, or Redis is found to be down. */
+export async function connectToEngines(options: EnginesOptions): Promise<Engines> {
+  const engines = new Engines(options);
+  while (engines.view.isForming && engines.view.nodes().length === 0) await once(engines.view, 'change');
+  return engines;
+}
+
+/** A cluster's engine nodes, as a proxy uses them. Queries are judged here, so that no node need be awake for it. */
+export class Engines implements EngineClient {
+  /** Its `broadcast` method and event carry a KILL to the other proxies. */
+  readonly view: ResourceView;
+  /** Of the largest node last seen. Read it for each new connection, since there may have been no node at the start. */
+  workers = availableParallelism();
+  private readonly thread: Worker;
+  private readonly planner: Pick<EngineClient, 'assess'>;
+  private readonly choice = new LeaderChoice();
+  /** The offline queries that wait for a node to wake. */
+  private readonly waiting = new Set<{ since: number }>();
+  private readonly rates = { selects: new Rate(), unserved: new Rate() };
+  private unserved = 0;
+  private readonly retries: Counter;
+  private readonly waits: Histogram;
+
+  constructor(private readonly options: EnginesOptions) {
+    const { metrics } = options;
+    const store = portTo(options.store);
+    this.thread = new Worker(new URL('planner-thread.js', import.meta.url), { workerData: store, transferList: [store] });
+    this.planner = callThread<typeof this.planner>(this.thread);
+    this.view = new ResourceView(options, () => this.report()).on('change', () => {
+      this.workers = Math.max(0, ...this.view.nodes().map(({ load }) => load.workers)) || this.workers;
+    });
+    measureView(metrics, this.view);
+    gauge(metrics, 'myriad_waiting_queries', 'Queries that wait for a node to wake.', () => this.waiting.size);
+    const registers = [metrics.registry];
+    this.retries = new Counter({ name: 'myriad_leader_failures_total', help: 'Leaders lost or not reached.', registers });
+    this.waits = new Histogram({ name: 'myriad_node_wait_seconds', help: 'Waits for a node to wake.', registers });
+  }
+
+  assess(query: Query): Promise<Assessment> {
+    return this.planner.assess(query);
+  }
+
+  /** A leader that is lost before the first row is replaced. */
+  async execute(query: Query, signal: AbortSignal): Promise<QueryResult> {
+    const deadline = performance.now() + query.settings.pq_max_queuing_time;
+    const tried = new Set<string>();
+    const untried = (): Node | undefined => this.choice.best(this.view.nodes().filter(({ id }) => !tried.has(id)));
+    let failure = new MyriadError('unavailable', 'no engine node is awake');
+    for (let lost = 0; lost < MOST_LOST_LEADERS;) {
+      const node = untried() ?? (query.workload === 'offline' ? await this.awaitNode(untried, deadline, signal) : undefined);
+      signal.throwIfAborted();
+      if (!node) break;
+      const outcome = await this.executeOn(node, query, signal);
+      if ('rows' in outcome) return outcome;
+      ({ failure } = outcome);
+      // Until the query's time to wait is over, nodes that cannot be reached cost it nothing.
+      if (outcome.began || performance.now() > deadline) lost++;
+      tried.add(node.id);
+      // A node that was only frozen for a while may be the only one there is.
+      setTimeout(() => tried.delete(node.id), SECOND_CHANCE_MS).unref();
+      this.choice.blame(node);
+      this.retries.inc();
+    }
+    if (query.workload !== 'offline') this.unserved++;
+    throw failure;
+  }
+
+  /** Of all nodes together. */
+  async status(): Promise<EngineStatus> {
+    return totalStatus(this.view.nodes().map(({ status }) => status));
+  }
+
+  async stop(): Promise<void> {
+    this.view.close();
+    await this.thread.terminate();
+  }
+
+  /** Throws what the query itself fails with, and returns a failure of the node. */
+  private async executeOn(node: Node, query: Query, signal: AbortSignal): Promise<QueryResult | NodeFailure> {
+    const ended = this.choice.send(node);
+    let link: Link;
+    try {
+      link = await openLink('the engine node', node.url, QUERY_PATH, this.options.secret);
+    } catch (thrown) {
+      ended();
+      return { failure: MyriadError.from(thrown), began: false };
+    }
+    let closedBy: MyriadError | undefined;
+    link.once('close', ended).once('close', (reason: MyriadError) => (closedBy = reason));
+    try {
+      return await executeThrough(cursorOver(link), query, signal);
+    } catch (thrown) {
+      signal.throwIfAborted();
+      if (!closedBy || thrown !== closedBy) throw thrown;
+      return { failure: closedBy, began: true };
+    }
+  }
+
+  private report(): ProxyReport {
+    const { selects, connections } = this.options.onlineTraffic?.() ?? { selects: 0, connections: 0 };
+    const [oldest] = this.waiting;
+    const longestWaitMs = oldest ? Math.round(performance.now() - oldest.since) : 0;
+    return {
+      role: 'proxy',
+      workloads: { online: NO_DEMAND, offline: { ...NO_DEMAND, queued: this.waiting.size, longestWaitMs } },
+      online: {
+        selectsPerSecond: this.rates.selects.of(selects),
+        connections,
+        unservedPerSecond: this.rates.unserved.of(this.unserved),
+      },
+    };
+  }
+
+  private async awaitNode(find: () => Node | undefined, deadline: number, signal: AbortSignal) {
+    const wait = { since: performance.now() };
+    const observe = this.waits.startTimer();
+    this.waiting.add(wait);
+    void this.view.announce();
+    try {
+      // The view changes at least twice a second while Redis is up.
+      const timeout = AbortSignal.timeout(Math.max(0, Math.ceil(deadline - wait.since)));
+      const over = AbortSignal.any([signal, timeout]);
+      while (!find() && !timeout.aborted && !signal.aborted) {
+        await once(this.view, 'change', { signal: over }).catch(() => undefined);
+      }
+      return find();
+    } finally {
+      this.waiting.delete(wait);
+      observe();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
+import { deserialize, serialize } from 'node:v8';
+import { MyriadError } from '../sql/errors.js';
+
+const HEADER_BYTES = 4;
+const BEAT_MS = 400;
+/** Counted in our own beats, so that a pause of this process is not held against the other. */
+const MOST_SILENT_BEATS = 6;
+const BEAT = Buffer.alloc(HEADER_BYTES);
+
+/**
+ * Carries messages between two processes as a `MessagePort` does between threads, so `callThread` and `answerCalls`
+ * work over it. It emits `close`, with the reason, at once if the other process dies and within 3 s if it freezes.
+ */
+export class Link extends EventEmitter {
+  closed = false;
+  private silentBeats = 0;
+  private readonly beats = setInterval(() => this.beat(), BEAT_MS).unref();
+  private readonly header = Buffer.alloc(HEADER_BYTES);
+  /** The header, or the message that it announced. */
+  private filling = this.header;
+  private filled = 0;
+
+  constructor(
+    private readonly socket: Socket,
+    /** Names the other end in errors. */
+    private readonly peer: string,
+  ) {
+    super();
+    socket.setNoDelay(true).setTimeout(0);
+    socket.on('data', (bytes: Buffer) => this.receive(bytes));
+    for (const event of ['end', 'error', 'close']) socket.on(event, () => this.close('was lost'));
+  }
+
+  postMessage(message: unknown): void {
+    if (this.closed) return;
+    const body = serialize(message);
+    const header = Buffer.allocUnsafe(HEADER_BYTES);
+    header.writeUInt32LE(body.length);
+    this.socket.cork();
+    this.socket.write(header);
+    this.socket.write(body);
+    this.socket.uncork();
+  }
+
+  /** What has not been sent yet is dropped. */
+  close(how = 'was closed'): void {
+    if (this.closed) return;
+    this.closed = true;
+    clearInterval(this.beats);
+    this.socket.destroy();
+    this.emit('close', new MyriadError('unavailable', `the connection to ${this.peer} ${how}`));
+  }
+
+  private beat(): void {
+    if (++this.silentBeats > MOST_SILENT_BEATS) this.close('fell silent');
+    else this.socket.write(BEAT);
+  }
+
+  private receive(bytes: Buffer): void {
+    this.silentBeats = 0;
+    try {
+      for (let at = 0; at < bytes.length && !this.closed;) {
+        const copied = bytes.copy(this.filling, this.filled, at);
+        at += copied;
+        this.filled += copied;
+        if (this.filled === this.filling.length) this.advance();
+      }
+    } catch {
+      this.close('carried a malformed message');
+    }
+  }
+
+  private advance(): void {
+    const full = this.filling;
+    const announced = full === this.header ? full.readUInt32LE() : 0;
+    // A message's typed arrays are views of its bytes, which therefore share their buffer with nothing else.
+    this.filling = announced > 0 ? Buffer.allocUnsafeSlow(announced) : this.header;
+    this.filled = 0;
+    if (full !== this.header) this.emit('message', deserialize(full));
+  }
+}

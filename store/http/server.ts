@@ -1,0 +1,10 @@
+import type { InternalApi } from '../../service/internal-api.js';
+import { answerCalls } from '../../service/thread-calls.js';
+import type { StoreClient } from '../client.js';
+
+export const STORE_PATH = '/store';
+
+/** Lets other processes make the calls of a `StoreClient`. */
+export function serveStore(api: InternalApi, store: StoreClient): void {
+  api.link(STORE_PATH, { accept: (link) => answerCalls(link, store) });
+}
