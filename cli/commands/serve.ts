@@ -4,12 +4,10 @@ import { stopSignal } from '../../service/stop-signal.js';
 import { passwordFile } from '../../standalone/password.js';
 import { type Flag, Options } from '../options.js';
 import type { ServerOptions } from '../server.js';
-import type { Progress } from '../store-thread.js';
+import { progressLogger, sourceOf, STORE_FLAGS } from '../store-flags.js';
 
 const FLAGS = {
-  data: { value: 'DIR', help: 'Where the columnar data is kept' },
-  source: { value: 'URL', help: 'mysql://user:password@host:port to stand before; without it, standalone' },
-  databases: { value: 'A,B', help: "The source's databases to mirror" },
+  ...STORE_FLAGS,
   host: { value: 'ADDRESS', help: 'The address to listen on', default: '127.0.0.1' },
   port: { value: 'N', help: 'The MySQL port for online work', default: '3307' },
   'offline-port': { value: 'N', help: 'The MySQL port for offline work', default: '3308' },
@@ -23,7 +21,6 @@ type ServeOptions = Options<keyof typeof FLAGS>;
 
 const MOST_WORKERS = 1024;
 const LAST_PORT = 65_535;
-const PROGRESS_INTERVAL_MS = 2000;
 
 export const summary = 'Run proxy, store and engine in one process';
 
@@ -50,15 +47,6 @@ export async function run(args: string[]): Promise<void> {
   }
 }
 
-function progressLogger(): (progress: Progress) => void {
-  let loggedAt = 0;
-  return ({ table, rows, fraction }) => {
-    if (fraction < 1 && Date.now() - loggedAt < PROGRESS_INTERVAL_MS) return;
-    loggedAt = Date.now();
-    log(`Snapshot ${Math.floor(fraction * 100)}%: ${rows} rows${fraction < 1 ? `, now at ${table}` : ''}`);
-  };
-}
-
 function serverOptions(flags: ServeOptions): ServerOptions {
   return {
     dataDirectory: flags.text('data'),
@@ -73,21 +61,4 @@ function serverOptions(flags: ServeOptions): ServerOptions {
     // An empty variable is more often an accident than a wish for no password.
     password: process.env.MYRIAD_PASSWORD || undefined,
   };
-}
-
-function sourceOf(flags: ServeOptions): ServerOptions['source'] {
-  const url = flags.optional('source');
-  if (url === undefined) {
-    if (flags.optional('databases') !== undefined) throw new Error('--databases needs --source');
-    return undefined;
-  }
-  if (!URL.canParse(url) || new URL(url).protocol !== 'mysql:' || new URL(url).hostname === '') {
-    throw new Error('--source must look like mysql://user:password@host:port, with special characters percent-encoded');
-  }
-  const databases = flags
-    .text('databases')
-    .split(',')
-    .map((name) => name.trim());
-  if (databases.includes('')) throw new Error('--databases must be names with commas between them');
-  return { url, databases };
 }

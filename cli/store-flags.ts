@@ -1,0 +1,37 @@
+import { log } from '../service/log.js';
+import type { Flag, Options } from './options.js';
+import type { Progress, StoreSettings } from './store-thread.js';
+
+export const STORE_FLAGS = {
+  data: { value: 'DIR', help: 'Where the columnar data is kept' },
+  source: { value: 'URL', help: 'mysql://user:password@host:port to stand before; without it, standalone' },
+  databases: { value: 'A,B', help: "The source's databases to mirror" },
+} satisfies Record<string, Flag>;
+
+const PROGRESS_INTERVAL_MS = 2000;
+
+export function progressLogger(): (progress: Progress) => void {
+  let loggedAt = 0;
+  return ({ table, rows, fraction }) => {
+    if (fraction < 1 && Date.now() - loggedAt < PROGRESS_INTERVAL_MS) return;
+    loggedAt = Date.now();
+    log(`Snapshot ${Math.floor(fraction * 100)}%: ${rows} rows${fraction < 1 ? `, now at ${table}` : ''}`);
+  };
+}
+
+export function sourceOf(flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text'>): StoreSettings['source'] {
+  const url = flags.optional('source');
+  if (url === undefined) {
+    if (flags.optional('databases') !== undefined) throw new Error('--databases needs --source');
+    return undefined;
+  }
+  if (!URL.canParse(url) || new URL(url).protocol !== 'mysql:' || new URL(url).hostname === '') {
+    throw new Error('--source must look like mysql://user:password@host:port, with special characters percent-encoded');
+  }
+  const databases = flags
+    .text('databases')
+    .split(',')
+    .map((name) => name.trim());
+  if (databases.includes('')) throw new Error('--databases must be names with commas between them');
+  return { url, databases };
+}
