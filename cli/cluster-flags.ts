@@ -16,5 +16,6 @@ function urlOf<Name extends string>(flags: Pick<Options<Name>, 'text'>, name: Na
   throw new Error(`--${name} must look like ${schemes[0]}//HOST:PORT`);
 }
 
-export const redisUrlOf = (flags: Pick<Options<'redis'>, 'text'>): string => urlOf(flags, 'redis', ['redis:', 'rediss:']);
+export const redisUrlOf = (flags: Pick<Options<'redis'>, 'text'>): string =>
+  urlOf(flags, 'redis', ['redis:', 'rediss:']);
 export const storeUrlOf = (flags: Pick<Options<'store'>, 'text'>): string => urlOf(flags, 'store', ['http:']);

@@ -80,7 +80,10 @@ export function openLink(role: string, origin: string, path: string, secret: str
       resolve(new Link(socket, peer));
     });
     asked.on('response', ({ statusCode = 0 }) =>
-      fail(REFUSALS[statusCode] ?? `answered with status ${statusCode}`, statusCode === 401 ? 'accessDenied' : undefined),
+      fail(
+        REFUSALS[statusCode] ?? `answered with status ${statusCode}`,
+        statusCode === 401 ? 'accessDenied' : undefined,
+      ),
     );
     asked.on('timeout', () => fail('does not answer'));
     asked.on('error', ({ code }: NodeJS.ErrnoException) => fail(`cannot be reached (${code})`));

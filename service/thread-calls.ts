@@ -1,8 +1,9 @@
-import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads';
+import type { EventEmitter } from 'node:events';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { type Condition, MyriadError } from '../sql/errors.js';
-import type { Link } from './link.js';
 
-export type Port = MessagePort | Worker | Link;
+/** A `MessagePort`, a `Worker` or a `Link`. */
+export type Port = EventEmitter & { postMessage(message: unknown): void };
 type Methods<T> = { [Name in keyof T]: (...args: never[]) => unknown };
 
 /** The methods of an object on another thread. */
@@ -54,7 +55,8 @@ export function callThread<T extends Methods<T>>(port: Port): Remote<T> {
   });
   for (const event of ['exit', 'close']) {
     port.once(event, (reason: unknown) => {
-      gone = reason instanceof MyriadError ? reason : new MyriadError('unavailable', 'a thread of this process has stopped');
+      gone =
+        reason instanceof MyriadError ? reason : new MyriadError('unavailable', 'a thread of this process has stopped');
       for (const caller of waiting.values()) caller.reject(gone);
       waiting.clear();
     });

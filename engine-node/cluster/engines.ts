@@ -65,7 +65,10 @@ export class Engines implements EngineClient {
   constructor(private readonly options: EnginesOptions) {
     const { metrics } = options;
     const store = portTo(options.store);
-    this.thread = new Worker(new URL('planner-thread.js', import.meta.url), { workerData: store, transferList: [store] });
+    this.thread = new Worker(new URL('planner-thread.js', import.meta.url), {
+      workerData: store,
+      transferList: [store],
+    });
     this.planner = callThread<typeof this.planner>(this.thread);
     this.view = new ResourceView(options, () => this.report()).on('change', () => {
       this.workers = Math.max(0, ...this.view.nodes().map(({ load }) => load.workers)) || this.workers;
@@ -73,7 +76,11 @@ export class Engines implements EngineClient {
     measureView(metrics, this.view);
     gauge(metrics, 'myriad_waiting_queries', 'Queries that wait for a node to wake.', () => this.waiting.size);
     const registers = [metrics.registry];
-    this.retries = new Counter({ name: 'myriad_leader_failures_total', help: 'Leaders lost or not reached.', registers });
+    this.retries = new Counter({
+      name: 'myriad_leader_failures_total',
+      help: 'Leaders lost or not reached.',
+      registers,
+    });
     this.waits = new Histogram({ name: 'myriad_node_wait_seconds', help: 'Waits for a node to wake.', registers });
   }
 
@@ -88,7 +95,8 @@ export class Engines implements EngineClient {
     const untried = (): Node | undefined => this.choice.best(this.view.nodes().filter(({ id }) => !tried.has(id)));
     let failure = new MyriadError('unavailable', 'no engine node is awake');
     for (let lost = 0; lost < MOST_LOST_LEADERS;) {
-      const node = untried() ?? (query.workload === 'offline' ? await this.awaitNode(untried, deadline, signal) : undefined);
+      const node =
+        untried() ?? (query.workload === 'offline' ? await this.awaitNode(untried, deadline, signal) : undefined);
       signal.throwIfAborted();
       if (!node) break;
       const outcome = await this.executeOn(node, query, signal);

@@ -12,6 +12,8 @@ export function totalStatus(statuses: readonly EngineStatus[]): EngineStatus {
     memoryBytes: total('memoryBytes'),
     cacheBytes: total('cacheBytes'),
     queryBytes: total('queryBytes'),
-    counters: Object.fromEntries([...names].map((name) => [name, sumOf(statuses, ({ counters }) => counters[name] ?? 0)])),
+    counters: Object.fromEntries(
+      [...names].map((name) => [name, sumOf(statuses, ({ counters }) => counters[name] ?? 0)]),
+    ),
   };
 }

@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { type Connection, type ConnectionOptions, createConnection } from 'mysql2/promise';
+import { startRole } from './role.js';
 
 export interface MyriadOptions {
   /** A `mysql://` URL. Without it the server is standalone. */
@@ -14,6 +13,7 @@ export interface MyriadOptions {
   readonly workers?: number;
   /** More flags, which override ours. */
   readonly args?: readonly string[];
+  readonly env?: NodeJS.ProcessEnv;
 }
 
 export interface Myriad {
@@ -33,10 +33,7 @@ export interface Myriad {
 
 const HOST = '127.0.0.1';
 export const STANDALONE_PASSWORD = 'test-password';
-/** Jest runs this file from the source tree, and the benchmark runs it from `dist`. */
-export const MAIN = fileURLToPath(
-  new URL(import.meta.url.endsWith('.ts') ? '../../dist/cli/main.js' : '../../cli/main.js', import.meta.url),
-);
+export { MAIN } from './role.js';
 
 /** Runs the built `myriad serve` on free loopback ports, and waits until it is ready. */
 export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> {
@@ -48,41 +45,22 @@ export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> 
     ...['port', 'offline-port', 'http-port'].map((flag) => `--${flag}=0`),
     ...(source ? [`--source=${source}`, `--databases=${databases.join(',')}`] : []),
   ];
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('MYRIAD_'));
-  const env = { ...Object.fromEntries(inherited), MYRIAD_PASSWORD: STANDALONE_PASSWORD };
-  const server = spawn(process.execPath, [MAIN, 'serve', ...flags, ...args], {
-    env,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  const exited = new Promise<number | null>((resolve) => server.once('close', resolve));
-  const kill = (): void => void server.kill('SIGKILL');
-  process.once('exit', kill);
-
+  const removeData = async (): Promise<void> => {
+    if (!options.dataDirectory) await rm(directory, { recursive: true, force: true });
+  };
+  const server = startRole(['serve', ...flags, ...args], { MYRIAD_PASSWORD: STANDALONE_PASSWORD, ...options.env });
+  const { portOf, exited } = server;
   const connections: Connection[] = [];
   const stop = async (): Promise<void> => {
     for (const connection of connections.splice(0)) connection.destroy();
-    server.kill('SIGTERM');
-    await exited;
-    process.off('exit', kill);
-    if (!options.dataDirectory) await rm(directory, { recursive: true, force: true });
+    await server.stop();
+    await removeData();
   };
-
-  let log = '';
-  const ready = await new Promise<boolean>((resolve) => {
-    for (const output of [server.stdout, server.stderr]) {
-      output.setEncoding('utf8').on('data', (text: string) => {
-        log += text;
-        if (log.includes('"message":"Ready"')) resolve(true);
-      });
-    }
-    void exited.then(() => resolve(false));
-  });
-  if (!ready) {
+  await server.ready.catch(async (thrown: unknown) => {
     await stop();
-    throw new Error(`Myriad did not start: ${log}`);
-  }
+    throw thrown;
+  });
 
-  const portOf = (name: string): number => Number(new RegExp(`${name} port (\\d+)`).exec(log)?.[1]);
   const port = portOf('online');
   const password = source ? undefined : STANDALONE_PASSWORD;
   const connect = async (overrides: ConnectionOptions = {}): Promise<Connection> => {
@@ -94,9 +72,9 @@ export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> 
     port,
     offlinePort: portOf('offline'),
     httpPort: portOf('HTTP'),
-    pid: server.pid!,
+    pid: server.pid,
     connect,
-    log: () => log,
+    log: server.log,
     exited,
     stop,
   };
