@@ -1,9 +1,12 @@
-import type { EventEmitter } from 'node:events';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { type Condition, MyriadError } from '../sql/errors.js';
 
 /** A `MessagePort`, a `Worker` or a `Link`. */
-export type Port = EventEmitter & { postMessage(message: unknown): void };
+export interface Port {
+  postMessage(message: unknown): void;
+  on(event: 'message', listener: (message: Call | Reply) => void): unknown;
+  once(event: string, listener: (reason: unknown) => void): unknown;
+}
 type Methods<T> = { [Name in keyof T]: (...args: never[]) => unknown };
 
 /** The methods of an object on another thread. */
