@@ -30,9 +30,9 @@ export type Assessment =
   /** Reads no user table, so it is not the engine's to decline. */
   | { readonly kind: 'tableless' }
   /** Below the thresholds. With `always`, so is every statement of this shape, whatever its literals. */
-  | { readonly kind: 'light'; readonly always: boolean }
+  | { readonly kind: 'light'; readonly always: boolean; readonly warnings?: readonly Warning[] }
   | { readonly kind: 'heavy'; readonly tables: readonly TableName[] }
-  | { readonly kind: 'declined'; readonly reason: string };
+  | { readonly kind: 'declined'; readonly reason: string; readonly warnings?: readonly Warning[] };
 
 export interface ResultColumn {
   readonly name: string;

@@ -17,6 +17,7 @@ const CONDITIONS = {
   misplacedAggregate: ['user', 1111, 'HY000'],
   unknownTable: ['user', 1146, '42S02'],
   unknownVariable: ['user', 1193, 'HY000'],
+  setWidth: ['user', 1222, '21000'],
   wrongVariableValue: ['user', 1231, '42000'],
   readOnlyVariable: ['user', 1238, 'HY000'],
   operandColumns: ['user', 1241, '21000'],

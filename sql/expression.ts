@@ -82,7 +82,11 @@ export function readsOnly(expr: Expr, columns: ReadonlySet<ColumnId>): boolean {
 export function substitute(expr: Expr, replace: (part: Expr) => Expr | undefined): Expr {
   const replacement = replace(expr);
   if (replacement) return expr.type.kind === 'string' ? { ...replacement, type: expr.type } : replacement;
-  return expr.kind === 'call' ? { ...expr, args: expr.args.map((arg) => substitute(arg, replace)) } : expr;
+  if (expr.kind !== 'call') return expr;
+  const args = expr.args.map((arg) => substitute(arg, replace));
+  const gainsNull =
+    args.some((arg, i) => arg.nullable && !expr.args[i]!.nullable) && expr.name !== 'isNull' && expr.name !== '<=>';
+  return { ...expr, args, nullable: expr.nullable || gainsNull };
 }
 
 const identities = new WeakMap<Expr, string>();

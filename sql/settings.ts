@@ -17,7 +17,7 @@ export interface ParallelSettings {
   readonly parallel_consistency: 'GLOBAL' | 'EVENTUAL';
   /** Milliseconds. */
   readonly pq_max_queuing_time: number;
-  /** The most that a query may take of the node's memory, in percent. */
+  /** The percentage of the node's memory that a query waits for and keeps within. With 0 it takes what is not reserved. */
   readonly pdq_priority: number;
 }
 
@@ -56,7 +56,7 @@ const PARSERS: { readonly [Name in SettingName]: Parser<ParallelSettings[Name]> 
   parallel_fallback: onOrOff,
   parallel_consistency: oneOf('GLOBAL', 'EVENTUAL'),
   pq_max_queuing_time: wholeNumber(0, 86_400_000),
-  pdq_priority: wholeNumber(1, 100),
+  pdq_priority: wholeNumber(0, 100),
 };
 
 export const SETTING_NAMES = Object.keys(PARSERS) as readonly SettingName[];
@@ -80,7 +80,7 @@ export function defaultSettings(workload: Workload, workers: number): ParallelSe
     parallel_fallback: true,
     parallel_consistency: 'GLOBAL',
     pq_max_queuing_time: workload === 'online' ? 200 : 60_000,
-    pdq_priority: 100,
+    pdq_priority: 0,
   };
 }
 

@@ -27,6 +27,14 @@ const cellAt = ({ cells, index }: Place): string => cells(index);
 const reading = (form: Form, nullable: boolean) => (code: FunctionBuilder, place: Place) =>
   load(code, cellAt(place), cellFormat(form, nullable));
 
+export const BIT_OPERATORS = { bitAnd: '&', bitOr: '|', bitXor: '^' };
+
+export function sumForm(term: Form, mostRows: number): Form {
+  if (term.kind !== 'exact') return term;
+  const most = Math.min(Math.max(mostRows, 1), CARRY);
+  return exactForm(Math.min(0, term.range.min * most), Math.max(0, term.range.max * most));
+}
+
 export function accumulatorFor(loop: Loop, accumulation: Accumulation, grouped: boolean): Accumulator {
   switch (accumulation.accumulator) {
     case 'count':
@@ -36,6 +44,10 @@ export function accumulatorFor(loop: Loop, accumulation: Accumulation, grouped: 
     case 'min':
     case 'max':
       return chosenValue(loop, accumulation, grouped);
+    case 'bitAnd':
+    case 'bitOr':
+    case 'bitXor':
+      return bits(loop, accumulation, BIT_OPERATORS[accumulation.accumulator]);
     case 'any':
       return grouped ? firstValue(loop, accumulation) : chosenValue(loop, accumulation, grouped);
   }
@@ -61,8 +73,7 @@ function sum({ code, row, mostRows }: Loop, { args, column }: Accumulation, grou
     return `(${held} === ${held} ? ${held} : 0)`;
   };
   const termRange = term.form.kind === 'exact' ? term.form.range : undefined;
-  const most = Math.min(Math.max(mostRows, 1), CARRY);
-  const form = termRange ? exactForm(Math.min(0, termRange.min * most), Math.max(0, termRange.max * most)) : term.form;
+  const form = sumForm(term.form, mostRows);
   if (!isWide(form)) {
     const update = (place: Place): void =>
       code.when(noneNull(term), () => {
@@ -96,6 +107,16 @@ function sum({ code, row, mostRows }: Loop, { args, column }: Accumulation, grou
       form,
     }),
   };
+}
+
+function bits({ code, row }: Loop, { args }: Accumulation, operator: string): Accumulator {
+  const word = row.value(args[0]!);
+  const update = (place: Place): void =>
+    code.when(noneNull(word), () => {
+      const held = code.constant('held', cellAt(place));
+      code.line(`${cellAt(place)} = ${held} === ${held} ? (${held} ${operator} ${word.code}) >>> 0 : ${word.code};`);
+    });
+  return { initial: [NaN], update, read: reading(exactForm(0, 2 ** 32 - 1), true) };
 }
 
 /** Is read only for a group's first row. */

@@ -1,17 +1,7 @@
 import type { Call } from '../../sql/expression.js';
-import { exactForm, type Form, integerRange } from '../runtime/formats.js';
+import { commonForm } from '../runtime/formats.js';
 import type { Row } from './row.js';
-import { isString, TEXT, textOf, type Value } from './values.js';
-
-function commonForm(results: readonly Value[], { type }: Call): Form {
-  if (type.kind === 'string') return TEXT;
-  if (type.kind === 'double') return { kind: 'double' };
-  const ranges = results.map(({ form }) => integerRange(form)!);
-  return exactForm(
-    ranges.reduce((least, { min }) => Math.min(least, min), Infinity),
-    ranges.reduce((most, { max }) => Math.max(most, max), -Infinity),
-  );
-}
+import { textOf, type Value } from './values.js';
 
 /** Only the branch that is taken is computed, so the others cannot fail. */
 export function compileCase(row: Row, call: Call): Value {
@@ -20,8 +10,10 @@ export function compileCase(row: Row, call: Call): Value {
   const isResult = (i: number): boolean => i % 2 === 1 || i === args.length - 1;
   const drafts = args.map((arg, i) => (isResult(i) ? code.draft(() => row.value(arg)) : undefined));
   const results = drafts.flatMap((draft) => draft?.result ?? []);
-  const form = commonForm(results, call);
-  const chosen = code.variable('chosen', form === TEXT ? 'NO_TEXT' : '0');
+  const present = results.filter(({ isNull }) => isNull !== 'true');
+  const form = commonForm((present.length > 0 ? present : results).map((result) => result.form));
+  const isText = form.kind === 'text';
+  const chosen = code.variable('chosen', isText ? 'NO_TEXT' : '0');
   const isNull = results.some((result) => result.isNull) ? code.variable('isNull', 'false') : undefined;
   const label = code.program.name('branches');
   code.block(`${label}:`, () => {
@@ -29,7 +21,7 @@ export function compileCase(row: Row, call: Call): Value {
       if (!draft) continue;
       code.when(i % 2 === 1 ? row.test(args[i - 1]!) : undefined, () => {
         const result = code.place(draft);
-        code.line(`${chosen} = ${isString(result) ? textOf(code, result) : result.code};`);
+        if (result.isNull !== 'true') code.line(`${chosen} = ${isText ? textOf(code, result) : result.code};`);
         if (result.isNull) code.line(`${isNull} = ${result.isNull};`);
         code.line(`break ${label};`);
       });

@@ -1,13 +1,22 @@
 import type { Slice } from '../plan/physical.js';
 import type { ChunkShape } from '../runtime/chunk-writer.js';
-import { exactForm, exchangeFormat, isInt32, isWide } from '../runtime/formats.js';
+import { cellFormat, exactForm, exchangeFormat, isWide } from '../runtime/formats.js';
 import { hashOf } from './compare.js';
 import { baseOf, elementsFrom } from './elements.js';
 import type { Loop } from './loop.js';
-import { leadsByValue } from './probe.js';
-import { element, storedForm } from './values.js';
+import type { FunctionBuilder } from './program-builder.js';
+import { element, refOf, storedForm, type Value } from './values.js';
 
 const HASH_FORMAT = exchangeFormat(exactForm(0, 0), false);
+
+function withoutDictionary(code: FunctionBuilder, value: Value): Value {
+  if (value.form.kind !== 'code') return value;
+  return {
+    ...value,
+    code: code.constant('ref', refOf(code, value)),
+    form: { kind: 'ref', hashedIn: value.form.dictionary.hashedIn },
+  };
+}
 
 export function compileChunkOutput(
   loop: Loop,
@@ -15,19 +24,24 @@ export function compileChunkOutput(
   partitionBits: number,
 ): { writer: string; shape: ChunkShape } {
   const { code, row } = loop;
-  const values = output.map((column) => row.value(column));
+  const appends = exchange.kind === 'append';
+  const values = output.map((column) => (appends ? withoutDictionary(code, row.value(column)) : row.value(column)));
   const formats = values.map((value, i) =>
-    exchangeFormat(storedForm(value, output[i]!.type), value.isNull !== undefined),
+    (appends ? cellFormat : exchangeFormat)(storedForm(value, output[i]!.type), value.isNull !== undefined),
   );
   const elements = values.map((value, i) => element(code, value, output[i]!.type, formats[i]!));
 
   const keys = 'keys' in exchange ? exchange.keys : [];
   const joinKeys =
     exchange.kind === 'join-table' ? keys.map(({ id }) => output.findIndex((column) => column.id === id)) : [];
-  const measured = formats.flatMap(({ form }, i) =>
-    isWide(form) || (isInt32(form) && form.kind === 'exact' && joinKeys.includes(i)) ? [i] : [],
-  );
-  if (keys.length > 0 && !leadsByValue(joinKeys.map((i) => formats[i]!))) {
+  const isIntegerKey = (i: number): boolean =>
+    joinKeys.includes(i) && formats[i]!.form.kind === 'exact' && formats[i]!.array === 'Int32Array';
+  const measured = formats.flatMap(({ form }, i) => (isWide(form) || isIntegerKey(i) ? [i] : []));
+  const partitioned =
+    exchange.kind === 'repartition' || (exchange.kind === 'join-table' && exchange.layout === 'partitioned');
+  // A lone int32 key needs no hash to lead to its slot.
+  const byValue = keys.length === 1 && !partitioned && isIntegerKey(joinKeys[0]!) && !values[joinKeys[0]!]!.isNull;
+  if (keys.length > 0 && !byValue) {
     elements.push(
       hashOf(
         code,
@@ -37,7 +51,7 @@ export function compileChunkOutput(
     formats.push(HASH_FORMAT);
   }
 
-  const shape = { formats, measured, partitionBits: exchange.kind === 'repartition' ? partitionBits : undefined };
+  const shape = { formats, measured, partitionBits: partitioned ? partitionBits : undefined };
   const writer = code.program.member('output', `new ChunkWriter(memory, ${code.program.parameter(shape)})`);
   const { count, locals } = loop.roomIn(
     writer,

@@ -1,6 +1,6 @@
 import type { Slice, SliceId, Step } from '../plan/physical.js';
 import type { ChunkShape } from '../runtime/chunk-writer.js';
-import type { Program } from '../runtime/task.js';
+import type { Program } from '../runtime/pipeline.js';
 import { compileAggregate } from './aggregate.js';
 import { defineFilters } from './filters.js';
 import { Loop, type Stage } from './loop.js';
@@ -10,6 +10,7 @@ import { compileProbe, type JoinTable } from './probe.js';
 import { ProgramBuilder } from './program-builder.js';
 import { bindScanned, type ScanShape, selectionOf } from './scan.js';
 import { compileSort } from './sort.js';
+import { compileWindow } from './window.js';
 
 /** What is known once the slices before this one have run. */
 export interface Surroundings {
@@ -18,6 +19,8 @@ export interface Surroundings {
   readonly tasks: number;
   readonly partitionBits: number;
   readonly encoding: ResultEncoding;
+  /** Whether to count the rows that leave each step. */
+  readonly counting: boolean;
 }
 
 export interface CompiledSlice {
@@ -46,6 +49,7 @@ class SliceCompiler {
 
   compile(): CompiledSlice {
     const { program } = this;
+    program.member('counts', `task.countRowsAfter(${this.slice.steps.length})`);
     const { scan: shape } = this.surroundings;
     const filters = defineFilters(program, shape);
     const scan = Loop.define(program, 'scan', shape.rows, (loop) => {
@@ -71,7 +75,10 @@ class SliceCompiler {
 
   /** Writes the steps that are left, each inside the one before, until one holds the rows. */
   private writeSteps(loop: Loop): void {
-    const step = this.slice.steps[this.nextStep++];
+    const step = this.slice.steps[this.nextStep];
+    if (this.surroundings.counting || !step)
+      loop.code.line(`${loop.borrow('rows', `task.rowsAfter[${this.nextStep}]`)}++;`);
+    this.nextStep++;
     if (step) this.writeStep(loop, step, () => this.writeSteps(loop));
     else if (this.slice.exchange.kind === 'result') {
       this.output = { writer: compileResultOutput(loop, this.slice.output, this.surroundings.encoding) };
@@ -94,6 +101,9 @@ class SliceCompiler {
       }
       case 'aggregate':
         this.stage = compileAggregate(loop, step, tasks);
+        return;
+      case 'window':
+        this.stage = compileWindow(loop, step);
         return;
       case 'sort':
         this.stage = compileSort(loop, step, tasks);

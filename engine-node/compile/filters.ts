@@ -56,7 +56,7 @@ class FilterWriter {
     if (!column) return undefined;
     const { position, format } = this.find(column.id);
     const { form, nullAs } = format;
-    if (form.kind !== 'code' || form.dictionary.size >= MOST_FILTERED_CODES) return undefined;
+    if (form.kind !== 'code' || Math.max(form.dictionary.size, nullAs ?? 0) >= MOST_FILTERED_CODES) return undefined;
     const { results } = resultsByCode(this.program, condition, column, form, nullAs !== undefined);
     return `new CodeFilter(cursor, ${position}, ${results}, ${this.program.parameter(nullAs)})`;
   }

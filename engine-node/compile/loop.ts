@@ -1,5 +1,5 @@
 import { BLOCK_ROWS } from '../runtime/workspace.js';
-import { SATISFIED } from '../runtime/task.js';
+import { SATISFIED } from '../runtime/pipeline.js';
 import type { FunctionBuilder, ProgramBuilder } from './program-builder.js';
 import { Row } from './row.js';
 

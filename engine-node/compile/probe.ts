@@ -14,6 +14,8 @@ export interface JoinTable {
   readonly rows: number;
   readonly columns: readonly { readonly column: Column; readonly format: Format; readonly address: Address }[];
   readonly keys: readonly Column[];
+  /** Whether its one key leads to a slot by its value, rather than by a hash. */
+  readonly byValue: boolean;
   /** Absent without keys, when every row is a candidate. */
   readonly index?: Index;
   /** Whether a key has one row at most. */
@@ -21,12 +23,6 @@ export interface JoinTable {
   readonly keySets: readonly (KeySet | undefined)[];
   /** A byte for each row. */
   readonly marks?: Address;
-}
-
-/** A lone int32 key leads to its slot by its value. Other keys lead there by a hash, which is then the last column. */
-export function leadsByValue(keyFormats: readonly Format[]): boolean {
-  const [key, second] = keyFormats;
-  return !second && key?.form.kind === 'exact' && key.array === 'Int32Array' && key.nullAs === undefined;
 }
 
 /** The key as an int32. One that is no int32 has no match, so it may become any that the table lacks. */
@@ -50,8 +46,7 @@ function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly 
     const found = `(${elementsAt(code, 'keys', 'Int32Array', bits)(`(${slot} >> 5)`)} >> ${slot}) & 1`;
     return `${inRange} && ${found} ? ${heads(slot)} : 0`;
   }
-  const formats = table.keys.map(({ id }) => table.columns.find(({ column }) => column.id === id)!.format);
-  const lead = leadsByValue(formats) ? asInt32(code, keys[0]!.value) : hashOf(code, keys);
+  const lead = table.byValue ? asInt32(code, keys[0]!.value) : hashOf(code, keys);
   const slot = `Math.imul(${lead}, ${SLOT_MULTIPLIER}) >>> ${code.number('shift', 32 - index.bits)}`;
   return heads(`(${slot})`);
 }

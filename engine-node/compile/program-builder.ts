@@ -1,5 +1,5 @@
 /** Assembles a slice's JavaScript. Nothing that a user wrote becomes text: it is passed as a parameter. */
-import type { Program } from '../runtime/task.js';
+import type { Program } from '../runtime/pipeline.js';
 
 /** The body of a function that each task calls once. Its members are made then, and its loops use them. */
 export class ProgramBuilder {

@@ -2,7 +2,7 @@ import type { SortKey } from '../plan/logical.js';
 import { integerRange, isWide } from '../runtime/formats.js';
 import { rankOf } from './compare.js';
 import type { Row } from './row.js';
-import { unlessNull } from './values.js';
+import { isString, unlessNull } from './values.js';
 
 /** A number that orders rows as their first few keys do, so that most comparisons call nothing. */
 export interface SortPrefix {
@@ -20,18 +20,16 @@ export function sortPrefix(row: Row, keys: readonly SortKey[]): SortPrefix {
     const { form } = value;
     const range = integerRange(form);
     const size = range ? range.max - range.min + 2 : Infinity;
-    if (!range || values * size > Number.MAX_SAFE_INTEGER) break;
+    if (!range || isWide(form) || values * size > Number.MAX_SAFE_INTEGER) break;
     const present = form.kind === 'code' ? rankOf(code, value.code, form.dictionary, column.type) : value.code;
-    const digit = isWide(form)
-      ? undefined
-      : unlessNull([value], '0', `(${present} - ${code.number('below', range.min - 1)})`);
-    if (!digit) break;
+    const digit = unlessNull([value], '0', `(${present} - ${code.number('below', range.min - 1)})`);
     prefix = code.constant('prefix', `${prefix} * ${code.number('size', size)} ${descending ? '-' : '+'} ${digit}`);
     [used, values] = [used + 1, values * size];
   }
+  if (used > 0 || keys.length === 0) return { code: prefix, keys: used };
   const { column, descending } = keys[0]!;
   const first = row.value(column);
-  if (used > 0 || (first.form.kind !== 'exact' && first.form.kind !== 'double')) return { code: prefix, keys: used };
+  if (isString(first)) return { code: prefix, keys: used };
   // Rounding a bigint to a double keeps its order, though it may make unequal ones equal.
   const number = unlessNull([first], '-Infinity', `Number(${first.code})`);
   return { code: code.constant('prefix', descending ? `-(${number})` : number), keys: isWide(first.form) ? 0 : 1 };

@@ -1,9 +1,11 @@
+import type { Workload } from '../../sql/settings.js';
 import type { ObjectName } from '../../store/version.js';
 import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
 import type { MemoryPool } from '../runtime/memory-pool.js';
 import { QueryMemory } from '../runtime/query-memory.js';
 import type { TaskRunner } from '../runtime/task-runner.js';
 import type { ColumnCache, HeldColumn } from './column-cache.js';
+import type { Grant } from './grants.js';
 import type { Lanes, Runner, WorkerPool } from './worker-pool.js';
 
 /** Up to this many rows, the leader is done sooner than a worker could be told. */
@@ -17,12 +19,14 @@ export interface Node {
   /** Runs tasks on the leader's own thread. */
   readonly inline: TaskRunner;
   readonly printCode: boolean;
+  readonly counters: { Parallel_workers_created: number; Gather_records: number };
 }
 
 let lastQuery = 0;
 
 /** What one running query holds: workers, memory and cached columns. */
 export class Execution {
+  readonly degree: number;
   readonly memory: QueryMemory;
   private readonly lanes: Lanes;
   private readonly held: HeldColumn[] = [];
@@ -31,13 +35,14 @@ export class Execution {
 
   constructor(
     readonly node: Node,
-    readonly degree: number,
+    { degree, memoryShare }: Grant,
+    readonly workload: Workload,
     slices: number,
-    mostBytes: number,
   ) {
+    this.degree = degree;
     node.cache.trim();
     lastQuery = (lastQuery % (2 ** 31 - 1)) + 1;
-    this.memory = QueryMemory.open(node.pool, lastQuery, slices, mostBytes);
+    this.memory = QueryMemory.open(node.pool, lastQuery, slices, node.pool.capacity * memoryShare);
     this.lanes = node.workers.lanes(degree);
   }
 

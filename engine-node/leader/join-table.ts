@@ -1,11 +1,11 @@
 /** Decides how to index a join's build side, now that its rows and their true ranges are known. */
-import { type JoinTable, leadsByValue } from '../compile/probe.js';
+import type { JoinTable } from '../compile/probe.js';
 import type { JoinTableExchange } from '../plan/physical.js';
 import { bytesOf, type Format } from '../runtime/formats.js';
 import type { Index, JoinBuild, KeySet } from '../runtime/join-index.js';
 import type { QueryMemory } from '../runtime/query-memory.js';
 import type { Execution } from './execution.js';
-import type { Output } from './open-source.js';
+import type { Chunks } from './open-source.js';
 
 /** How many possible keys there may be for each row, or in all. A set takes a bit for each, and direct heads a word. */
 const SET = { perRow: 512, always: 2 ** 23, most: 2 ** 29 };
@@ -25,9 +25,9 @@ function newKeySet({ form }: Format, rows: number, memory: QueryMemory): KeySet 
   return { bits: memory.allocate(bytesOf('Int32Array', words)), words, min, max };
 }
 
-function newIndex(keyFormats: readonly Format[], rows: number, memory: QueryMemory): Index {
+function newIndex(keyFormats: readonly Format[], byValue: boolean, rows: number, memory: QueryMemory): Index {
   const words = (length: number) => memory.allocate(bytesOf('Int32Array', length));
-  if (leadsByValue(keyFormats) && fits(keyFormats[0]!, rows, DIRECT)) {
+  if (byValue && fits(keyFormats[0]!, rows, DIRECT)) {
     const keys = newKeySet(keyFormats[0]!, rows, memory);
     return { kind: 'direct', keys, heads: words(keys.words * 32), next: words(rows + 1) };
   }
@@ -36,9 +36,27 @@ function newIndex(keyFormats: readonly Format[], rows: number, memory: QueryMemo
 }
 
 /** `filtering` lists the keys that some scan would like a set of. */
-export async function buildJoinTable(
-  { keys, use }: JoinTableExchange,
-  { columns, formats, chunks }: Output & { kind: 'chunks' },
+export async function buildJoinTables(
+  exchange: JoinTableExchange,
+  output: Chunks,
+  filtering: ReadonlySet<number>,
+  execution: Execution,
+): Promise<{ copies: JoinTable[]; bytes: number }> {
+  const { memory, degree } = execution;
+  const count = exchange.layout === 'broadcast' ? degree : 1;
+  const before = memory.bytes;
+  const building = Array.from({ length: count }, () =>
+    execution.track(buildJoinTable(exchange, output, filtering, execution)),
+  );
+  const bytes = Math.max(0, memory.bytes - before);
+  const copies = await Promise.all(building);
+  for (const { allocation } of output.chunks) memory.free(...allocation);
+  return { copies, bytes };
+}
+
+async function buildJoinTable(
+  { keys, use, layout }: JoinTableExchange,
+  { columns, formats, chunks }: Chunks,
   filtering: ReadonlySet<number>,
   execution: Execution,
 ): Promise<JoinTable> {
@@ -46,29 +64,29 @@ export async function buildJoinTable(
   const rows = chunks.reduce((sum, chunk) => sum + chunk.rows, 0);
   const positions = keys.map(({ id }) => columns.findIndex((column) => column.id === id));
   const keyFormats = positions.map((position) => formats[position]!);
-  const index = keys.length > 0 && use !== 'filter' ? newIndex(keyFormats, rows, memory) : undefined;
+  const byValue = formats.length === columns.length;
+  const index = keys.length > 0 && use !== 'filter' ? newIndex(keyFormats, byValue, rows, memory) : undefined;
   const keySets = keyFormats.map((format, key) => {
     if (index?.kind === 'direct') return index.keys;
     return filtering.has(key) && fits(format, rows, SET) ? newKeySet(format, rows, memory) : undefined;
   });
   const arrays = columns.map((_, i) => formats[i]!.array);
   const build: JoinBuild = {
-    chunks: chunks.map((chunk) => ({ rows: chunk.rows, columns: chunk.columns })),
+    chunks: chunks.map((chunk) => ({ rows: chunk.rows, columns: chunk.columns, partitionEnds: chunk.partitionEnds })),
     rows,
     arrays,
     columns: arrays.map((array) => memory.allocate(bytesOf(array, rows + 1))),
     index,
-    lead: formats.length > columns.length ? columns.length : positions[0]!,
+    lead: byValue ? positions[0]! : columns.length,
     keySets:
       index?.kind === 'direct'
         ? []
         : keySets.flatMap((set, key) => (set ? [{ column: positions[key]!, keys: set }] : [])),
   };
-  const runners = execution.runnersFor(rows / 4, Math.floor(rows / ROWS_PER_SHARE));
+  const runners = execution.runnersFor(rows / 4, layout === 'broadcast' ? 1 : Math.floor(rows / ROWS_PER_SHARE));
   const repeats = await Promise.all(
     runners.map((runner, i) => execution.track(runner.buildJoinShare(build, i, runners.length))),
   );
-  for (const { allocation } of chunks) memory.free(...allocation);
 
   const marks = use === 'mark' ? memory.allocate(rows + 1) : undefined;
   if (marks !== undefined) memory.pool.view('Uint8Array', marks, rows + 1).fill(0);
@@ -76,6 +94,7 @@ export async function buildJoinTable(
     rows,
     columns: columns.map((column, i) => ({ column, format: formats[i]!, address: build.columns[i]! })),
     keys,
+    byValue,
     index,
     unique: rows <= 1 || (index !== undefined && !repeats.includes(true)),
     keySets,

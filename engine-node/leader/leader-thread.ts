@@ -17,6 +17,7 @@ const node = {
   workers: new WorkerPool(pool.shared, options.workers),
   inline: new TaskRunner(pool),
   printCode: options.printCode,
+  counters: { Parallel_workers_created: 0, Gather_records: 0 },
 };
 answerCalls(parentPort!, new Leader(store, node, options.workers));
 parentPort!.postMessage({ ready: true });

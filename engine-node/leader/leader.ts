@@ -1,15 +1,17 @@
 import { TEXT_ROWS } from '../../mysql/row-format.js';
 import { FULL_BYTES } from '../../mysql/text-rows.js';
-import { Slots } from '../../service/slots.js';
-import { decline, MyriadError } from '../../sql/errors.js';
+import { MyriadError } from '../../sql/errors.js';
+import { readExplainPrefix } from '../../sql/variables/explain.js';
 import { LEASE_MS, type StoreClient } from '../../store/client.js';
 import type { Assessment, EngineStatus, Query, QueryResult, RowPackets } from '../client.js';
+import { Explanation } from '../explain/explain.js';
 import { Execution, type Node } from './execution.js';
-import { Planner } from './planner.js';
+import { Grants } from './grants.js';
+import { Planner, warningsOf } from './planner.js';
 import { PlanRun } from './run-plan.js';
 
-/** More queries than this for each worker only wait for one another, while each holds its memory. */
-const QUERIES_PER_WORKER = 4;
+/** A query that scans no more rows than this takes a few milliseconds. */
+const SHORT_QUERY_ROWS = 2 ** 19;
 
 export interface Rows {
   readonly packets: readonly RowPackets[];
@@ -32,14 +34,14 @@ export class Leader {
   readonly #store: StoreClient;
   readonly #node: Node;
   readonly #planner: Planner;
-  readonly #admission: Slots;
+  readonly #grants: Grants;
   readonly #open = new Map<number, OpenQuery>();
 
   constructor(store: StoreClient, node: Node, workers: number) {
     this.#store = store;
     this.#node = node;
     this.#planner = new Planner(store);
-    this.#admission = new Slots(QUERIES_PER_WORKER * workers);
+    this.#grants = new Grants(workers);
   }
 
   assess(query: Query): Promise<Assessment> {
@@ -57,7 +59,7 @@ export class Leader {
       memoryBytes: pool.capacity,
       cacheBytes: cache.bytes,
       queryBytes: Math.max(0, pool.takenBytes - cache.bytes),
-      counters: {},
+      counters: { ...this.#node.counters, ...this.#grants.refusals },
     };
   }
 
@@ -79,16 +81,13 @@ export class Leader {
   }
 
   async #begin(query: Query, open: OpenQuery): Promise<Omit<Opened, keyof Rows>> {
-    const { settings, session } = query;
+    const { settings, session, workload = 'online' } = query;
     const { abort, cleanUps } = open;
     const store = this.#store;
+    const prefix = readExplainPrefix(query.sql, session);
+    const explanation = prefix && new Explanation(prefix);
     const deadline = performance.now() + settings.pq_max_queuing_time;
-    if (!(await this.#admission.acquire(settings.pq_max_queuing_time, abort.signal))) {
-      decline('no workers became free within pq_max_queuing_time');
-    }
-    cleanUps.push(() => this.#admission.release());
-
-    const lease = await store.acquire(settings.parallel_consistency, Math.max(0, deadline - performance.now()));
+    const lease = await store.acquire(settings.parallel_consistency, settings.pq_max_queuing_time);
     // If the lease is lost, so are the objects, and reading them fails.
     const renewal = setInterval(() => void store.renew(lease.id).catch(() => undefined), LEASE_MS / 3);
     cleanUps.push(() => {
@@ -98,16 +97,23 @@ export class Leader {
     const version = await this.#planner.versionNamed(lease.versionId);
     abort.signal.throwIfAborted();
 
-    const { plan, columns } = this.#planner.plan(query, version);
-    const workers = Math.max(1, settings.max_parallel_degree);
-    const mostBytes = (this.#node.pool.capacity * settings.pdq_priority) / 100;
-    const execution = new Execution(this.#node, workers, plan.slices.length, mostBytes);
-    const rows = (open.rows = new PlanRun(
-      plan,
-      version,
-      { charset: session.resultCharset, rows: query.rowFormat ?? TEXT_ROWS },
-      execution,
-    ).rows());
+    const planned = this.#planner.plan(query, version);
+    const { plan } = planned;
+    const left = { ...settings, pq_max_queuing_time: Math.max(0, deadline - performance.now()) };
+    const isShort = planned.scannedRows <= SHORT_QUERY_ROWS || explanation?.analyze === false;
+    const grant = await this.#grants.request({ settings: left, workload, isShort }, abort.signal);
+    cleanUps.push(() => grant.release());
+    abort.signal.throwIfAborted();
+
+    const workers = grant.degree;
+    const execution = new Execution(this.#node, grant, workload, plan.slices.length);
+    const encoding = { charset: session.resultCharset, rows: query.rowFormat ?? TEXT_ROWS };
+    const run = new PlanRun(plan, version, { encoding, counting: explanation !== undefined }, execution);
+    async function* explained(as: Explanation): AsyncGenerator<RowPackets, void> {
+      if (as.analyze) for await (const _ of run.rows());
+      yield as.packets(plan, version, { workers, nodes: 1 }, run.profiles, encoding);
+    }
+    const rows = (open.rows = explanation ? explained(explanation) : run.rows());
     const stop = (): void => execution.memory.stop();
     abort.signal.addEventListener('abort', stop);
     cleanUps.push(async () => {
@@ -115,7 +121,7 @@ export class Leader {
       await rows.return();
       await execution.close();
     });
-    return { columns, workers, nodes: 1, warnings: [] };
+    return { columns: (explanation ?? planned).columns, workers, nodes: 1, warnings: warningsOf(planned) };
   }
 
   async #work<Result extends Rows>(id: number, work: (open: OpenQuery) => Promise<Result>): Promise<Result> {

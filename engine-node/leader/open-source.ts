@@ -1,10 +1,19 @@
-import type { Column, Expr } from '../../sql/expression.js';
+import type { Column, ColumnId, Expr } from '../../sql/expression.js';
 import type { JoinTable } from '../compile/probe.js';
 import type { ScanShape } from '../compile/scan.js';
 import type { Receive } from '../plan/physical.js';
 import { type Batch, packSplits, type Splits } from '../runtime/batches.js';
-import type { Chunk } from '../runtime/chunk-writer.js';
-import { type Format, narrowestFormat, TRUTH } from '../runtime/formats.js';
+import type { Chunk, ChunkShape } from '../runtime/chunk-writer.js';
+import {
+  cellFormat,
+  commonForm,
+  exactForm,
+  type Format,
+  narrowestFormat,
+  spanning,
+  TRUTH,
+} from '../runtime/formats.js';
+import { FIRST_ESCAPE } from '../runtime/string-heap.js';
 import { splitPartitions, splitRows } from './splits.js';
 
 /** A slice's source, ready to be read. */
@@ -18,15 +27,32 @@ export interface OpenSource {
   readonly sortedOn?: number;
 }
 
-/** What a finished slice leaves behind. */
-export type Output =
-  | {
-      readonly kind: 'chunks';
-      readonly columns: readonly Column[];
-      readonly formats: readonly Format[];
-      readonly chunks: readonly Chunk[];
-    }
-  | { readonly kind: 'join-table'; readonly table: JoinTable };
+export interface Chunks {
+  readonly kind: 'chunks';
+  readonly columns: readonly Column[];
+  /** One more than there are columns if the last is a hash. */
+  readonly formats: readonly Format[];
+  readonly chunks: readonly Chunk[];
+}
+
+/** What a finished slice leaves behind. A join table has several copies only when it is broadcast. */
+export type Output = Chunks | { readonly kind: 'join-table'; readonly copies: readonly JoinTable[] };
+
+/** A true range is often far narrower than the proven one, which allows cheaper arithmetic and direct addressing. */
+export function measuredChunks(
+  columns: readonly Column[],
+  { formats, measured }: ChunkShape,
+  chunks: readonly Chunk[],
+): Chunks {
+  const narrowed = formats.map((format, column) => {
+    const position = measured.indexOf(column);
+    if (position < 0) return format;
+    const { min, max } = spanning(chunks.map(({ ranges }) => ranges[position]!));
+    if (max >= FIRST_ESCAPE) return format;
+    return { ...format, form: min <= max ? exactForm(min, max) : exactForm(0, 0) };
+  });
+  return { kind: 'chunks', columns, formats: narrowed, chunks };
+}
 
 export const ONE_ROW: OpenSource = {
   columns: [],
@@ -37,7 +63,7 @@ export const ONE_ROW: OpenSource = {
 
 export function openOutput({ columns, marks }: Receive, output: Output, degree: number): OpenSource {
   if (output.kind === 'join-table') {
-    const { table } = output;
+    const table = output.copies[0]!;
     const read = columns.map(({ column: id, from }) => ({
       ...table.columns.find(({ column }) => column.id === from)!,
       id,
@@ -59,4 +85,17 @@ export function openOutput({ columns, marks }: Receive, output: Output, degree: 
     })),
     splits: chunks[0]?.partitionEnds ? splitPartitions(chunks) : splitRows(chunks, degree),
   };
+}
+
+/** The slices wrote cells, which differ only in what is known of their values. */
+export function openAppended(ids: readonly ColumnId[], outputs: readonly Chunks[], degree: number): OpenSource {
+  const columns = ids.map((id, i) => {
+    const formats = outputs.map((output) => output.formats[i]!);
+    const nullable = formats.some(({ nullAs }) => nullAs !== undefined);
+    return { id, format: cellFormat(commonForm(formats.map(({ form }) => form)), nullable) };
+  });
+  const batches = outputs.flatMap(({ chunks }) =>
+    chunks.map((chunk) => ({ rows: chunk.rows, columns: chunk.columns })),
+  );
+  return { columns, conditions: [], batches, splits: splitRows(batches, degree) };
 }

@@ -1,9 +1,9 @@
 import { decline, MyriadError } from '../../sql/errors.js';
-import { parseQuery } from '../../sql/syntax/parse.js';
 import { findCharset } from '../../sql/text/charset.js';
+import { readExplainPrefix } from '../../sql/variables/explain.js';
 import type { StoreClient } from '../../store/client.js';
 import type { Version } from '../../store/version.js';
-import type { Assessment, Query } from '../client.js';
+import type { Assessment, Query, Warning } from '../client.js';
 import { type PlannedQuery, planQuery } from '../plan/plan-query.js';
 import { readsUserTable } from '../plan/user-tables.js';
 import { RecentlyUsed } from '../recently-used.js';
@@ -11,6 +11,12 @@ import { RecentlyUsed } from '../recently-used.js';
 /** How old a version may be when it is used only to judge a query. */
 const JUDGING_AGE_MS = 1000;
 const MOST_PLANS = 64;
+
+/** MySQL's code for an optimizer hint that it cannot use. */
+const HINT_WARNING = 3128;
+
+export const warningsOf = ({ warnings }: PlannedQuery): Warning[] =>
+  warnings.map((message) => ({ level: 'Warning', code: HINT_WARNING, message }));
 
 /** Plans statements against versions of the store. A query that is judged and then run is planned once. */
 export class Planner {
@@ -23,7 +29,9 @@ export class Planner {
     return this.see(this.newest?.version.id === id ? this.newest.version : await this.store.version(id));
   }
 
-  plan({ sql, session, settings, startedAt = Date.now() * 1000 }: Query, version: Version): PlannedQuery {
+  /** Of an EXPLAIN, it plans the SELECT. */
+  plan({ sql: text, session, settings, startedAt = Date.now() * 1000 }: Query, version: Version): PlannedQuery {
+    const sql = text.slice(readExplainPrefix(text, session)?.end);
     const parallel = settings.max_parallel_degree > 1;
     const key = `${version.id} ${parallel} ${JSON.stringify(session)} ${sql}`;
     let readsClock = false;
@@ -33,7 +41,7 @@ export class Planner {
     };
     const planned = this.plans.obtain(key, () => {
       if (!findCharset(session.resultCharset)) decline(`results in ${session.resultCharset} are not supported`);
-      return planQuery(parseQuery(sql, session), version, session, parallel, statementTime);
+      return planQuery({ sql, session, settings, statementTime }, version);
     });
     if (readsClock) this.plans.forget(key);
     return planned;
@@ -64,11 +72,14 @@ export class Planner {
       if (!readsUserTable(query.sql, query.session)) return { kind: 'tableless' };
       return { kind: 'declined', reason: MyriadError.from(thrown).message };
     }
-    const { tables, sourceWork } = planned;
+    const { tables, sourceWork, serialBecause, scansSerially } = planned;
+    const warnings = warningsOf(planned);
     if (tables.length === 0) return { kind: 'tableless' };
+    if (serialBecause) return { kind: 'declined', reason: serialBecause, warnings };
+    if (scansSerially) return { kind: 'light', always: false, warnings };
     const isHeavy = ({ records, cost }: typeof sourceWork.worst): boolean =>
       records >= settings.records_threshold_for_parallelism || cost >= settings.cost_threshold_for_parallelism;
     if (settings.force_parallel_mode || isHeavy(sourceWork)) return { kind: 'heavy', tables };
-    return { kind: 'light', always: !isHeavy(sourceWork.worst) };
+    return { kind: 'light', always: warnings.length === 0 && !isHeavy(sourceWork.worst), warnings };
   }
 }

@@ -1,6 +1,7 @@
 import type { Progress } from '../runtime/task-runner.js';
-import type { TaskOrder } from '../runtime/task.js';
+import type { TaskProfile } from '../runtime/task.js';
 import type { Execution } from './execution.js';
+import type { Assignment } from './slice-tasks.js';
 import type { Runner } from './worker-pool.js';
 
 let lastTask = 0;
@@ -9,9 +10,9 @@ export const newTaskId = (): number => ++lastTask;
 
 /** Runs the last slice. A task is resumed only as its rows are taken, so a slow client holds no thread. */
 export async function* streamResult(
-  order: TaskOrder,
-  runners: readonly Runner[],
+  assignments: readonly Assignment[],
   execution: Execution,
+  onDone: (profile: TaskProfile) => void,
 ): AsyncGenerator<Uint8Array, void> {
   const running = new Map<number, Runner>();
   const reports: ({ id: number; progress: Progress } | { error: unknown })[] = [];
@@ -25,7 +26,7 @@ export async function* streamResult(
       )
       .then(() => wake());
   };
-  for (const runner of runners) {
+  for (const { runner, order } of assignments) {
     const id = newTaskId();
     running.set(id, runner);
     watch(id, runner.start(id, order));
@@ -37,8 +38,10 @@ export async function* streamResult(
       else if ('error' in report) throw report.error;
       else {
         const { id, progress } = report;
-        if (progress.done) running.delete(id);
-        else watch(id, running.get(id)!.resume(id));
+        if (progress.profile) {
+          running.delete(id);
+          onDone(progress.profile);
+        } else watch(id, running.get(id)!.resume(id));
         yield progress.packets!;
       }
     }

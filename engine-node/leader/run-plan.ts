@@ -1,49 +1,46 @@
-/** Runs each slice once those before it are done. It is compiled only then, for the rows that it will really get. */
+import { decline } from '../../sql/errors.js';
 import type { Version } from '../../store/version.js';
-import { type CompiledSlice, compileSlice } from '../compile/compile-slice.js';
-import type { JoinTable } from '../compile/probe.js';
-import type { ResultEncoding } from '../compile/result-output.js';
-import { indented } from '../compile/program-builder.js';
-import { type PhysicalPlan, prerequisitesOf, type Slice, type SliceId } from '../plan/physical.js';
-import { slabsOf } from '../runtime/batches.js';
-import type { Chunk, ChunkShape } from '../runtime/chunk-writer.js';
-import { exactForm, type Format } from '../runtime/formats.js';
-import { FIRST_ESCAPE } from '../runtime/string-heap.js';
-import type { TaskOrder } from '../runtime/task.js';
+import { type Append, type PhysicalPlan, prerequisitesOf, type Slice, type SliceId, slicesRepeatedBy } from '../plan/physical.js';
+import type { TaskProfile } from '../runtime/task.js';
 import type { Execution } from './execution.js';
-import { buildJoinTable } from './join-table.js';
-import { usableKeyFilters } from './key-filters.js';
-import { ONE_ROW, openOutput, type OpenSource, type Output } from './open-source.js';
+import { buildJoinTables } from './join-table.js';
+import { type Chunks, measuredChunks, ONE_ROW, openAppended, openOutput, type OpenSource, type Output } from './open-source.js';
 import { newTaskId, streamResult } from './result-stream.js';
 import { withScalars } from './scalars.js';
+import { assignTasks, type RunOptions, type SliceTasks } from './slice-tasks.js';
 import { openTable } from './table-input.js';
-import type { Runner } from './worker-pool.js';
 
-/** Partitions should hold about this many rows at most, so that their groups stay in the processor's cache. */
-const PARTITION_ROWS = 2 ** 15;
-const MOST_PARTITION_BITS = 8;
+/** By default both servers stop a recursion here, one with an error and one with the rows so far. */
+const MOST_ITERATIONS = 1000;
 
-interface ReadySlice {
-  readonly compiled: CompiledSlice;
-  readonly order: TaskOrder;
-  readonly runners: readonly Runner[];
+/** What a slice did, for EXPLAIN ANALYZE. */
+export interface SliceProfile {
+  readonly tasks: TaskProfile[];
+  /** Of what it left behind. */
+  bytes: number;
+  /** Spent indexing a join table. */
+  buildMs: number;
 }
 
+/** Runs each slice once those before it are done. */
 export class PlanRun {
+  readonly profiles = new Map<SliceId, SliceProfile>();
   private readonly started = new Map<SliceId, Promise<void>>();
   private readonly outputs = new Map<SliceId, Output>();
-  private readonly joinTables = new Map<SliceId, JoinTable>();
+  /** For each recursion: what each of its rounds has found. */
+  private readonly rounds = new Map<number, Chunks[]>();
 
   constructor(
     private readonly plan: PhysicalPlan,
     private readonly version: Version,
-    private readonly encoding: ResultEncoding,
+    private readonly options: RunOptions,
     private readonly execution: Execution,
   ) {}
 
   async *rows(): AsyncGenerator<Uint8Array, void> {
-    const { order, runners } = await this.execution.track(this.prepare(this.plan.root));
-    yield* streamResult(order, runners, this.execution);
+    const { root } = this.plan;
+    const { assignments } = await this.execution.track(this.prepare(root));
+    yield* streamResult(assignments, this.execution, (profile) => this.record(root, [profile]));
   }
 
   private finished(id: SliceId): Promise<void> {
@@ -55,83 +52,68 @@ export class PlanRun {
   private async run(id: SliceId): Promise<void> {
     const { execution } = this;
     const { output: columns, exchange } = this.plan.slices[id]!;
-    const { compiled, order, runners } = await this.prepare(id);
-    const tasks = await Promise.all(runners.map((runner) => execution.track(runner.start(newTaskId(), order))));
-    const chunks = tasks.flatMap((task) => task.chunks);
-    const output = { kind: 'chunks', columns, formats: measuredFormats(compiled.chunks!, chunks), chunks } as const;
+    const { assignments, chunks: shape } = await this.prepare(id);
+    const tasks = await Promise.all(assignments.map(({ runner, order }) => execution.track(runner.start(newTaskId(), order))));
+    const output = measuredChunks(columns, shape!, tasks.flatMap((task) => task.chunks));
+    const profile = this.record(id, tasks.map((task) => task.profile!));
     if (exchange.kind !== 'join-table') {
+      profile.bytes += output.chunks.reduce((sum, { allocation }) => sum + allocation[1], 0);
       this.outputs.set(id, output);
       return;
     }
     const keyFilters = this.plan.slices.flatMap(({ source }) => (source.kind === 'one-row' ? [] : source.keyFilters));
     const filtering = new Set(keyFilters.filter(({ slice }) => slice === id).map(({ key }) => key));
-    const table = await buildJoinTable(exchange, output, filtering, execution);
-    this.joinTables.set(id, table);
-    this.outputs.set(id, { kind: 'join-table', table });
+    const startedAt = performance.now();
+    const { copies, bytes } = await buildJoinTables(exchange, output, filtering, execution);
+    profile.bytes += bytes;
+    profile.buildMs += performance.now() - startedAt;
+    this.outputs.set(id, { kind: 'join-table', copies });
   }
 
-  private async prepare(id: SliceId): Promise<ReadySlice> {
-    const { execution, joinTables, encoding } = this;
-    const { memory, degree } = execution;
+  private record(id: SliceId, tasks: readonly TaskProfile[]): SliceProfile {
+    const profile = this.profiles.get(id) ?? { tasks: [], bytes: 0, buildMs: 0 };
+    this.profiles.set(id, profile);
+    profile.tasks.push(...tasks);
+    const { exchange, parallel } = this.plan.slices[id]!;
+    if (parallel && (exchange.kind === 'gather' || exchange.kind === 'result')) {
+      for (const { rowsWritten } of tasks) this.execution.node.counters.Gather_records += rowsWritten;
+    }
+    return profile;
+  }
+
+  private async prepare(id: SliceId): Promise<SliceTasks> {
+    const { execution, outputs } = this;
     const planned = this.plan.slices[id]!;
     const prerequisites = Promise.all(prerequisitesOf(planned).map((before) => this.finished(before)));
     const [source] = await Promise.all([execution.track(this.open(planned, prerequisites)), prerequisites]);
-    memory.throwIfStopped();
-    const slice = withScalars(planned, this.outputs, memory);
-    const { columns, batches, splits, sortedOn } = source;
-    const filters = slice.source.kind === 'one-row' ? { conditions: [], keyFilters: [] } : slice.source;
-    const rows = batches.reduce((sum, batch) => sum + batch.rows, 0);
-    const slabs = columns.map((_, column) => slabsOf(batches, column));
-    const scan = {
-      columns,
-      slabs: slabs.map(([only, other]) => (other === undefined ? only : undefined)),
-      selectionSlab: slabs[0]?.[0] ?? 0,
-      rows,
-      isTable: slice.source.kind === 'table-scan',
-      conditions: [...source.conditions, ...filters.conditions],
-      keyFilters: usableKeyFilters(filters.keyFilters, source, joinTables, memory),
-    };
-    const tasks = slice.parallel ? Math.max(1, Math.min(degree, splits.starts.length - 1)) : 1;
-    const partitions = Math.max(4 * degree, rows / PARTITION_ROWS);
-    const partitionBits = Math.min(Math.ceil(Math.log2(partitions)), MOST_PARTITION_BITS);
-    const compiled = compileSlice(slice, {
-      scan,
-      joinTables,
-      tasks,
-      partitionBits,
-      encoding,
-    });
-    if (execution.node.printCode) console.error(`// Slice ${id}\n${indented(compiled.program.source)}\n`);
-
-    const groupsBySplit = slice.steps.some((step) => step.kind === 'aggregate' && step.span !== 'task');
-    const arrays = columns.map(({ format }) => format.array);
-    const input = { arrays, batches, splits, runsOf: groupsBySplit ? sortedOn : undefined };
-    const order = { query: memory.handle, slice: id, program: compiled.program, input };
-    return { compiled, order, runners: execution.runnersFor(compiled.mostRows, tasks) };
+    execution.memory.throwIfStopped();
+    return assignTasks(id, withScalars(planned, outputs, execution.memory), source, outputs, this.options, execution);
   }
 
   /** A table is opened while the slices before its scan are running. */
   private async open({ source }: Slice, prerequisites: Promise<unknown>): Promise<OpenSource> {
-    switch (source.kind) {
-      case 'one-row':
-        return ONE_ROW;
-      case 'table-scan':
-        return openTable(source, this.version.tables[source.table]!, this.execution);
-      case 'receive':
-        await prerequisites;
-        return openOutput(source, this.outputs.get(source.slice)!, this.execution.degree);
-    }
+    const { degree } = this.execution;
+    if (source.kind === 'one-row') return ONE_ROW;
+    if (source.kind === 'table-scan') return openTable(source, this.version.tables[source.table]!, this.execution);
+    await prerequisites;
+    if (source.kind === 'receive') return openOutput(source, this.outputs.get(source.slice)!, degree);
+    if (source.kind === 'append') return openAppended(source.columns, await this.appended(source), degree);
+    return openAppended(source.columns, this.rounds.get(source.recursion)!.slice(source.rows === 'last' ? -1 : 0), degree);
   }
-}
 
-/** A true range is often far narrower than the proven one, which allows cheaper arithmetic and direct addressing. */
-function measuredFormats({ formats, measured }: ChunkShape, chunks: readonly Chunk[]): Format[] {
-  return formats.map((format, column) => {
-    const position = measured.indexOf(column);
-    if (position < 0) return format;
-    const min = chunks.reduce((least, { ranges }) => Math.min(least, ranges[position]!.min), Infinity);
-    const max = chunks.reduce((most, { ranges }) => Math.max(most, ranges[position]!.max), -Infinity);
-    if (max >= FIRST_ESCAPE) return format;
-    return { ...format, form: min <= max ? exactForm(min, max) : exactForm(0, 0) };
-  });
+  private async appended({ slices, recursion }: Append): Promise<Chunks[]> {
+    const outputOf = (id: SliceId): Chunks => this.outputs.get(id) as Chunks;
+    if (recursion === undefined) return slices.map(outputOf);
+    const [anchor, step] = slices as [SliceId, SliceId];
+    const rounds = [outputOf(anchor)];
+    this.rounds.set(recursion, rounds);
+    const repeated = slicesRepeatedBy(this.plan, recursion, step);
+    while (rounds.at(-1)!.chunks.length > 0) {
+      if (rounds.length > MOST_ITERATIONS) decline(`a recursion goes on for more than ${MOST_ITERATIONS} rounds`);
+      for (const id of repeated) this.started.delete(id);
+      await this.finished(step);
+      rounds.push(outputOf(step));
+    }
+    return rounds;
+  }
 }

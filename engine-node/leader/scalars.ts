@@ -7,9 +7,9 @@ import { mapExpressions, type Slice, type SliceId } from '../plan/physical.js';
 import { isWide } from '../runtime/formats.js';
 import type { QueryMemory } from '../runtime/query-memory.js';
 import { StringHeap } from '../runtime/string-heap.js';
-import type { Output } from './open-source.js';
+import type { Chunks, Output } from './open-source.js';
 
-function onlyValue({ formats, chunks }: Output & { kind: 'chunks' }, memory: QueryMemory): ConstantValue {
+function onlyValue({ formats, chunks }: Chunks, memory: QueryMemory): ConstantValue {
   const { form, array, nullAs } = formats[0]!;
   const held = memory.pool.view(array, chunks[0]!.columns[0]!, 1)[0]!;
   if (held === nullAs || Number.isNaN(held)) return null;
@@ -20,8 +20,7 @@ function onlyValue({ formats, chunks }: Output & { kind: 'chunks' }, memory: Que
 
 export function withScalars(slice: Slice, outputs: ReadonlyMap<SliceId, Output>, memory: QueryMemory): Slice {
   const resolve = (expr: Expr): Expr => {
-    if (expr.kind === 'shared')
-      return constant(onlyValue(outputs.get(expr.subquery) as Output & { kind: 'chunks' }, memory), expr.type);
+    if (expr.kind === 'shared') return constant(onlyValue(outputs.get(expr.subquery) as Chunks, memory), expr.type);
     if (expr.kind !== 'call') return expr;
     const args = expr.args.map(resolve);
     if (args.every((arg, i) => arg === expr.args[i])) return expr;

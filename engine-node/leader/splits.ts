@@ -20,7 +20,7 @@ function halves([batch, from, to]: Piece): Piece[] {
 const known = new RecentlyUsed<Splits>(256);
 
 /** Cuts batches into runs of whole blocks. `firstRow` skips the empty row of a join table. */
-export function splitRows(batches: readonly Batch[], degree: number, firstRow = 0): Splits {
+export function splitRows(batches: readonly Pick<Batch, 'rows'>[], degree: number, firstRow = 0): Splits {
   const sizes = batches.map(({ rows }) => rows);
   return known.obtain(`${degree} ${firstRow} ${sizes.join()}`, () => {
     const rows = sizes.reduce((sum, size) => sum + size, 0);

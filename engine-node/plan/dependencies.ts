@@ -58,11 +58,14 @@ function dependenciesOf(plan: Plan, statement: Statement, padded: boolean): Depe
         ? []
         : [{ from: plan.keys, to: outputsOf(plan) }];
     case 'compute':
+    case 'window':
     case 'sort':
     case 'limit':
       return dependenciesOf(plan.input, statement, padded);
     case 'one-row':
     case 'reuse':
+    case 'union':
+    case 'iteration':
       return [];
   }
 }

@@ -1,8 +1,10 @@
 /** What a statement computes, before anything is decided about threads. */
 import { type Column, type ColumnId, columnsOf, type Expr } from '../../sql/expression.js';
 import type { Accumulator } from '../../sql/functions/aggregates.js';
+import type { WindowCall } from './window-calls.js';
 
-export type Plan = Scan | OneRow | Reuse | Filter | Compute | Join | Aggregate | Sort | Limit;
+export type Plan =
+  Scan | OneRow | Reuse | Filter | Compute | Join | Aggregate | Window | Sort | Limit | Union | Iteration;
 
 export interface Scan {
   readonly kind: 'scan';
@@ -10,6 +12,11 @@ export interface Scan {
   readonly table: number;
   /** By position in the schema; null for a column that is not held. */
   readonly columns: readonly (Column | null)[];
+  readonly alias: string;
+  /** What hints ask for. */
+  readonly serial?: boolean;
+  readonly drives?: boolean;
+  readonly gathered?: boolean;
 }
 
 export interface OneRow {
@@ -44,6 +51,14 @@ export interface Compute {
 /** `semi` and `anti` keep the left rows with and without a match; `mark` keeps all, and says which in a column. */
 export type JoinType = 'inner' | 'left' | 'semi' | 'anti' | 'mark';
 
+/**
+ * `shared` builds one table that all tasks probe, and `broadcast` one for each task. `hash` repartitions both sides, and
+ * `gather` brings both to one task.
+ */
+export type JoinStrategy = 'shared' | 'broadcast' | 'broadcast-left' | 'hash' | 'gather';
+
+export type GroupStrategy = 'serial' | 'one-phase' | 'two-phase-gather' | 'two-phase-shuffle';
+
 export interface Join {
   readonly kind: 'join';
   readonly type: JoinType;
@@ -51,6 +66,11 @@ export interface Join {
   readonly right: Plan;
   readonly conditions: readonly Expr[];
   readonly mark?: Column;
+  /** Set when hints fix the join's place, and perhaps more. */
+  readonly straight?: boolean;
+  readonly strategy?: JoinStrategy;
+  /** Set when the right side is a subquery. */
+  readonly subquery?: 'pushdown' | 'shared';
 }
 
 export interface Accumulation {
@@ -65,6 +85,34 @@ export interface Aggregate {
   readonly input: Plan;
   readonly keys: readonly Column[];
   readonly accumulations: readonly Accumulation[];
+  readonly strategy?: GroupStrategy;
+}
+
+/** Adds columns that are computed from each row's partition. */
+export interface Window {
+  readonly kind: 'window';
+  readonly input: Plan;
+  readonly partition: readonly Column[];
+  readonly order: readonly SortKey[];
+  readonly calls: readonly WindowCall[];
+  readonly serial?: boolean;
+}
+
+/** The rows of all its inputs, whose columns match its own by position. */
+export interface Union {
+  readonly kind: 'union';
+  readonly inputs: readonly Subplan[];
+  readonly columns: readonly Column[];
+  /** When set, the second of two inputs is computed again and again until it has no rows. */
+  readonly recursion?: number;
+}
+
+/** Within a recursion: the rows that it found last time, or all so far. */
+export interface Iteration {
+  readonly kind: 'iteration';
+  readonly recursion: number;
+  readonly rows: 'last' | 'all';
+  readonly columns: readonly Column[];
 }
 
 export interface SortKey {
@@ -76,6 +124,7 @@ export interface Sort {
   readonly kind: 'sort';
   readonly input: Plan;
   readonly keys: readonly SortKey[];
+  readonly serial?: boolean;
 }
 
 export interface Limit {
@@ -110,11 +159,14 @@ export function merging({ column, accumulator }: Accumulation, partial: Expr = c
 
 export function inputsOf(plan: Plan): readonly Plan[] {
   if (plan.kind === 'join') return [plan.left, plan.right];
+  if (plan.kind === 'union') return plan.inputs.map((input) => input.plan);
   return 'input' in plan ? [plan.input] : [];
 }
 
 export function mapInputs(plan: Plan, map: (input: Plan) => Plan): Plan {
   if (plan.kind === 'join') return { ...plan, left: map(plan.left), right: map(plan.right) };
+  if (plan.kind === 'union')
+    return { ...plan, inputs: plan.inputs.map((input) => ({ ...input, plan: map(input.plan) })) };
   return 'input' in plan ? { ...plan, input: map(plan.input) } : plan;
 }
 
@@ -134,6 +186,11 @@ export function expressionsOf(plan: Plan): readonly Expr[] {
       return [...plan.keys, ...plan.accumulations.flatMap(({ args }) => args)];
     case 'sort':
       return plan.keys.map(({ column }) => column);
+    case 'window':
+      return [...plan.partition, ...plan.order.map(({ column }) => column), ...plan.calls.flatMap(({ args }) => args)];
+    case 'union':
+      return plan.inputs.flatMap(({ columns }) => columns);
+    case 'iteration':
     case 'scan':
     case 'one-row':
     case 'reuse':
@@ -147,7 +204,11 @@ export function outputsOf(plan: Plan): readonly Column[] {
     case 'scan':
       return plan.columns.filter((column) => column !== null);
     case 'reuse':
+    case 'union':
+    case 'iteration':
       return plan.columns;
+    case 'window':
+      return [...outputsOf(plan.input), ...plan.calls.map(({ column }) => column)];
     case 'one-row':
       return [];
     case 'compute':

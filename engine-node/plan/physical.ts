@@ -1,6 +1,6 @@
 /** A plan as it runs: plain data, cut into slices at its exchanges. */
 import { type Column, type ColumnId, type Expr, visit } from '../../sql/expression.js';
-import type { Accumulation, Definition, JoinType, SortKey } from './logical.js';
+import type { Accumulation, Definition, Iteration, Join, JoinType, SortKey, Window } from './logical.js';
 
 /** Position in the plan's slices. The first ones are the statement's subplans, so `Shared.subquery` is one too. */
 export type SliceId = number;
@@ -13,9 +13,11 @@ export interface Slice {
   readonly exchange: Exchange;
   /** When false there is one task, which takes the splits in order. */
   readonly parallel: boolean;
+  /** An estimate of what it passes to the exchange. */
+  readonly rows: number;
 }
 
-export type Source = TableScan | Receive | { readonly kind: 'one-row' };
+export type Source = TableScan | Receive | Append | IterationScan | { readonly kind: 'one-row' };
 
 /** Rows whose value is not among the keys of a join table cannot match it. A scan may drop them, but need not. */
 export interface KeyFilter {
@@ -32,6 +34,7 @@ interface Filtered {
 export interface TableScan extends Filtered {
   readonly kind: 'table-scan';
   readonly table: number;
+  readonly alias: string;
   readonly columns: readonly { readonly column: ColumnId; readonly position: number }[];
 }
 
@@ -43,11 +46,25 @@ export interface Receive extends Filtered {
   readonly marks?: { readonly by: SliceId; readonly column: ColumnId };
 }
 
+/** Reads the rows of several slices, whose outputs match its columns by position. */
+export interface Append extends Filtered {
+  readonly kind: 'append';
+  readonly slices: readonly SliceId[];
+  readonly columns: readonly ColumnId[];
+  /** When set, the second slice is run again and again until it gives no rows. */
+  readonly recursion?: number;
+}
+
+export interface IterationScan extends Filtered, Omit<Iteration, 'columns'> {
+  readonly columns: readonly ColumnId[];
+}
+
 export type Step =
   | { readonly kind: 'filter'; readonly conditions: readonly Expr[] }
   | { readonly kind: 'compute'; readonly definitions: readonly Definition[] }
   | Probe
   | AggregateStep
+  | WindowStep
   | SortStep
   | { readonly kind: 'limit'; readonly offset: number; readonly count: number };
 
@@ -60,6 +77,7 @@ export interface Probe {
   readonly keys: readonly { readonly expr: Expr; readonly nullSafe: boolean }[];
   readonly residual: readonly Expr[];
   readonly mark?: ColumnId;
+  readonly subquery?: Join['subquery'];
 }
 
 /** Where all the rows of a group are found: next to each other, within one split, or anywhere in the task's input. */
@@ -70,11 +88,21 @@ export interface AggregateStep {
   readonly keys: readonly Column[];
   readonly accumulations: readonly Accumulation[];
   readonly span: GroupSpan;
+  readonly phase: 'only' | 'partial' | 'final';
+}
+
+export interface WindowStep extends Pick<Window, 'kind' | 'partition' | 'order' | 'calls'> {
+  /** Further keys, which order rows without making them any less peers. */
+  readonly ties: readonly SortKey[];
+  /** All that it reads or passes on. */
+  readonly columns: readonly Column[];
+  readonly span: 'split' | 'task';
 }
 
 export interface SortStep {
   readonly kind: 'sort';
   readonly keys: readonly SortKey[];
+  readonly ties: readonly SortKey[];
   readonly columns: readonly Column[];
   /** Rows after this many are not needed. */
   readonly keep?: number;
@@ -83,16 +111,22 @@ export interface SortStep {
 export type Exchange =
   /** Any task may read any row. One task's rows stay in order. */
   | { readonly kind: 'gather' }
+  /** The same, from one task to several. */
+  | { readonly kind: 'round-robin' }
+  /** The same, in formats that do not depend on the slice, so that one reader can take several slices' rows. */
+  | { readonly kind: 'append' }
   /** Rows with equal keys end up in one split. */
   | { readonly kind: 'repartition'; readonly keys: readonly Column[] }
   | JoinTableExchange
   | { readonly kind: 'result' };
 
-/** One table that all tasks share. A `filter` table only gives key filters, and a `mark` table has room for marks. */
+/** A `filter` table only gives key filters, and a `mark` table has room for marks. */
 export interface JoinTableExchange {
   readonly kind: 'join-table';
   readonly keys: readonly Column[];
   readonly use: 'probe' | 'mark' | 'filter';
+  /** One table for all tasks, one each, or one that is built and probed partition by partition. */
+  readonly layout: 'shared' | 'broadcast' | 'partitioned';
 }
 
 export interface PhysicalPlan {
@@ -114,6 +148,7 @@ function mapStep(step: Step, map: (expr: Expr) => Expr): Step {
       };
     case 'aggregate':
       return { ...step, accumulations: step.accumulations.map((each) => ({ ...each, args: each.args.map(map) })) };
+    case 'window':
     case 'sort':
     case 'limit':
       return step;
@@ -129,15 +164,38 @@ export function mapExpressions(slice: Slice, map: (expr: Expr) => Expr): Slice {
   };
 }
 
+/** The slices whose one value this one reads. */
+export function subqueriesOf(slice: Slice): SliceId[] {
+  const slices = new Set<SliceId>();
+  mapExpressions(slice, (expr) => {
+    visit(expr, (part) => part.kind === 'shared' && slices.add(part.subquery));
+    return expr;
+  });
+  return [...slices];
+}
+
 /** The slices that must finish before this one starts. */
 export function prerequisitesOf(slice: Slice): SliceId[] {
   const { source, steps } = slice;
   const slices = steps.flatMap((step) => (step.kind === 'probe' ? [step.slice] : []));
   if (source.kind !== 'one-row') slices.push(...source.keyFilters.map((keyFilter) => keyFilter.slice));
   if (source.kind === 'receive') slices.push(source.slice, ...(source.marks ? [source.marks.by] : []));
-  mapExpressions(slice, (expr) => {
-    visit(expr, (part) => part.kind === 'shared' && slices.push(part.subquery));
-    return expr;
-  });
-  return [...new Set(slices)];
+  if (source.kind === 'append') slices.push(...source.slices.slice(0, source.recursion === undefined ? undefined : 1));
+  return [...new Set([...slices, ...subqueriesOf(slice)])];
+}
+
+/** The slices that each round of a recursion must run anew: those that read its rows or hold marks, and all after them. */
+export function slicesRepeatedBy({ slices }: PhysicalPlan, recursion: number, step: SliceId): SliceId[] {
+  const repeats = new Map<SliceId, boolean>();
+  const isRepeated = (id: SliceId): boolean => {
+    const slice = slices[id]!;
+    const { source, exchange } = slice;
+    const own =
+      (source.kind === 'iteration' && source.recursion === recursion) ||
+      (exchange.kind === 'join-table' && exchange.use === 'mark');
+    if (!repeats.has(id)) repeats.set(id, prerequisitesOf(slice).filter(isRepeated).length > 0 || own);
+    return repeats.get(id)!;
+  };
+  isRepeated(step);
+  return [...repeats].flatMap(([id, repeated]) => (repeated ? [id] : []));
 }

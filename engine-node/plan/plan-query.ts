@@ -1,9 +1,12 @@
 import { shown } from '../../sql/functions/decimals.js';
+import { StatementHints } from '../../sql/hints/statement-hints.js';
 import type { TableName } from '../../sql/schema.js';
 import type { Session } from '../../sql/session.js';
-import type { Query } from '../../sql/syntax/tree.js';
+import type { ParallelSettings } from '../../sql/settings.js';
+import { parseQuery } from '../../sql/syntax/parse.js';
 import type { Version } from '../../store/version.js';
 import type { ResultColumn } from '../client.js';
+import { factsOf } from '../table-facts.js';
 import { bindQuery } from './bind/query.js';
 import { type SourceWork, sourceWork } from './estimate/source-work.js';
 import { nodesOf } from './logical.js';
@@ -17,27 +20,46 @@ export interface PlannedQuery {
   readonly columns: readonly ResultColumn[];
   readonly tables: readonly TableName[];
   readonly sourceWork: SourceWork;
+  /** The rows of the tables, once for each scan. */
+  readonly scannedRows: number;
+  /** About hints. */
+  readonly warnings: readonly string[];
+  /** Set when hints conflict, so that the plan is serial. */
+  readonly serialBecause?: string;
+  /** Whether hints forbid every parallel scan. */
+  readonly scansSerially: boolean;
 }
 
-/** From syntax to slices: bind, rewrite, cut. The plan holds only for this version, whose facts it relies on. */
-export function planQuery(
-  query: Query,
-  version: Version,
-  session: Session,
-  parallel: boolean,
-  statementTime: () => number,
-): PlannedQuery {
-  const statement = new Statement(version, { ...session, standalone: version.standalone, statementTime });
+export interface PlanRequest {
+  readonly sql: string;
+  readonly session: Session;
+  readonly settings: ParallelSettings;
+  readonly statementTime: () => number;
+}
+
+/** From text to slices: parse, bind, rewrite, cut. The plan holds only for this version, whose facts it relies on. */
+export function planQuery({ sql, session, settings, statementTime }: PlanRequest, version: Version): PlannedQuery {
+  const query = parseQuery(sql, session);
+  const hints = new StatementHints(sql, session);
+  hints.applyTo(settings);
+  const statement = new Statement(version, { ...session, standalone: version.standalone, statementTime }, hints);
   const { plan: bound, outputs } = bindQuery(query, { statement, commonTables: [] }, 'client');
   const result = statement.name(
     bound,
     outputs.map(({ expr }) => shown(expr, statement.context)),
   );
   const root = rewrite(result.plan, statement);
-  const scanned = [root, ...statement.subplans.map(({ plan }) => plan)]
+  const { serialBecause } = statement;
+  const parallel = settings.max_parallel_degree > 1 && serialBecause === undefined;
+  const scans = [root, ...statement.subplans.map(({ plan }) => plan)]
     .flatMap(nodesOf)
-    .flatMap((node) => (node.kind === 'scan' ? [node.table] : []));
+    .filter((node) => node.kind === 'scan');
+  const scanned = scans.map(({ table }) => table);
   return {
+    scannedRows: scanned.reduce((sum, table) => sum + factsOf(version.tables[table]!).rows, 0),
+    warnings: hints.warnings(),
+    serialBecause,
+    scansSerially: scans.every(({ serial }) => serial),
     sourceWork: sourceWork(root, statement),
     tables: [...new Set(scanned)]
       .map((table) => version.tables[table]!.schema)

@@ -1,6 +1,8 @@
 import { decline } from '../../sql/errors.js';
 import type { Column, ColumnId, Expr } from '../../sql/expression.js';
 import type { Context } from '../../sql/functions/operation.js';
+import type { Hint } from '../../sql/hints/parse.js';
+import type { StatementHints } from '../../sql/hints/statement-hints.js';
 import type { SqlType } from '../../sql/types.js';
 import type { Version } from '../../store/version.js';
 import { type ColumnStatistics, statisticsOfExpression } from './estimate/statistics.js';
@@ -13,12 +15,19 @@ const MOST_COLUMNS = 20_000;
 export class Statement {
   /** A subplan reads only earlier ones. */
   readonly subplans: Subplan[] = [];
+  serialBecause: string | undefined;
   private readonly statistics: ColumnStatistics[] = [];
 
   constructor(
     readonly version: Version,
     readonly context: Context,
+    readonly hints: StatementHints,
   ) {}
+
+  ruleOutParallelism(hint: Hint): void {
+    this.hints.reject(hint, 'asks for distributions that conflict, so there is no parallel plan');
+    this.serialBecause ??= `the distributions in ${hint.text} conflict`;
+  }
 
   newColumn(type: SqlType, nullable: boolean, statistics: ColumnStatistics = { distinct: Infinity }): Column {
     if (this.statistics.length >= MOST_COLUMNS) decline(`the statement involves more than ${MOST_COLUMNS} columns`);

@@ -13,6 +13,10 @@ export class CellRows {
     this.cells = memory.array('Float64Array', width);
   }
 
+  get bytes(): number {
+    return this.cells.byteLength;
+  }
+
   /** Makes room for more rows, which may replace `cells`. */
   reserve(rows: number): void {
     if (this.count + rows <= this.capacity) return;

@@ -2,6 +2,7 @@ import type { Range } from '../../sql/values/exact.js';
 import { type Batch } from './batches.js';
 import { BLOCK_ROWS } from './workspace.js';
 import { bytesOf, type Format, type Vector } from './formats.js';
+import { SLOT_MULTIPLIER } from './join-index.js';
 import type { Address } from './memory-pool.js';
 import type { QueryMemory } from './query-memory.js';
 
@@ -9,7 +10,7 @@ export interface ChunkShape {
   readonly formats: readonly Format[];
   /** Columns whose true range is worth finding. */
   readonly measured: readonly number[];
-  /** When set, the last column is a hash, and each chunk's rows are ordered by that many of its top bits. */
+  /** When set, the last column is a hash, and each chunk's rows are ordered by that many top bits of its slot. */
   readonly partitionBits?: number;
 }
 
@@ -81,7 +82,7 @@ export class ChunkWriter {
     const partitionEnds = placeByHash(this.columns.at(-1) as Int32Array, rows, bits, places);
     const chunk = this.allocate(rows);
     const targets = this.viewsOf(chunk.columns, rows);
-    for (let i = 0; i < targets.length - 1; i++) scatter(this.columns[i]!, targets[i]!, places);
+    for (let i = 0; i < targets.length; i++) scatter(this.columns[i]!, targets[i]!, places);
     this.memory.freeArray(places);
     return { ...chunk, partitionEnds };
   }
@@ -102,13 +103,13 @@ function measure(values: Vector, rows: number, nullAs = NaN): Range {
 function placeByHash(hashes: Int32Array, rows: number, bits: number, places: Int32Array): Int32Array {
   const shift = 32 - bits;
   const next = new Int32Array(1 << bits);
-  for (let row = 0; row < rows; row++) next[hashes[row]! >>> shift]!++;
+  for (let row = 0; row < rows; row++) next[Math.imul(hashes[row]!, SLOT_MULTIPLIER) >>> shift]!++;
   for (let partition = 0, start = 0; partition < next.length; partition++) {
     const size = next[partition]!;
     next[partition] = start;
     start += size;
   }
-  for (let row = 0; row < rows; row++) places[row] = next[hashes[row]! >>> shift]!++;
+  for (let row = 0; row < rows; row++) places[row] = next[Math.imul(hashes[row]!, SLOT_MULTIPLIER) >>> shift]!++;
   return next;
 }
 

@@ -17,7 +17,7 @@ export type Form =
   | { readonly kind: 'exact'; readonly range: Range }
   | { readonly kind: 'double' }
   | { readonly kind: 'code'; readonly dictionary: Dictionary }
-  | { readonly kind: 'ref'; readonly hashedIn: string }
+  | { readonly kind: 'ref'; readonly hashedIn?: string }
   /** A `Text` that is good for one row. Arrays never hold this form. */
   | { readonly kind: 'text' };
 
@@ -34,7 +34,7 @@ export type Vector = ArrayOf<ArrayKind>;
 export interface Format {
   readonly form: Form;
   readonly array: ArrayKind;
-  /** What stands for NULL, if it can occur: NaN, or in an integer array one more than the largest value. */
+  /** What stands for NULL, if it can occur: NaN, or in an integer array something above all values. */
   readonly nullAs?: number;
 }
 
@@ -67,12 +67,36 @@ export function exchangeFormat(form: Form, nullable: boolean): Format {
   return { form, array: 'Int32Array', nullAs: nullable ? integerRange(form)!.max + 1 : undefined };
 }
 
+/** What stands for NULL depends only on the kind of array, so that a table's cached columns outlast its new values. */
 export function narrowestFormat(form: Form, nullable: boolean): Format {
-  const format = exchangeFormat(form, nullable);
-  const range = integerRange(form);
-  if (format.array !== 'Int32Array' || range!.min < 0) return format;
-  const largest = format.nullAs ?? range!.max;
-  return largest > 0xffff ? format : { ...format, array: largest > 0xff ? 'Uint16Array' : 'Uint8Array' };
+  if (!isInt32(form)) return cellFormat(form, nullable);
+  const { min, max } = integerRange(form)!;
+  const [array, largest] =
+    min < 0 || max + Number(nullable) > 0xffff
+      ? (['Int32Array', 2 ** 31 - 1] as const)
+      : max + Number(nullable) > 0xff
+        ? (['Uint16Array', 0xffff] as const)
+        : (['Uint8Array', 0xff] as const);
+  return { form, array, nullAs: nullable ? largest : undefined };
+}
+
+export function spanning(ranges: readonly Range[]): Range {
+  return {
+    min: ranges.reduce((least, { min }) => Math.min(least, min), Infinity),
+    max: ranges.reduce((most, { max }) => Math.max(most, max), -Infinity),
+  };
+}
+
+/** A form for values of one type that come in several. For strings that is `text` unless they need no converting. */
+export function commonForm(forms: readonly Form[]): Form {
+  const [first] = forms as [Form];
+  if (first.kind === 'exact') return { kind: 'exact', range: spanning(forms.map((form) => integerRange(form)!)) };
+  if (forms.every((form) => form === first) || first.kind === 'double') return first;
+  if (!forms.every((form) => form.kind === 'ref')) return { kind: 'text' };
+  return {
+    kind: 'ref',
+    hashedIn: forms.every(({ hashedIn }) => hashedIn === forms[0]!.hashedIn) ? forms[0]!.hashedIn : undefined,
+  };
 }
 
 export const bytesOf = (kind: ArrayKind, length: number): number => ARRAYS[kind].BYTES_PER_ELEMENT * length;

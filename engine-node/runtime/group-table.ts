@@ -17,22 +17,32 @@ export interface GroupTableShape {
 /** One row of keys and accumulators for each group, in the order that they were met. */
 export class GroupTable extends CellRows {
   slots: Int32Array;
+  private readonly directSlots: number;
   private readonly hashed: boolean;
   /** By cell: the sum of the terms that were too large for it. */
   private readonly largeTerms = new Map<number, Exact>();
 
-  constructor(memory: QueryMemory, { width, lookup, directSlots = 2, onlyGroup }: GroupTableShape) {
+  constructor(memory: QueryMemory, { width, lookup, directSlots = 0, onlyGroup }: GroupTableShape) {
     super(memory, width);
     this.hashed = lookup === 'hash';
-    this.slots = memory.array('Int32Array', directSlots).fill(0);
+    this.directSlots = directSlots;
+    this.slots = memory.array('Int32Array', 0);
     if (onlyGroup) {
       this.cells.set(onlyGroup);
       this.count = 1;
     }
   }
 
+  override get bytes(): number {
+    return super.bytes + this.slots.byteLength;
+  }
+
   override reserve(rows: number): void {
     super.reserve(rows);
+    if (this.slots.length < this.directSlots) {
+      this.memory.freeArray(this.slots);
+      this.slots = this.memory.array('Int32Array', this.directSlots).fill(0);
+    }
     // At two words a slot, this keeps the table at most half full.
     if (this.hashed && this.slots.length < 4 * (this.count + rows)) this.rehash(4 * (this.count + rows));
   }

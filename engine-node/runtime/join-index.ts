@@ -20,7 +20,8 @@ export type Index =
 export const SLOT_MULTIPLIER = 0x9e3779b1 | 0;
 
 export interface JoinBuild {
-  readonly chunks: readonly Batch[];
+  /** Partitioned ones are in the order of their slots' top bits. */
+  readonly chunks: readonly (Batch & { readonly partitionEnds?: Int32Array })[];
   readonly rows: number;
   readonly arrays: readonly ArrayKind[];
   /** Where the chunks' columns go, end to end. */
@@ -36,17 +37,19 @@ export interface JoinBuild {
  * atomic operations. Returns whether it met a slot twice.
  */
 export function buildJoinShare(pool: MemoryPool, build: JoinBuild, share: number, shares: number): boolean {
-  const { chunks, rows, index } = build;
+  const { rows, index } = build;
+  const pieces = piecesOf(build);
   const part = (size: number): [from: number, to: number] => [
     Math.floor((size * share) / shares),
     Math.floor((size * (share + 1)) / shares),
   ];
-  const forEachChunk = (column: number, visit: (values: Int32Array, firstRow: number) => void): void => {
-    let firstRow = 1;
-    for (const chunk of chunks) {
-      visit(pool.view('Int32Array', chunk.columns[column]!, chunk.rows), firstRow);
-      firstRow += chunk.rows;
-    }
+  const forEachChunk = (
+    column: number,
+    visit: (values: Int32Array, firstRow: number) => void,
+    among = pieces,
+  ): void => {
+    for (const { columns, from, to, firstRow } of among)
+      visit(pool.view('Int32Array', columns[column]! + bytesOf('Int32Array', from), to - from), firstRow);
   };
   const ownBits = (keys: KeySet): OwnBits => {
     const [from, to] = part(keys.words);
@@ -54,7 +57,7 @@ export function buildJoinShare(pool: MemoryPool, build: JoinBuild, share: number
     return { bits, min: keys.min, from: from * 32, to: Math.min(to * 32, keys.max - keys.min + 1) };
   };
 
-  copyColumns(pool, build, share, shares);
+  copyColumns(pool, build, pieces, share, shares);
   for (const { column, keys } of build.keySets) {
     const own = ownBits(keys);
     forEachChunk(column, (values) => addKeys(values, own));
@@ -70,7 +73,13 @@ export function buildJoinShare(pool: MemoryPool, build: JoinBuild, share: number
   }
   const [from, to] = part(2 ** index.bits);
   const heads = pool.view('Int32Array', index.heads, 2 ** index.bits).fill(0, from, to);
-  forEachChunk(build.lead, (values, firstRow) => linkHashed(values, firstRow, 32 - index.bits, from, to, heads, next));
+  const slotsEach = 2 ** index.bits / (build.chunks[0]?.partitionEnds?.length ?? 1);
+  const own = pieces.filter(({ partition }) => partition * slotsEach < to && (partition + 1) * slotsEach > from);
+  forEachChunk(
+    build.lead,
+    (values, firstRow) => linkHashed(values, firstRow, 32 - index.bits, from, to, heads, next),
+    own,
+  );
   return true;
 }
 
@@ -81,17 +90,42 @@ interface OwnBits {
   readonly to: number;
 }
 
-function copyColumns(pool: MemoryPool, { chunks, arrays, columns }: JoinBuild, share: number, shares: number): void {
+/** Some rows of a chunk, and their place in the table. */
+interface Piece {
+  readonly columns: readonly Address[];
+  readonly from: number;
+  readonly to: number;
+  readonly partition: number;
+  readonly firstRow: number;
+}
+
+/** Partition by partition, so that a task that probes one finds its rows and slots close together. */
+function piecesOf({ chunks }: JoinBuild): Piece[] {
+  const pieces: Piece[] = [];
+  for (let partition = 0, firstRow = 1; partition < (chunks[0]?.partitionEnds?.length ?? 1); partition++) {
+    for (const { columns, rows, partitionEnds: ends } of chunks) {
+      const [from, to] = ends ? [ends[partition - 1] ?? 0, ends[partition]!] : [0, rows];
+      if (from < to) pieces.push({ columns, from, to, partition, firstRow });
+      firstRow += to - from;
+    }
+  }
+  return pieces;
+}
+
+function copyColumns(
+  pool: MemoryPool,
+  { arrays, columns }: JoinBuild,
+  pieces: readonly Piece[],
+  share: number,
+  shares: number,
+): void {
   for (const [column, address] of columns.entries()) {
     const size = bytesOf(arrays[column]!, 1);
     if (share === 0) pool.view('Uint8Array', address, size).fill(0);
-    let at = address + size;
-    for (const [i, chunk] of chunks.entries()) {
-      const bytes = size * chunk.rows;
-      if ((i + column) % shares === share) {
-        pool.view('Uint8Array', at, bytes).set(pool.view('Uint8Array', chunk.columns[column]!, bytes));
-      }
-      at += bytes;
+    for (const [i, { columns: held, from, to, firstRow }] of pieces.entries()) {
+      if ((i + column) % shares !== share) continue;
+      const values = pool.view(arrays[column]!, held[column]! + size * from, to - from);
+      pool.view(arrays[column]!, address + size * firstRow, to - from).set(values);
     }
   }
 }

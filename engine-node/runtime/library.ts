@@ -1,10 +1,11 @@
 /** Everything that generated code can name, apart from its task and its parameters. */
 import { decline } from '../../sql/errors.js';
+import '../../sql/functions/aggregates.js';
 import { collationNamed } from '../../sql/functions/collations.js';
 import { operationNamed } from '../../sql/functions/operation.js';
 import '../../sql/functions/registry.js';
 import { findCharset } from '../../sql/text/charset.js';
-import type { Exact } from '../../sql/values/exact.js';
+import { addExact, type Exact } from '../../sql/values/exact.js';
 import { spellerFor } from '../../sql/values/spell.js';
 import { Text } from '../../sql/values/text.js';
 import { BinaryRowWriter } from '../../mysql/binary-rows.js';
@@ -15,6 +16,7 @@ import { GroupTable } from './group-table.js';
 import { CodeFilter, KeyFilter, LikeCandidates, RangeFilter } from './kernel-filters.js';
 import { Sorter } from './sorter.js';
 import { StringSet } from './string-set.js';
+import { WindowRows } from './window-rows.js';
 
 const double = new Float64Array(1);
 const doubleWords = new Int32Array(double.buffer);
@@ -48,6 +50,8 @@ export const LIBRARY = {
   StringSet,
   Text,
   TextRowWriter,
+  WindowRows,
+  addExact,
   collationNamed,
   findCharset,
   finiteSum,

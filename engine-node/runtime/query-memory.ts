@@ -33,6 +33,10 @@ export class QueryMemory {
     this.control = pool.view('Int32Array', handle.control, FIRST_CURSOR + handle.slices);
   }
 
+  get bytes(): number {
+    return Atomics.load(this.control, PAGES) * PAGE_BYTES;
+  }
+
   allocate(bytes: number): Address {
     const pages = pagesFor(bytes);
     if ((Atomics.add(this.control, PAGES, pages) + pages) * PAGE_BYTES > this.handle.mostBytes) {
@@ -64,6 +68,10 @@ export class QueryMemory {
 
   claimSplit(slice: number): number {
     return Atomics.add(this.control, FIRST_CURSOR + slice, 1);
+  }
+
+  rewindSplits(slice: number): void {
+    Atomics.store(this.control, FIRST_CURSOR + slice, 0);
   }
 
   stop(): void {

@@ -1,14 +1,15 @@
-import { setImmediate } from 'node:timers/promises';
 import { TextRowWriter } from '../../mysql/text-rows.js';
 import type { Chunk } from './chunk-writer.js';
 import { publishHeaps } from './heaps.js';
 import { buildJoinShare, type JoinBuild } from './join-index.js';
 import { type ColumnRequest, type LoadedColumn, loadColumn } from './load-column.js';
 import type { MemoryPool } from './memory-pool.js';
-import { Task, type TaskOrder } from './task.js';
+import { Task, type TaskOrder, type TaskProfile } from './task.js';
+import { Turns } from './turns.js';
 
 export interface Progress {
-  readonly done: boolean;
+  /** Present once the task is done. */
+  readonly profile?: TaskProfile;
   readonly chunks: readonly Chunk[];
   readonly packets?: Uint8Array;
 }
@@ -21,6 +22,7 @@ interface Started {
 /** The work that one thread does for the leader. It never blocks: tasks take turns, and one with full output is set aside. */
 export class TaskRunner {
   readonly #pool: MemoryPool;
+  readonly #turns = new Turns();
   readonly #setAside = new Map<number, Started>();
 
   constructor(pool: MemoryPool) {
@@ -31,6 +33,7 @@ export class TaskRunner {
   /** Returns when the task is done or has result rows to hand over. In that case it waits for `resume` or `drop`. */
   async start(id: number, order: TaskOrder): Promise<Progress> {
     const task = new Task(this.#pool, order);
+    if (order.isOffline) await this.#turns.next(task.rank);
     return this.#advance(id, { task, turns: task.run() });
   }
 
@@ -57,11 +60,12 @@ export class TaskRunner {
     while (!started.turns.next().done) {
       if (output instanceof TextRowWriter && output.full) {
         this.#setAside.set(id, started);
-        return { done: false, chunks: [], packets: output.take() };
+        return { chunks: [], packets: output.take() };
       }
-      await setImmediate();
+      await this.#turns.next(started.task.rank);
     }
-    if (output instanceof TextRowWriter) return { done: true, chunks: [], packets: output.take() };
-    return { done: true, chunks: output.finish() };
+    const { profile } = started.task;
+    if (output instanceof TextRowWriter) return { profile, chunks: [], packets: output.take() };
+    return { profile, chunks: output.finish() };
   }
 }

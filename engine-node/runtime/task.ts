@@ -1,62 +1,35 @@
 import { TextRowWriter } from '../../mysql/text-rows.js';
-import { RecentlyUsed } from '../recently-used.js';
 import { type Input } from './batches.js';
 import { BLOCK_ROWS } from './workspace.js';
-import type { CellRows } from './cell-rows.js';
-import type { ChunkWriter } from './chunk-writer.js';
-import { withHome } from './heaps.js';
 import type { Vector } from './formats.js';
-import { LIBRARY } from './library.js';
 import type { MemoryPool } from './memory-pool.js';
+import { instantiate, type Loop, type Pipeline, type Program, SATISFIED } from './pipeline.js';
 import { type QueryHandle, QueryMemory } from './query-memory.js';
 import { ScanCursor } from './scan-cursor.js';
-import { type Filter, Selector } from './selector.js';
+import { Selector } from './selector.js';
 import { StringHeap } from './string-heap.js';
-
-/** Passes rows on. It returns the row that it stopped before, or `SATISFIED` once a LIMIT wants no more. */
-type Loop = (from: number, to: number) => number;
-export const SATISFIED = -1;
-
-/** What a slice's generated code returns. */
-interface Pipeline {
-  readonly filters: readonly Filter[];
-  /** Takes positions in the selection if there are filters, and rows otherwise. */
-  readonly scan: Loop;
-  /** Each holds what the loop before it passed on. */
-  readonly stages: readonly { readonly rows: CellRows; readonly endsWithSplit: boolean; readonly drain: Loop }[];
-  readonly output: ChunkWriter | TextRowWriter;
-}
-
-export interface Program {
-  readonly source: string;
-  readonly parameters: readonly unknown[];
-}
 
 export interface TaskOrder {
   readonly query: QueryHandle;
   readonly slice: number;
   readonly program: Program;
   readonly input: Input;
+  readonly isOffline: boolean;
 }
 
-type Factory = (library: typeof LIBRARY, task: Task, parameters: readonly unknown[]) => Pipeline;
-
-/** V8 keeps what it has learnt about a function with the function, so a shape that was seen before starts fast. */
-const factoriesByHome: RecentlyUsed<Factory>[] = [];
-const MOST_FACTORIES = 512;
-
-function instantiate({ source, parameters }: Program, task: Task): Pipeline {
-  const home = task.memory.home!;
-  const factory = (factoriesByHome[home] ??= new RecentlyUsed(MOST_FACTORIES)).obtain(source, () => {
-    const preamble = `'use strict'; const { ${Object.keys(LIBRARY).join(', ')} } = library;`;
-    // oxlint-disable-next-line typescript/no-implied-eval -- The text is ours alone: users' values are parameters.
-    const compiled = new Function('library', 'task', 'parameters', preamble + withHome(source, home)) as Factory;
-    // V8 would optimise a function that it has seen made only once for that one task, and start again for the next.
-    compiled(LIBRARY, task, parameters);
-    return compiled;
-  });
-  return factory(LIBRARY, task, parameters);
+export interface TaskProfile {
+  readonly rowsRead: number;
+  readonly rowsWritten: number;
+  /** The source's rows that passed its filters, and then those that left each step. Counted only on request. */
+  readonly rowsAfter: readonly number[];
+  /** By loop: the scan, and then each stage. */
+  readonly loopMs: readonly number[];
+  readonly stageBytes: readonly number[];
 }
+
+const TURN_MS = 3;
+/** Against online work, offline work gets one turn in this many. */
+const OFFLINE_WEIGHT = 20;
 
 /** One worker's share of a slice. */
 export class Task {
@@ -64,10 +37,15 @@ export class Task {
   readonly strings: StringHeap;
   readonly cursor: ScanCursor;
   readonly pipeline: Pipeline;
+  rowsAfter: number[] = [];
   private readonly selector: Selector;
   /** Loops before this one have nothing left to do. The scan is loop 0. */
   private firstLiveLoop = 0;
   private pauseAt = 0;
+  private clock = 0;
+  private rowsRead = 0;
+  private readonly loopMs: number[];
+  private readonly stageBytes: number[] = [];
 
   constructor(
     pool: MemoryPool,
@@ -78,6 +56,22 @@ export class Task {
     this.cursor = new ScanCursor(pool, order.input.arrays);
     this.pipeline = instantiate(order.program, this);
     this.selector = new Selector(this.pipeline.filters, this.cursor);
+    this.loopMs = Array.from({ length: 1 + this.pipeline.stages.length }, () => 0);
+  }
+
+  get profile(): TaskProfile {
+    const { rowsRead, rowsAfter, loopMs, stageBytes } = this;
+    return { rowsRead, rowsWritten: rowsAfter.at(-1)!, rowsAfter, loopMs, stageBytes };
+  }
+
+  /** Those that have had least of the thread go first, so a short query is never stuck behind a long one. */
+  get rank(): number {
+    const used = this.loopMs.reduce((sum, time) => sum + time, TURN_MS);
+    return this.order.isOffline ? used * OFFLINE_WEIGHT : used;
+  }
+
+  countRowsAfter(steps: number): void {
+    this.rowsAfter = Array.from({ length: 1 + steps }, () => 0);
   }
 
   /** Yields when its output is full, and when it has had the thread long enough. */
@@ -95,6 +89,7 @@ export class Task {
     }
     for (const [stage, { rows }] of stages.entries()) {
       yield* this.drain(stage);
+      this.stageBytes.push(rows.bytes);
       rows.release();
     }
   }
@@ -110,6 +105,7 @@ export class Task {
       const to = Math.min(last, (block + 1) * BLOCK_ROWS);
       if (filters.length > 0) yield* this.pump(0, scan, 0, this.selector.select(from, to, block));
       else yield* this.pump(0, scan, from, to);
+      this.rowsRead += to - from;
       from = to;
     }
   }
@@ -129,7 +125,10 @@ export class Task {
     do {
       if (at < to) at = loop(at, to);
       if (at === SATISFIED) this.firstLiveLoop = position + 1;
-      if ((output instanceof TextRowWriter && output.full) || performance.now() > this.pauseAt) {
+      const now = performance.now();
+      this.loopMs[position]! += now - this.clock;
+      this.clock = now;
+      if ((output instanceof TextRowWriter && output.full) || now > this.pauseAt) {
         this.cursor.setAside();
         yield;
         this.startTurn();
@@ -139,11 +138,10 @@ export class Task {
 
   private startTurn(): void {
     this.memory.throwIfStopped();
-    this.pauseAt = performance.now() + TURN_MS;
+    this.clock = performance.now();
+    this.pauseAt = this.clock + TURN_MS;
   }
 }
-
-const TURN_MS = 10;
 
 /** The first row from this one on that differs from the row before it. */
 function startOfRun(values: Vector, row: number): number {

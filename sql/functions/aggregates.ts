@@ -1,7 +1,9 @@
+import { decline } from '../errors.js';
 import type { Expr } from '../expression.js';
-import { BIGINT, DOUBLE, heldScale, type SqlType } from '../types.js';
+import { BIGINT, DOUBLE, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
 import { divide } from './arithmetic.js';
-import { toNumber } from './conversions.js';
+import { choose, firstNotNull } from './conditionals.js';
+import { toDouble, toNumber } from './conversions.js';
 import {
   decimalType,
   declineIfSource,
@@ -14,19 +16,23 @@ import {
   wholeDigits,
   withFewestDigits,
 } from './decimals.js';
-import type { Context } from './operation.js';
-import { withinDigits } from './scaled-integers.js';
+import { isNull, not, predicate } from './logic.js';
+import { type Context, defineOperation } from './operation.js';
+import { callFunction } from './registry.js';
+import { add, integer, multiply, quotient, relabel, remainder, subtract, withinDigits } from './scaled-integers.js';
 
 /**
  * What the engine accumulates. `count` counts the rows where no argument is NULL, and `any` keeps a value that is the
- * same throughout its group.
+ * same throughout its group. Bits are those of unsigned 32-bit words. With no value, all but `count` are NULL.
  */
-export type Accumulator = 'count' | 'sum' | 'min' | 'max' | 'any';
+export type Accumulator = 'count' | 'sum' | 'min' | 'max' | 'any' | 'bitAnd' | 'bitOr' | 'bitXor';
 
 export interface AggregateContext extends Context {
   readonly grouped: boolean;
   /** Asks for an accumulator over the call's rows, or over its different values, and gives its result. */
   accumulate(accumulator: Accumulator, args: readonly Expr[], type: SqlType): Expr;
+  /** The sum over a row's whole group, as a value of that row. */
+  overGroup(accumulator: 'sum', value: Expr, type: SqlType): Expr;
   readonly distinct: boolean;
 }
 
@@ -67,6 +73,57 @@ function extreme(accumulator: 'min' | 'max') {
   };
 }
 
+const WORD = integer(2 ** 32);
+
+function bitwise(accumulator: 'bitAnd' | 'bitOr' | 'bitXor') {
+  return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
+    const number = toNumber(arg!);
+    const whole =
+      number.type.kind === 'integer' ? number : decline('a bitwise aggregate of something that is not an integer');
+    // A negative number has the bits of 2^64 more.
+    const bits = remainder(UNSIGNED_BIGINT, add(BIGINT, whole, integer(2n ** 64n)), integer(2n ** 64n));
+    const value = choose([predicate('<', [whole, integer(0)])], [bits, relabel(UNSIGNED_BIGINT, whole)]);
+    const [high, low] = [quotient, remainder].map((half) => {
+      const word = remainder(BIGINT, half(BIGINT, value, WORD), WORD);
+      const total = { ...context.accumulate(accumulator, [word], BIGINT), nullable: true };
+      return firstNotNull([total, integer(accumulator === 'bitAnd' ? 2 ** 32 - 1 : 0)]);
+    });
+    return add(UNSIGNED_BIGINT, multiply(BIGINT, high!, WORD), low!);
+  };
+}
+
+export function withFixedDecimals(value: Expr, decimals: number): Expr {
+  const type = { ...DOUBLE, decimals };
+  return relabel(type, value);
+}
+
+/** The number of values, times the sum of their squared distances from the mean. */
+function scatter(value: Expr, rows: Expr, context: AggregateContext): Expr {
+  const call = (name: string, ...args: Expr[]): Expr => callFunction(name, args, context);
+  if (value.type.kind !== 'double') {
+    const exact = relabel(decimalType(wholeDigits(value.type), heldScale(value.type)), value);
+    const total = sum(exact, context);
+    return toDouble(call('-', call('*', rows, sum(call('*', exact, exact), context)), call('*', total, total)));
+  }
+  // In floating point that difference would cancel most digits, so the mean is found first.
+  const mean = call('/', context.overGroup('sum', value, DOUBLE), context.overGroup('sum', not(isNull(value)), BIGINT));
+  return call('*', rows, sum(call('*', call('-', value, mean), call('-', value, mean)), context));
+}
+
+function dispersion(ofSample: boolean, isRoot: boolean) {
+  return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
+    const value = summand(arg!, context);
+    const rows = count([value], context);
+    const divisor = multiply(BIGINT, rows, subtract(BIGINT, rows, integer(Number(ofSample))));
+    const variance = divide(scatter(value, rows, context), toDouble(divisor), context);
+    const result = isRoot ? squareRoot(DOUBLE, variance) : variance;
+    if (context.dialect.flavor === 'mysql' || value.type.kind === 'double') return result;
+    return withFixedDecimals(result, shownScale(value.type) + context.divPrecisionIncrement);
+  };
+}
+
+const squareRoot = defineOperation('standardDeviation', { create: () => Math.sqrt });
+
 export const aggregateFunctions = new Map<string, (args: readonly Expr[], context: AggregateContext) => Expr>([
   ['count', count],
   ['sum', ([arg], context) => sum(summand(arg!, context), context)],
@@ -79,4 +136,14 @@ export const aggregateFunctions = new Map<string, (args: readonly Expr[], contex
   ],
   ['min', extreme('min')],
   ['max', extreme('max')],
+  ['bit_and', bitwise('bitAnd')],
+  ['bit_or', bitwise('bitOr')],
+  ['bit_xor', bitwise('bitXor')],
+  ['variance', dispersion(false, false)],
+  ['var_pop', dispersion(false, false)],
+  ['var_samp', dispersion(true, false)],
+  ['std', dispersion(false, true)],
+  ['stddev', dispersion(false, true)],
+  ['stddev_pop', dispersion(false, true)],
+  ['stddev_samp', dispersion(true, true)],
 ]);

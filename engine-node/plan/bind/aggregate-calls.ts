@@ -1,11 +1,15 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
 import { type ColumnId, columnsOf, type Expr, identityOf } from '../../../sql/expression.js';
-import { type Accumulator, aggregateFunctions } from '../../../sql/functions/aggregates.js';
+import { type Accumulator, type AggregateContext, aggregateFunctions } from '../../../sql/functions/aggregates.js';
 import type { FunctionCall } from '../../../sql/syntax/tree.js';
 import type { SqlType } from '../../../sql/types.js';
-import type { Accumulation } from '../logical.js';
+import { type Accumulation, outputIdsOf, type Plan } from '../logical.js';
+import type { Statement } from '../statement.js';
+import { WHOLE_PARTITION } from '../window-calls.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
+import { concatOverGroup } from './group-concat.js';
+import { WindowList } from './window-list.js';
 
 export interface AggregateCall extends Accumulation {
   readonly distinct: boolean;
@@ -16,14 +20,25 @@ export class AggregateCalls {
   readonly all: AggregateCall[] = [];
   private readonly byIdentity = new Map<string, AggregateCall>();
 
+  /** What must be known of a whole group before its rows are aggregated. */
+  readonly windows: WindowList;
+
   constructor(
-    private readonly ownColumns: ReadonlySet<ColumnId>,
+    private readonly rows: Plan,
     private readonly grouped: boolean,
-  ) {}
+    statement: Statement,
+  ) {
+    this.windows = new WindowList(statement);
+  }
+
+  /** All that the calls read. */
+  get expressions(): Expr[] {
+    return [...this.all.flatMap(({ args }) => args), ...this.windows.expressions];
+  }
 
   bind(call: FunctionCall, clause: Clause): Expr {
-    if (call.over) decline('OVER is not supported');
-    if (call.args.length !== 1 && !(call.name === 'count' && (call.star || call.distinct))) {
+    const concatenates = call.name === 'group_concat';
+    if (call.args.length !== 1 && !concatenates && !(call.name === 'count' && (call.star || call.distinct))) {
       throw new MyriadError(
         'syntax',
         `You have an error in your SQL syntax: ${call.name.toUpperCase()} takes one argument`,
@@ -36,7 +51,7 @@ export class AggregateCalls {
       throw new MyriadError('misplacedAggregate', 'Invalid use of group function');
     }
     const isOwn = (id: ColumnId): boolean =>
-      this.ownColumns.has(id) ||
+      outputIdsOf(this.rows).has(id) ||
       clause.subqueries.some(
         ({ reads, adds }) => adds.some((added) => added.id === id) && reads.some((each) => isOwn(each.id)),
       );
@@ -56,11 +71,31 @@ export class AggregateCalls {
       }
       return found.column;
     };
+    if (concatenates) {
+      const order = (call.orderBy ?? []).map(({ expression, descending }) => {
+        const key =
+          expression.kind === 'number'
+            ? (args[Number(expression.text) - 1] ?? decline('GROUP_CONCAT is ordered by a number'))
+            : bindExpression(expression, clause);
+        return { expr: args.find((arg) => identityOf(arg) === identityOf(key)) ?? key, descending };
+      });
+      const text = concatOverGroup(call, args, order, this.rows, this.windows, statement);
+      return accumulate('any', [text], text.type);
+    }
+    const overGroup: AggregateContext['overGroup'] = (accumulator, value, type) =>
+      this.windows.add(
+        { partition: [], order: [] },
+        { kind: 'accumulate', frame: WHOLE_PARTITION, accumulator },
+        type,
+        [value],
+      );
+    const { grouped } = this;
     return aggregateFunctions.get(call.name)!(args, {
       ...statement.context,
-      grouped: this.grouped,
+      grouped,
       distinct: call.distinct,
       accumulate,
+      overGroup,
     });
   }
 }

@@ -22,7 +22,7 @@ export interface Clause {
 }
 
 export const readsManyRows = ({ name, over }: FunctionCall): boolean =>
-  over !== undefined || aggregateFunctions.has(name);
+  over !== undefined || aggregateFunctions.has(name) || name === 'group_concat' || name === 'grouping';
 
 export function plainClause(scope: Scope): Clause {
   return {

@@ -2,7 +2,7 @@
 import { decline } from '../../../sql/errors.js';
 import { type Column, type ColumnId, columnsOf, type Expr, readsOnly, substitute } from '../../../sql/expression.js';
 import { predicate } from '../../../sql/functions/logic.js';
-import { splitJoinConditions } from '../conditions.js';
+import { type JoinKey, splitJoinConditions } from '../conditions.js';
 import {
   type Aggregate,
   expressionsOf,
@@ -15,6 +15,7 @@ import {
   type Plan,
 } from '../logical.js';
 import type { Statement } from '../statement.js';
+import { limitEach } from '../windowed.js';
 
 /** The two sides of a join and its conditions. `inner` reads nothing of `outer`. */
 export interface Decorrelated {
@@ -53,23 +54,42 @@ function lift(plan: Plan, ids: ReadonlySet<ColumnId>, statement: Statement, isRo
       conditions: [...left.conditions, ...right.conditions, ...moved],
     };
   }
-  const below = 'input' in plan && plan.kind !== 'limit' ? lift(plan.input, ids, statement) : undefined;
+  const below = 'input' in plan && plan.kind !== 'window' ? lift(plan.input, ids, statement) : undefined;
   if (!below) return undefined;
   if (plan.kind === 'filter') return { inner: filter(below.inner, kept), conditions: [...below.conditions, ...moved] };
   if (moved.length > 0) return undefined;
+  if (plan.kind === 'limit') {
+    const keys = keysSelecting(below);
+    return (
+      keys && {
+        ...below,
+        inner: limitEach(
+          below.inner,
+          keys.map(({ right }) => right),
+          plan,
+          statement,
+        ),
+      }
+    );
+  }
   if (plan.kind === 'aggregate')
     return plan.keys.length > 0 || isRoot ? liftThroughAggregate(plan, below, statement) : undefined;
   return { ...below, inner: plan.kind === 'compute' ? { ...plan, input: below.inner } : below.inner };
 }
 
 /** The rows where `x = outer` are one group of `GROUP BY x`. No other kind of condition selects whole groups. */
+function keysSelecting({ inner, conditions }: Lifted): readonly JoinKey[] | undefined {
+  const { keys, residual } = splitJoinConditions(conditions, outputIdsOf(inner));
+  return readsAny(residual, outputIdsOf(inner)) ? undefined : keys;
+}
+
 function liftThroughAggregate(
   plan: Aggregate,
   { inner, conditions }: Lifted,
   statement: Statement,
 ): Lifted | undefined {
-  const { keys, residual } = splitJoinConditions(conditions, outputIdsOf(inner));
-  if (residual.some((condition) => readsAny([condition], outputIdsOf(inner)))) return undefined;
+  const keys = keysSelecting({ inner, conditions });
+  if (!keys) return undefined;
   const taken = idsOf(outputsOf(plan));
   const { plan: input, columns } = statement.name(
     inner,
@@ -80,7 +100,7 @@ function liftThroughAggregate(
     inner: { ...plan, input, keys: [...plan.keys, ...columns] },
     conditions: [
       ...keys.map(({ left, nullSafe }, i) => predicate(nullSafe ? '<=>' : '=', [left, columns[i]!])),
-      ...residual,
+      ...conditions.filter((condition) => !readsAny([condition], outputIdsOf(inner))),
     ],
   };
 }
@@ -122,7 +142,13 @@ function throughDomain(outer: Plan, inner: Plan, correlated: readonly Column[], 
       const accumulations = plan.accumulations.map((each) => ({ ...each, args: each.args.map(rename) }));
       return { ...plan, input: push(plan.input), keys: [...plan.keys, ...keys], accumulations };
     }
-    return decline(`a correlated subquery with ${plan.kind === 'limit' ? 'LIMIT' : 'this shape'} cannot become a join`);
+    if (plan.kind === 'limit') return limitEach(push(plan.input), keys, plan, statement);
+    if (plan.kind === 'window') return { ...plan, input: push(plan.input), partition: [...keys, ...plan.partition] };
+    if (plan.kind === 'union') {
+      const inputs = plan.inputs.map((input) => ({ plan: push(input.plan), columns: [...input.columns, ...keys] }));
+      return { ...plan, inputs, columns: [...plan.columns, ...keys] };
+    }
+    return decline('a correlated subquery of this shape cannot become a join');
   };
   const conditions = correlated.map((column, i) => predicate('<=>', [bytewise(column), keys[i]!], false));
   return { outer: rows, inner: push(inner, true), conditions };

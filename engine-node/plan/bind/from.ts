@@ -10,13 +10,22 @@ import { findColumn, type Relation, sameColumnName, type Scope, type ScopeColumn
 import { bindTable } from './table.js';
 import { bindWhere } from './where.js';
 
-export function bindFrom(node: TableExpression | null, scope: Scope): Relation {
-  if (!node) return { plan: { kind: 'one-row' }, tables: [], columns: [] };
-  return node.kind === 'join' ? bindJoin(node, scope) : bindTable(node, scope);
+/** The name by which hints know a lone table. */
+export function aliasOf(node: TableExpression | null): string | undefined {
+  if (node?.kind === 'table') return node.alias ?? node.name;
+  return node?.kind === 'derived' ? node.alias : undefined;
 }
 
-function bindJoin(node: Join, scope: Scope): Relation {
-  const written = [bindFrom(node.left, scope), bindFrom(node.right, scope)] as const;
+/** With `straight`, tables are joined in the order that they are written. */
+export function bindFrom(node: TableExpression | null, scope: Scope, straight: boolean): Relation {
+  if (!node) return { plan: { kind: 'one-row' }, tables: [], columns: [] };
+  return node.kind === 'join' ? bindJoin(node, scope, straight) : bindTable(node, scope);
+}
+
+function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
+  const written = [bindFrom(node.left, scope, straight), bindFrom(node.right, scope, straight)] as const;
+  const strategy = scope.hints?.joinStrategy(aliasOf(node.left), aliasOf(node.right));
+  const hinted = { strategy, straight: straight || node.straight || strategy !== undefined };
   const [kept, other] = node.type === 'right' ? [written[1], written[0]] : written;
   const padded = node.type === 'inner' ? other : asPadded(other, scope);
   const [first, second] = node.type === 'right' ? [padded, kept] : [kept, padded];
@@ -34,7 +43,11 @@ function bindJoin(node: Join, scope: Scope): Relation {
     node.using || node.natural ? [...pairs.map(([a]) => a), ...others] : [...first.columns, ...second.columns];
   const clause = plainClause({ ...scope, from: { tables, columns } });
   if (node.type === 'inner') {
-    return { plan: bindWhere(join('inner', kept.plan, padded.plan, equalities), node.on, clause), tables, columns };
+    return {
+      plan: bindWhere({ ...join('inner', kept.plan, padded.plan, equalities), ...hinted }, node.on, clause),
+      tables,
+      columns,
+    };
   }
 
   const conditions = node.on ? conjunctsOf(toCondition(bindExpression(node.on, clause))) : equalities;
@@ -43,7 +56,7 @@ function bindJoin(node: Join, scope: Scope): Relation {
   const onRight = clause.subqueries.filter((subquery) => !onLeft.includes(subquery));
   if (!onRight.every(reads(padded.plan))) decline("a subquery in an outer join's condition reads both sides");
   return {
-    plan: join('left', attachAll(kept.plan, onLeft), attachAll(padded.plan, onRight), conditions),
+    plan: { ...join('left', attachAll(kept.plan, onLeft), attachAll(padded.plan, onRight), conditions), ...hinted },
     tables,
     columns,
   };

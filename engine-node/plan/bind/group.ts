@@ -2,10 +2,11 @@ import { decline } from '../../../sql/errors.js';
 import { type Column, type ColumnId, columnsOf, type Expr, identityOf, substitute } from '../../../sql/expression.js';
 import { isExact } from '../conditions.js';
 import { closureIn } from '../dependencies.js';
-import { carry, outputIdsOf, type Plan } from '../logical.js';
+import { carry, type GroupStrategy, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
-import type { AggregateCall } from './aggregate-calls.js';
+import type { AggregateCalls } from './aggregate-calls.js';
 import { aggregateWithDistinct } from './distinct-aggregates.js';
+import type { Rollup } from './rollup.js';
 
 export interface Grouping {
   /** Rewrites an expression over the rows as one over the groups. */
@@ -17,16 +18,22 @@ export interface Grouping {
 }
 
 export function group(
-  rows: Plan,
-  keyExprs: readonly Expr[],
-  calls: readonly AggregateCall[],
+  given: Plan,
+  written: readonly Expr[],
+  { calls, rollup, strategy }: { calls?: AggregateCalls; rollup?: Rollup; strategy?: GroupStrategy },
   statement: Statement,
 ): Grouping {
-  const distinctKeys = [...new Map(keyExprs.map((expr) => [identityOf(expr), expr])).values()];
+  const rows = rollup?.expand(given) ?? given;
+  const meanings = new Map<string, Expr>();
+  for (const [i, expr] of written.entries()) {
+    if (!meanings.has(identityOf(expr))) meanings.set(identityOf(expr), rollup?.blanked(expr, i) ?? expr);
+  }
+  if (rollup) meanings.set(identityOf(rollup.level), rollup.level);
+  const distinctKeys = [...meanings.values()];
   const ids = distinctKeys.flatMap((expr) => (expr.kind === 'column' ? [expr.id] : []));
   const appearsOnce = ({ id }: Column): boolean => outputIdsOf(rows).has(id) && ids.indexOf(id) === ids.lastIndexOf(id);
   const { plan: input, columns: allKeys } = statement.name(rows, distinctKeys, appearsOnce);
-  const keyFor = new Map(distinctKeys.map((expr, i) => [identityOf(expr), allKeys[i]!]));
+  const keyFor = new Map([...meanings.keys()].map((identity, i) => [identity, allKeys[i]!]));
   const closure = closureIn(input, statement);
 
   // A key that the others settle need not be hashed or compared. Strings are the dearest, so they go first.
@@ -52,6 +59,15 @@ export function group(
       columnsOf(rewritten).forEach(keep);
       return rewritten;
     },
-    plan: () => aggregateWithDistinct(input, keys, [...carried.values()].map(carry), calls, statement),
+    plan() {
+      const prepared = calls?.windows.attach(input, keys) ?? input;
+      return aggregateWithDistinct(
+        prepared,
+        { keys, strategy },
+        [...carried.values()].map(carry),
+        calls?.all ?? [],
+        statement,
+      );
+    },
   };
 }

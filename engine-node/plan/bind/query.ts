@@ -1,22 +1,38 @@
-import { decline } from '../../../sql/errors.js';
 import type { Query } from '../../../sql/syntax/tree.js';
+import { attachAll, type Clause } from './clause.js';
+import { commonTableReader } from './common-table.js';
+import { limited, orderMatters, sorted } from './ordered-rows.js';
 import type { BoundQuery, Scope } from './scope.js';
+import { bindKey, columnsFirst } from './select-list.js';
 import { bindSelect } from './select.js';
-import { commonTableReader } from './table.js';
+import { bindSetOperation } from './set-operation.js';
 
 /** Who reads a query: the client, a FROM clause, an expression that takes its values, or EXISTS. */
 export type Reader = 'client' | 'table' | 'value' | 'exists';
 
 /** `scope` holds what the query inherits: common tables, and the enclosing query if it may refer to one. */
-export function bindQuery(query: Query, scope: Scope, reader: Reader): BoundQuery {
-  const { statement, outer } = scope;
-  let { commonTables } = scope;
-  for (const table of query.ctes)
-    commonTables = [...commonTables, commonTableReader(table, { statement, commonTables, outer })];
-  if (query.body.kind === 'setOperation') decline(`${query.body.operator.toUpperCase()} is not supported`);
-  if (query.body.kind === 'query') decline('a parenthesised query with its own ORDER BY or LIMIT is not supported');
-
+export function bindQuery(query: Query, inherited: Scope, reader: Reader): BoundQuery {
+  const { statement, outer, hints } = inherited;
+  let { commonTables } = inherited;
+  for (const table of query.ctes) {
+    commonTables = [...commonTables, commonTableReader(table, { statement, commonTables, outer, hints })];
+  }
+  const scope = { statement, commonTables, outer, hints };
+  const { body, orderBy } = query;
   const { selectLimit } = statement.context;
   const limit = query.limit ?? (reader === 'client' && selectLimit !== null ? { count: selectLimit, offset: 0 } : null);
-  return bindSelect({ select: query.body, orderBy: query.orderBy, limit, reader }, { statement, commonTables, outer });
+  if (body.kind === 'select') return bindSelect({ select: body, orderBy, limit, reader }, scope);
+
+  const rows = body.kind === 'query' ? bindQuery(body, scope, 'table') : bindSetOperation(body, scope);
+  const clause: Clause = { scope, subqueries: [], resolve: columnsFirst(scope, rows.outputs) };
+  const order = orderBy.map(({ expression, descending }) => ({
+    expr: bindKey(expression, rows.outputs, clause, true),
+    descending,
+  }));
+  const plan = sorted(
+    attachAll(rows.plan, clause.subqueries),
+    orderMatters(reader, limit, statement) ? order : [],
+    statement,
+  );
+  return { ...rows, plan: limited(plan, limit), materialized: true };
 }

@@ -1,8 +1,11 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
+import { COERCIBILITY } from '../../../sql/functions/conversions.js';
+import { stored } from '../../../sql/functions/decimals.js';
 import type { ColumnReference } from '../../../sql/syntax/tree.js';
 import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
+import type { BlockHints } from './block-hints.js';
 
 export interface NamedExpr {
   readonly name: string;
@@ -15,6 +18,7 @@ export interface BoundQuery {
   readonly outputs: readonly NamedExpr[];
   /** Whether the source would put its rows into a temporary table when another query reads them. */
   readonly materialized: boolean;
+  readonly hints?: BlockHints;
 }
 
 export interface ScopeColumn {
@@ -51,6 +55,7 @@ export interface Scope {
   /** Aliases of the select list that a subquery could mean. The servers have their own rules for that. */
   readonly aliases?: readonly string[];
   readonly outer?: Scope;
+  readonly hints?: BlockHints;
 }
 
 export const sameColumnName = (a: string, b: string): boolean =>
@@ -92,4 +97,11 @@ export function resolveOuter({ outer }: Scope, reference: ColumnReference): Expr
     decline(`a subquery may mean the alias ${name} of an enclosing query`);
   }
   return findInFrom(outer, reference) ?? resolveOuter(outer, reference);
+}
+
+/** A table's strings have a column's say in the choice of collation, whatever they were made from. */
+export function asTableColumn(expr: Expr, materialized: boolean): Expr {
+  const { type } = expr;
+  if (type.kind === 'string') return { ...expr, type: { ...type, coercibility: COERCIBILITY.column } };
+  return materialized ? stored(expr) : expr;
 }

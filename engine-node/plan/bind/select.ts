@@ -1,19 +1,24 @@
-import { decline } from '../../../sql/errors.js';
-import { columnsOf, type Expr } from '../../../sql/expression.js';
+import { decline, MyriadError } from '../../../sql/errors.js';
+import type { Expr } from '../../../sql/expression.js';
 import { declineIfSource, hasHiddenDigits, stored } from '../../../sql/functions/decimals.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
-import type { Limit, Ordering, Select } from '../../../sql/syntax/tree.js';
-import { filter, outputIdsOf, type Plan } from '../logical.js';
-import type { Statement } from '../statement.js';
+import { add, integer, multiply } from '../../../sql/functions/scaled-integers.js';
+import type { FunctionCall, Limit, Ordering, Select } from '../../../sql/syntax/tree.js';
+import { BIGINT } from '../../../sql/types.js';
+import { filter } from '../logical.js';
 import { AggregateCalls } from './aggregate-calls.js';
+import { BlockHints } from './block-hints.js';
 import { attachAll, type Clause, plainClause, type SubqueryJoin } from './clause.js';
 import { bindExpression } from './expression.js';
-import { bindFrom } from './from.js';
-import { group } from './group.js';
+import { aliasOf, bindFrom } from './from.js';
+import { limited, orderMatters, sorted } from './ordered-rows.js';
 import type { Reader } from './query.js';
-import type { BoundQuery, Scope } from './scope.js';
+import { regroup, type Stage } from './regroup.js';
+import { Rollup } from './rollup.js';
+import type { BoundQuery, NamedExpr, Scope } from './scope.js';
 import { aliasesOf, bindKey, bindSelectList, columnsFirst, havingNames } from './select-list.js';
 import { bindWhere } from './where.js';
+import { bindWindowCall, WindowList } from './window-list.js';
 
 export interface Block {
   readonly select: Select;
@@ -22,116 +27,136 @@ export interface Block {
   readonly reader: Reader;
 }
 
-/** A block part-way through its clauses: its rows so far, and what is still to be computed from them. */
-interface Stage {
-  readonly plan: Plan;
-  readonly outputs: readonly Expr[];
-  readonly having: readonly Expr[];
-  readonly order: readonly { readonly expr: Expr; readonly descending: boolean }[];
+export function bindSelect(block: Block, inherited: Scope): BoundQuery {
+  return new SelectBinder(block, inherited).bind();
 }
 
-export function bindSelect({ select, orderBy, limit, reader }: Block, inherited: Scope): BoundQuery {
-  const { statement } = inherited;
-  const { context } = statement;
-  if (select.rollup) decline('WITH ROLLUP is not supported');
-  const from = bindFrom(select.from, inherited);
-  const rows = bindWhere(from.plan, select.where, plainClause({ ...inherited, from }));
+class SelectBinder {
+  private readonly hints: BlockHints;
+  private readonly scope: Scope;
+  private readonly rows: Stage['plan'];
+  private readonly calls: AggregateCalls;
+  private readonly windows: WindowList;
+  private readonly rollup: Rollup | undefined;
+  private readonly subqueries: SubqueryJoin[] = [];
 
-  const scope: Scope = { ...inherited, from, aliases: aliasesOf(select.items) };
-  const calls = new AggregateCalls(outputIdsOf(from.plan), select.groupBy.length > 0);
-  const subqueries: SubqueryJoin[] = [];
-  const clauseOf = (inside: Clause['resolve'], resolve = inside): Clause => ({
-    scope,
-    subqueries,
-    resolve,
-    aggregate: (call) => calls.bind(call, { scope, subqueries, resolve: inside }),
-  });
-  const onlyStar =
-    reader === 'exists' && !select.having && !limit && select.groupBy.length === 0 && orderBy.length === 0;
-  const items = onlyStar ? select.items.filter(({ kind }) => kind !== 'allColumns') : select.items;
-  const outputs = bindSelectList(items, {
-    ...clauseOf(plainClause(scope).resolve),
-    scope: { ...scope, aliases: select.groupBy.length > 0 ? scope.aliases : [] },
-  });
-  const names = columnsFirst(scope, outputs);
-  const keys = select.groupBy.map((node) => bindKey(node, outputs, { scope, subqueries, resolve: names }, false));
-  const having =
-    select.having && bindExpression(select.having, clauseOf(names, havingNames(scope, outputs, select.groupBy, keys)));
-  const order = orderBy.map(({ expression, descending }) => ({
-    expr: bindKey(expression, outputs, clauseOf(names), true),
-    descending,
-  }));
-  // MariaDB sorts by the groups when no order is asked for.
-  if (order.length === 0 && context.dialect.flavor === 'mariadb')
-    order.push(...keys.map((expr) => ({ expr, descending: false })));
-
-  const grouped = keys.length > 0 || calls.all.length > 0;
-  let stage: Stage = {
-    plan: rows,
-    outputs: outputs.map(({ expr }) => expr),
-    having: having ? conjunctsOf(toCondition(having)) : [],
-    order,
-  };
-  if (grouped) {
-    if (keys.some(hasHiddenDigits)) declineIfSource(context, "groups of quotients depend on the source's plan");
-    stage = regroup(stage, keys, calls, subqueries, statement);
-  } else stage = { ...stage, plan: attachAll(rows, subqueries) };
-  stage = { ...stage, plan: filter(stage.plan, stage.having), having: [] };
-
-  const oneRow = grouped && keys.length === 0;
-  const ordered =
-    !oneRow &&
-    (reader === 'client' ||
-      (limit !== null && reader !== 'exists') ||
-      (reader === 'table' && context.dialect.flavor === 'mysql'));
-  // An order that DISTINCT leaves undefined is only refused if it was asked for.
-  if (!ordered || (select.distinct && orderBy.length === 0 && !limit)) stage = { ...stage, order: [] };
-  if (select.distinct && !oneRow && (reader !== 'exists' || limit)) {
-    const values = stage.outputs.map(stored);
-    stage = regroup({ ...stage, outputs: values }, values, undefined, [], statement);
+  constructor(
+    private readonly block: Block,
+    inherited: Scope,
+  ) {
+    const { select } = block;
+    const { statement } = inherited;
+    this.hints = new BlockHints(select.hint, statement, inherited.hints);
+    const own = { ...inherited, hints: this.hints };
+    const from = bindFrom(select.from, own, select.straightJoin);
+    this.rows = bindWhere(from.plan, select.where, plainClause({ ...own, from }));
+    this.scope = { ...own, from, aliases: aliasesOf(select.items) };
+    this.calls = new AggregateCalls(from.plan, select.groupBy.length > 0, statement);
+    this.windows = new WindowList(statement);
+    this.rollup = select.rollup ? new Rollup(statement, select.groupBy.length) : undefined;
   }
 
-  const trivialLimit = limit && limit.offset === 0 && limit.count > 0 && (oneRow || reader === 'exists');
-  const sorted = sort(stage, statement);
-  return {
-    plan: limit && !trivialLimit ? { kind: 'limit', input: sorted, ...limit } : sorted,
-    outputs: outputs.map(({ name }, i) => ({ name, expr: stage.outputs[i]! })),
-    materialized: grouped || select.distinct || limit !== null || having !== null || select.from === null,
-  };
-}
+  bind(): BoundQuery {
+    const { block, scope, hints, windows } = this;
+    const { select, orderBy, limit, reader } = block;
+    const { statement } = scope;
+    const { outputs, keys, ...clauses } = this.bindClauses();
+    const grouped = keys.length > 0 || this.calls.all.length > 0;
+    let stage = this.groupAndWindow(
+      { ...clauses, plan: this.rows, outputs: outputs.map(({ expr }) => expr) },
+      keys,
+      grouped,
+    );
 
-/** Subqueries that keys or aggregates read are joined before the grouping, and the others after it. */
-function regroup(
-  stage: Stage,
-  keys: readonly Expr[],
-  calls: AggregateCalls | undefined,
-  subqueries: readonly SubqueryJoin[],
-  statement: Statement,
-): Stage {
-  const early = new Set(columnsOf(...keys, ...(calls?.all ?? []).flatMap(({ args }) => args)).map(({ id }) => id));
-  const before = new Set<SubqueryJoin>();
-  for (const subquery of subqueries.toReversed()) {
-    if (!subquery.adds.some(({ id }) => early.has(id))) continue;
-    before.add(subquery);
-    for (const { id } of subquery.reads) early.add(id);
+    const oneRow = grouped && keys.length === 0;
+    // An order that DISTINCT leaves undefined is only refused if it was asked for.
+    const implied = orderBy.length === 0 && select.distinct && !limit;
+    if (oneRow || implied || !orderMatters(reader, limit, statement)) stage = { ...stage, order: [] };
+    if (select.distinct && !oneRow && (reader !== 'exists' || limit)) {
+      const values = stage.outputs.map(stored);
+      stage = regroup(
+        { ...stage, outputs: values },
+        { keys: values, strategy: hints.groupStrategy('PQ_DISTINCT') },
+        statement,
+      );
+    }
+    const trivialLimit = limit && limit.offset === 0 && limit.count > 0 && (oneRow || reader === 'exists');
+    return {
+      plan: limited(
+        sorted(stage.plan, stage.order, statement, () => hints.isSortSerial()),
+        trivialLimit ? null : limit,
+      ),
+      outputs: outputs.map(({ name }, i) => ({ name, expr: stage.outputs[i]! })),
+      materialized:
+        grouped ||
+        select.distinct ||
+        limit !== null ||
+        select.having !== null ||
+        select.from === null ||
+        !windows.isEmpty,
+      hints,
+    };
   }
-  const after = subqueries.filter((subquery) => !before.has(subquery));
-  const grouping = group(attachAll(stage.plan, [...before].toReversed()), keys, calls?.all ?? [], statement);
-  const rewritten = {
-    outputs: stage.outputs.map(grouping.over),
-    having: stage.having.map(grouping.over),
-    order: stage.order.map((key) => ({ ...key, expr: grouping.over(key.expr) })),
-  };
-  for (const { reads } of after) reads.forEach(grouping.keep);
-  return { ...rewritten, plan: attachAll(grouping.plan(), after) };
-}
 
-function sort({ plan, order }: Stage, statement: Statement): Plan {
-  const varying = order.filter(({ expr }) => columnsOf(expr).length > 0);
-  if (varying.length === 0) return plan;
-  const { plan: input, columns } = statement.name(
-    plan,
-    varying.map(({ expr }) => stored(expr)),
-  );
-  return { kind: 'sort', input, keys: columns.map((column, i) => ({ column, descending: varying[i]!.descending })) };
+  private bindClauses(): Pick<Stage, 'having' | 'order'> & { outputs: NamedExpr[]; keys: Expr[] } {
+    const { block, scope, subqueries, rollup } = this;
+    const { select, orderBy, limit, reader } = block;
+    const onlyStar =
+      reader === 'exists' && !select.having && !limit && select.groupBy.length === 0 && orderBy.length === 0;
+    const items = onlyStar ? select.items.filter(({ kind }) => kind !== 'allColumns') : select.items;
+    const outputs = bindSelectList(items, {
+      ...this.clauseOf(plainClause(scope).resolve),
+      scope: { ...scope, aliases: select.groupBy.length > 0 ? scope.aliases : [] },
+    });
+    const names = columnsFirst(scope, outputs);
+    const keys = select.groupBy.map((node) => bindKey(node, outputs, { scope, subqueries, resolve: names }, false));
+    const having =
+      select.having &&
+      bindExpression(select.having, this.clauseOf(names, havingNames(scope, outputs, select.groupBy, keys)));
+    const order = orderBy.map(({ expression, descending }) => ({
+      expr: bindKey(expression, outputs, this.clauseOf(names), true),
+      descending,
+    }));
+    if (order.length === 0 && rollup) order.push(...rollup.order(keys));
+    // MariaDB sorts by the groups when no order is asked for.
+    else if (order.length === 0 && scope.statement.context.dialect.flavor === 'mariadb')
+      order.push(...keys.map((expr) => ({ expr, descending: false })));
+    return { outputs, keys, order, having: having ? conjunctsOf(toCondition(having)) : [] };
+  }
+
+  /** `inside` resolves the names within an aggregate. */
+  private clauseOf(inside: Clause['resolve'], resolve = inside): Clause {
+    const { scope, subqueries } = this;
+    const plain: Clause = { scope, subqueries, resolve: inside };
+    const aggregate = (call: FunctionCall): Expr => {
+      if (call.over) throw new MyriadError('misplacedAggregate', 'Window functions cannot be nested');
+      return call.name === 'grouping' ? this.bindGrouping(call, plain) : this.calls.bind(call, plain);
+    };
+    const overWindow = (call: FunctionCall): Expr =>
+      bindWindowCall(call, this.block.select.windows, this.windows, this.hints, { ...plain, aggregate });
+    return { scope, subqueries, resolve, aggregate: (call) => (call.over ? overWindow(call) : aggregate(call)) };
+  }
+
+  /** One bit for each argument. */
+  private bindGrouping({ args }: FunctionCall, clause: Clause): Expr {
+    const rollup = this.rollup ?? decline('GROUPING without ROLLUP');
+    const keys = this.block.select.groupBy.map((node) => bindExpression(node, clause));
+    const bits = args.map((arg) => rollup.grouping(bindExpression(arg, clause), keys));
+    return bits.reduce((value, bit) => add(BIGINT, multiply(BIGINT, value, integer(2)), bit), integer(0));
+  }
+
+  private groupAndWindow(rows: Stage, keys: readonly Expr[], grouped: boolean): Stage {
+    const { subqueries, windows, calls, rollup, hints } = this;
+    const { statement } = this.scope;
+    if (windows.isReadBy([...keys, ...rows.having, ...subqueries.flatMap(({ reads }) => reads)])) {
+      decline("a window's result is used before it is computed");
+    }
+    if (keys.some(hasHiddenDigits))
+      declineIfSource(statement.context, "groups of quotients depend on the source's plan");
+    const strategy = grouped ? hints.groupStrategy('PQ_GROUPBY', aliasOf(this.block.select.from)) : undefined;
+    const stage = grouped
+      ? regroup(rows, { keys, strategy, calls, rollup, subqueries, windows }, statement)
+      : { ...rows, plan: attachAll(rows.plan, subqueries) };
+    return { ...stage, plan: windows.attach(filter(stage.plan, stage.having)), having: [] };
+  }
 }

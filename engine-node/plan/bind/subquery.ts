@@ -26,23 +26,36 @@ import { bindQuery, type Reader } from './query.js';
 interface Rows {
   readonly plan: Plan;
   readonly values: readonly Expr[];
+  readonly site: Site;
 }
 
-function bindRows(query: Query, { scope }: Clause, reader: Reader, width?: number): Rows {
-  const { plan, outputs } = bindQuery(
+/** The clause that a subquery stands in, with what hints ask for that subquery. */
+type Site = Clause & { readonly policy?: 'pushdown' | 'shared' };
+
+function bindRows(query: Query, clause: Clause, reader: Reader, width?: number): Rows {
+  const { scope } = clause;
+  const { plan, outputs, hints } = bindQuery(
     query,
-    { statement: scope.statement, commonTables: scope.commonTables, outer: scope },
+    { statement: scope.statement, commonTables: scope.commonTables, outer: scope, hints: scope.hints },
     reader,
   );
   if (width !== undefined && outputs.length !== width)
     throw new MyriadError('operandColumns', `Operand should contain ${width} column(s)`);
-  return { plan, values: outputs.map(({ expr }) => expr) };
+  return { plan, values: outputs.map(({ expr }) => expr), site: { ...clause, policy: hints?.subqueryPolicy() } };
 }
 
-function addJoin(clause: Clause, type: JoinType, plan: Plan, adds: readonly Column[]): void {
+function addJoin(clause: Site, type: JoinType, plan: Plan, adds: readonly Column[]): void {
   const attach = (rows: Plan): Join => {
     const { outer, inner, conditions } = decorrelate(rows, plan, clause.scope.statement);
-    return { kind: 'join', type, left: outer, right: inner, conditions, mark: type === 'mark' ? adds[0] : undefined };
+    return {
+      kind: 'join',
+      type,
+      left: outer,
+      right: inner,
+      conditions,
+      mark: type === 'mark' ? adds[0] : undefined,
+      subquery: clause.policy ?? 'pushdown',
+    };
   };
   clause.subqueries.push({ reads: outerColumnsOf(plan), adds, attach });
 }
@@ -55,9 +68,13 @@ function loneAggregate(plan: Plan): { aggregate: Aggregate; having: readonly Exp
 }
 
 /** An expression over an aggregate's one row, as an expression of the enclosing query. */
-function overAggregate(aggregate: Aggregate, expr: Expr, clause: Clause): Expr {
+function overAggregate(aggregate: Aggregate, expr: Expr, clause: Site): Expr {
   const { statement } = clause.scope;
-  if (outerColumnsOf(aggregate).length === 0 && readsOnly(expr, outputIdsOf(aggregate))) {
+  if (
+    clause.policy !== 'pushdown' &&
+    outerColumnsOf(aggregate).length === 0 &&
+    readsOnly(expr, outputIdsOf(aggregate))
+  ) {
     return {
       kind: 'shared',
       subquery: statement.subplans.push(statement.name(aggregate, [expr])) - 1,
@@ -79,12 +96,12 @@ function overAggregate(aggregate: Aggregate, expr: Expr, clause: Clause): Expr {
 }
 
 export function bindScalarSubquery(query: Query, clause: Clause): Expr {
-  const { plan, values } = bindRows(query, clause, 'value', 1);
+  const { plan, values, site } = bindRows(query, clause, 'value', 1);
   const value = values[0]!;
   const lone = loneAggregate(plan);
   if (lone) {
     const result = lone.having.length > 0 ? choose([and(lone.having)], [value, constant(null, value.type)]) : value;
-    return overAggregate(lone.aggregate, result, clause);
+    return overAggregate(lone.aggregate, result, site);
   }
   const { statement } = clause.scope;
   const [count, any] = [statement.newColumn(BIGINT, false), statement.newColumn(value.type, true)];
@@ -92,11 +109,11 @@ export function bindScalarSubquery(query: Query, clause: Clause): Expr {
     { column: count, accumulator: 'count', args: [] },
     { column: any, accumulator: 'any', args: [value] },
   ];
-  return overAggregate({ kind: 'aggregate', input: plan, keys: [], accumulations }, onlyRow(count, any), clause);
+  return overAggregate({ kind: 'aggregate', input: plan, keys: [], accumulations }, onlyRow(count, any), site);
 }
 
 /** With `type` semi or anti, rows that fail are dropped by the join, and what is returned is left to check. */
-function exists(plan: Plan, clause: Clause, type: 'mark' | 'semi' | 'anti' = 'mark'): Expr {
+function exists(plan: Plan, clause: Site, type: 'mark' | 'semi' | 'anti' = 'mark'): Expr {
   const { statement } = clause.scope;
   const test = (condition: Expr): Expr => (type === 'anti' ? not(condition) : condition);
   const lone = loneAggregate(plan);
@@ -117,8 +134,9 @@ function exists(plan: Plan, clause: Clause, type: 'mark' | 'semi' | 'anti' = 'ma
   return mark[0] ? toCondition(mark[0]) : TRUE;
 }
 
-export function bindExists(query: Query, clause: Clause): Expr {
-  return exists(bindRows(query, clause, 'exists').plan, clause);
+export function bindExists(query: Query, clause: Clause, type?: 'semi' | 'anti'): Expr {
+  const { plan, site } = bindRows(query, clause, 'exists');
+  return exists(plan, site, type);
 }
 
 /** `x op ANY (...)`, or its negation. IN and ALL are spelled with it. */
@@ -126,6 +144,7 @@ interface AnyTest {
   readonly negated: boolean;
   /** The rows for which the comparison is true. */
   readonly matches: Plan;
+  readonly site: Site;
   /** Whether some row leaves it unknown. */
   someUnknown(): Expr;
 }
@@ -135,7 +154,7 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   const operands = (node.operand.kind === 'row' ? node.operand.items : [node.operand]).map((item) =>
     bindExpression(item, clause),
   );
-  const { plan, values } = bindRows(node.query, clause, 'value', operands.length);
+  const { plan, values, site } = bindRows(node.query, clause, 'value', operands.length);
   if ([...operands, ...values].some(hasHiddenDigits))
     declineIfSource(context, "how a subquery compares quotients depends on the source's plan");
   const isAll = node.kind === 'quantified' && node.quantifier === 'all';
@@ -150,6 +169,7 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   return {
     negated: node.kind === 'quantified' ? isAll : node.negated,
     matches: where(condition),
+    site,
     someUnknown() {
       if (operands.length > 1) return condition.nullable ? exists(where(isNull(condition)), clause) : not(TRUE);
       // Two tests that do not compare the sides need no nested loop.
@@ -164,17 +184,16 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
 
 export function bindQuantified(node: InSubquery | Quantified, clause: Clause): Expr {
   const test = bindAnyTest(node, clause);
-  const result = or([exists(test.matches, clause), and([test.someUnknown(), UNKNOWN])]);
+  const result = or([exists(test.matches, test.site), and([test.someUnknown(), UNKNOWN])]);
   return test.negated ? not(result) : result;
 }
 
 /** If the whole condition is a test on a subquery, joins that so as to drop the rows that fail, and gives what is left. */
 export function bindAsSemiJoin(node: Expression, clause: Clause, negated = false): Expr | undefined {
   if (node.kind === 'unary' && node.operator === 'not') return bindAsSemiJoin(node.operand, clause, !negated);
-  if (node.kind === 'exists')
-    return exists(bindRows(node.query, clause, 'exists').plan, clause, negated ? 'anti' : 'semi');
+  if (node.kind === 'exists') return bindExists(node.query, clause, negated ? 'anti' : 'semi');
   if (node.kind !== 'inSubquery' && node.kind !== 'quantified') return undefined;
   const test = bindAnyTest(node, clause);
-  if (test.negated === negated) return exists(test.matches, clause, 'semi');
-  return and([exists(test.matches, clause, 'anti'), not(test.someUnknown())]);
+  if (test.negated === negated) return exists(test.matches, test.site, 'semi');
+  return and([exists(test.matches, test.site, 'anti'), not(test.someUnknown())]);
 }

@@ -1,20 +1,9 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
-import type { Expr } from '../../../sql/expression.js';
-import { COERCIBILITY } from '../../../sql/functions/conversions.js';
-import { stored } from '../../../sql/functions/decimals.js';
 import type { TableName } from '../../../sql/schema.js';
-import type { CommonTable, DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
+import type { DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
 import { statisticsOfTable } from '../estimate/statistics.js';
-import { outerColumnsOf, outputIdsOf } from '../logical.js';
 import { bindQuery } from './query.js';
-import {
-  type BoundQuery,
-  type CommonTableReader,
-  type Relation,
-  sameColumnName,
-  sameTableName,
-  type Scope,
-} from './scope.js';
+import { type BoundQuery, asTableColumn, type Relation, sameColumnName, sameTableName, type Scope } from './scope.js';
 
 export function bindTable(node: TableReference | DerivedTable, scope: Scope): Relation {
   if (node.kind === 'derived')
@@ -29,7 +18,7 @@ export function bindTable(node: TableReference | DerivedTable, scope: Scope): Re
     : bindStoredTable(node, scope);
 }
 
-function bindStoredTable(node: TableReference, { statement }: Scope): Relation {
+function bindStoredTable(node: TableReference, { statement, hints }: Scope): Relation {
   const { version, context } = statement;
   const database = node.database ?? context.database;
   if (database === null) throw new MyriadError('noDatabase', 'No database selected');
@@ -52,9 +41,17 @@ function bindStoredTable(node: TableReference, { statement }: Scope): Relation {
     value: scanned[i] ?? `the column ${node.name}.${name} (${declaredType}) is not mirrored`,
     invisible,
   }));
+  const alias = node.alias ?? node.name;
   return {
-    plan: { kind: 'scan', table: position, columns: scanned },
-    tables: [{ database, alias: node.alias ?? node.name, columns }],
+    plan: {
+      kind: 'scan',
+      table: position,
+      columns: scanned,
+      alias,
+      ...hints?.scanOf(alias),
+      gathered: hints?.isGathered(alias),
+    },
+    tables: [{ database, alias, columns }],
     columns,
   };
 }
@@ -64,14 +61,7 @@ function relationOf({ plan, outputs }: BoundQuery, alias: string): Relation {
   return { plan, tables: [{ database: null, alias, columns }], columns };
 }
 
-/** A table's strings have a column's say in the choice of collation, whatever they were made from. */
-function asTableColumn(expr: Expr, materialized: boolean): Expr {
-  const { type } = expr;
-  if (type.kind === 'string') return { ...expr, type: { ...type, coercibility: COERCIBILITY.column } };
-  return materialized ? stored(expr) : expr;
-}
-
-function asTable(query: BoundQuery, renamed: readonly string[] | null, { statement }: Scope): BoundQuery {
+export function asTable(query: BoundQuery, renamed: readonly string[] | null, { statement }: Scope): BoundQuery {
   if (renamed && renamed.length !== query.outputs.length) {
     throw new MyriadError('columnListLength', 'SELECT list and column names list have different column counts');
   }
@@ -85,29 +75,4 @@ function asTable(query: BoundQuery, renamed: readonly string[] | null, { stateme
     ? statement.name(query.plan, exprs)
     : { plan: query.plan, columns: exprs };
   return { ...query, plan, outputs: names.map((name, i) => ({ name, expr: columns[i]! })) };
-}
-
-/** A plain query is bound anew for each reader. One that groups or limits is computed once for them all. */
-export function commonTableReader({ name, query, columns, recursive }: CommonTable, scope: Scope): CommonTableReader {
-  if (recursive) decline('WITH RECURSIVE is not supported');
-  let readShared: (() => BoundQuery) | undefined;
-  const read = (): BoundQuery => {
-    if (readShared) return readShared();
-    const bound = asTable(bindQuery(query, scope, 'table'), columns, scope);
-    if (!bound.materialized) return bound;
-    const { statement } = scope;
-    const subplan = statement.name(
-      bound.plan,
-      bound.outputs.map(({ expr }) => expr),
-      ({ id }) => outputIdsOf(bound.plan).has(id),
-    );
-    if (outerColumnsOf(subplan.plan).length > 0) return bound;
-    const share = statement.share(subplan);
-    readShared = () => {
-      const plan = share();
-      return { ...bound, plan, outputs: bound.outputs.map((output, i) => ({ ...output, expr: plan.columns[i]! })) };
-    };
-    return readShared();
-  };
-  return { name, read };
 }

@@ -8,6 +8,8 @@ import { statisticsOfExpression } from './statistics.js';
 
 const GUESSES = { equality: 0.05, inequality: 0.4, like: 0.05, other: 0.25, unmatched: 0.1 };
 
+const GUESSED_ITERATIONS = 10;
+
 export function selectivity(conditions: readonly Expr[], statement: Statement): number {
   const { ranges, others } = extractRanges(conditions);
   let share = others.reduce((product, condition) => product * selectivityOf(condition, statement), 1);
@@ -132,6 +134,14 @@ function estimate(plan: Plan, statement: Statement): number {
       return groupCount(plan.keys, rowsOf(plan.input, statement), statement);
     case 'limit':
       return Math.min(plan.count, rowsOf(plan.input, statement));
+    case 'union':
+      return (
+        plan.inputs.reduce((sum, input) => sum + rowsOf(input.plan, statement), 0) *
+        (plan.recursion === undefined ? 1 : GUESSED_ITERATIONS)
+      );
+    case 'iteration':
+      return GUESSED_ITERATIONS;
+    case 'window':
     case 'compute':
     case 'sort':
       return rowsOf(plan.input, statement);

@@ -136,7 +136,8 @@ function stoppingEarly(plan: Plan, access: Access, statement: Statement): number
     expr?.kind === 'column' &&
     access.indexes.some(({ columns }) => access.scan.columns[columns[0] ?? -1]?.id === expr.id);
   const blocking = nodesOf(plan).filter(
-    (node) => node.kind === 'aggregate' || (node.kind === 'sort' && !leads(node.keys[0]?.column)),
+    (node) =>
+      node.kind === 'aggregate' || node.kind === 'window' || (node.kind === 'sort' && !leads(node.keys[0]?.column)),
   );
   const [first] = blocking;
   if (

@@ -22,7 +22,8 @@ const LEAST_SHRINKAGE = 4;
  */
 export function aggregateBeforeJoin(original: Plan, statement: Statement): Plan {
   const plan = mapInputs(original, (input) => aggregateBeforeJoin(input, statement));
-  if (plan.kind !== 'aggregate' || plan.keys.length === 0 || plan.input.kind !== 'join') return plan;
+  if (plan.kind !== 'aggregate' || plan.keys.length === 0 || plan.input.kind !== 'join' || plan.input.straight)
+    return plan;
   return (
     (plan.input.type === 'inner' || plan.input.type === 'left' ? rewrite(plan, plan.input, statement) : undefined) ??
     plan

@@ -10,7 +10,8 @@ export function inlineSubplans(root: Plan, statement: Statement): (plan: Plan) =
     if (plan.kind !== 'reuse') return mapInputs(plan, inline);
     const subplan = statement.subplans[plan.subplan]!;
     const alone = reads.filter((read) => read.subplan === plan.subplan).length === 1;
-    return alone && plan.columns === subplan.columns ? inline(subplan.plan) : plan;
+    const recursive = subplan.plan.kind === 'union' && subplan.plan.recursion !== undefined;
+    return alone && !recursive && plan.columns === subplan.columns ? inline(subplan.plan) : plan;
   };
   return inline;
 }

@@ -10,7 +10,7 @@ const MOST_RELATIONS = 30;
 
 export interface Relation {
   readonly plan: Plan;
-  /** Set for the right side of a join that is not inner. It joins alone, to any set that has all it `requires`. */
+  /** Set for the right side of a join that is not inner, or is straight. It joins alone, to any set that has all it `requires`. */
   readonly attachment?: { readonly join: Join; readonly requires: number };
 }
 
@@ -51,13 +51,17 @@ export function joinGraphOf(tree: Plan, planRelation: (plan: Plan) => Plan, stat
       conditions.push(...plan.conditions);
     } else if (plan.kind !== 'join') {
       add({ plan: planRelation(plan) }, outputsOf(plan));
-    } else if (plan.type === 'inner') {
+    } else if (plan.type === 'inner' && !plan.straight) {
       collect(plan.left);
       collect(plan.right);
       conditions.push(...plan.conditions);
     } else {
       collect(plan.left);
-      const requires = maskOf(columnsOf(...plan.conditions).filter(({ id }) => !outputIdsOf(plan.right).has(id)));
+      const requires = maskOf(
+        plan.straight
+          ? outputsOf(plan.left)
+          : columnsOf(...plan.conditions).filter(({ id }) => !outputIdsOf(plan.right).has(id)),
+      );
       add({ plan: planRelation(plan.right), attachment: { join: plan, requires } }, addedBy(plan));
     }
   };

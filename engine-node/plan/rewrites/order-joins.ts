@@ -3,12 +3,14 @@ import { predicate } from '../../../sql/functions/logic.js';
 import { splitJoinConditions } from '../conditions.js';
 import { joinCost } from '../estimate/join-cost.js';
 import { joinRows, rowsOf, selectivity } from '../estimate/rows.js';
-import { filter, join, mapInputs, outputIdsOf, type Plan } from '../logical.js';
+import { filter, join, mapInputs, nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { isJoinTree, type JoinGraph, joinGraphOf } from './join-graph.js';
 
 /** Trying every order takes 3^n steps. */
 const MOST_FOR_EXHAUSTIVE_SEARCH = 9;
+
+const BUILDING_A_DRIVER = 1e13;
 
 /** One way to join a set of relations. The right part is the one that a hash table is built from. */
 interface Candidate {
@@ -30,6 +32,8 @@ const indexOf = (singleton: number): number => 31 - Math.clz32(singleton);
 
 class JoinSearch {
   private readonly leaves: Candidate[];
+  /** The one relation that a hint names for parallel scanning, if there is just one. */
+  private readonly drivers: number;
   /** One estimate for each set, so that orders are compared by their work and not by their errors. */
   private readonly rows = new Map<number, number>();
 
@@ -38,6 +42,10 @@ class JoinSearch {
     private readonly statement: Statement,
   ) {
     this.leaves = graph.relations.map(({ plan }, i) => ({ relations: 1 << i, rows: rowsOf(plan, statement), cost: 0 }));
+    const [driver, second] = this.leaves.filter((_, i) =>
+      nodesOf(graph.relations[i]!.plan).some((node) => node.kind === 'scan' && node.drives),
+    );
+    this.drivers = driver && !second ? driver.relations : 0;
   }
 
   /** Finds nothing when there are too many relations, or when a cross product is needed. */
@@ -96,7 +104,10 @@ class JoinSearch {
     if (rows === undefined) this.rows.set(relations, (rows = this.estimate(left, right)));
     const hasKeys = keyed || this.split(this.conditionsBetween(left, right), right).keys.length > 0;
     const cost =
-      left.cost + right.cost + joinCost(attachment?.join.type ?? 'inner', hasKeys, left.rows, right.rows, rows);
+      left.cost +
+      right.cost +
+      (right.relations & this.drivers ? BUILDING_A_DRIVER : 0) +
+      joinCost(attachment?.join.type ?? 'inner', hasKeys, left.rows, right.rows, rows);
     return { relations, rows, cost, parts: [left, right] };
   }
 

@@ -1,7 +1,15 @@
-import { type ColumnId, columnsOf, type Expr, identityOf, isCall, readsOnly } from '../../../sql/expression.js';
+import {
+  type ColumnId,
+  columnsOf,
+  type Expr,
+  identityOf,
+  isCall,
+  readsOnly,
+  substitute,
+} from '../../../sql/expression.js';
 import { and, conjunctsOf, or } from '../../../sql/functions/logic.js';
 import { isExact, rejectsNulls } from '../conditions.js';
-import { filter, idsOf, type Join, mapInputs, outputIdsOf, type Plan } from '../logical.js';
+import { filter, idsOf, type Join, mapInputs, outputIdsOf, type Plan, type Union } from '../logical.js';
 
 /** Applies each condition as early as it can be. */
 export function pushDownFilters(plan: Plan): Plan {
@@ -26,7 +34,24 @@ function push(plan: Plan, conditions: readonly Expr[]): Plan {
   if (plan.kind === 'compute' || plan.kind === 'sort') return through(outputIdsOf(plan.input));
   // Not on a string key: BINARY k = 'a' would drop the 'A' rows from a group that is kept.
   if (plan.kind === 'aggregate' && plan.keys.length > 0) return through(idsOf(plan.keys.filter(isExact)));
+  if (plan.kind === 'window') return through(idsOf(plan.partition.filter(isExact)));
+  if (plan.kind === 'union' && plan.recursion === undefined) return pushIntoUnion(plan, conditions);
   return filter(mapInputs(plan, pushDownFilters), conditions);
+}
+
+function pushIntoUnion(plan: Union, conditions: readonly Expr[]): Plan {
+  const inputs = plan.inputs.map(({ plan: input, columns }) => {
+    const own = (part: Expr) =>
+      part.kind === 'column' ? columns[plan.columns.findIndex(({ id }) => id === part.id)] : undefined;
+    return {
+      plan: push(
+        input,
+        conditions.map((condition) => substitute(condition, own)),
+      ),
+      columns,
+    };
+  });
+  return { ...plan, inputs };
 }
 
 function pushIntoJoin(plan: Join, conditions: readonly Expr[]): Plan {

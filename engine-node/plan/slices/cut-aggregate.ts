@@ -1,13 +1,20 @@
 import { type Column, columnsOf, identityOf } from '../../../sql/expression.js';
 import { groupCount, rowsOf } from '../estimate/rows.js';
-import { type Accumulation, type Aggregate, merging } from '../logical.js';
-import type { GroupSpan } from '../physical.js';
-import { type Cutter, type Demand, gathered, needing, type Stream, withStep } from './stream.js';
+import { type Accumulation, type Aggregate, type GroupStrategy, merging } from '../logical.js';
+import type { AggregateStep } from '../physical.js';
+import { type Cutter, type Demand, gathered, needing, repartitioned, spanOf, type Stream, withStep } from './stream.js';
 
 /** Up to this many groups, one task merges partial results sooner than several could be started. */
-const FEW_GROUPS = 4096;
+const FEW_GROUPS = 2 ** 14;
 /** Fewer partition keys than this would not spread evenly over the tasks. */
 const ENOUGH_TO_SPREAD = 256;
+/** A first phase pays only where it leaves fewer than this share of the rows. */
+const WORTHWHILE_SHARE = 0.8;
+
+function cheapestStrategy(rows: number, groups: number): GroupStrategy {
+  if (groups <= FEW_GROUPS) return 'two-phase-gather';
+  return groups > rows * WORTHWHILE_SHARE ? 'one-phase' : 'two-phase-shuffle';
+}
 
 export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): Stream {
   const { statement } = cutter;
@@ -19,38 +26,36 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
   const keyFilters = demand.keyFilters.filter(
     ({ column }) => keys.length > 0 && constant.some(({ id }) => id === column.id),
   );
-  const input = cutter.streamOf(plan.input, { columns: needing([], reads), keyFilters, groupedBy: keys });
+  const wanted = { columns: needing([], reads), keyFilters, groupedBy: keys };
+  const input =
+    plan.strategy === 'serial' ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
 
-  const aggregate = (stream: Stream, what: readonly Accumulation[]): Stream => {
-    const span = spanOf(stream, keys);
-    const together = span && { keys: stream.together!.keys, span: 'task' as const };
-    return { ...withStep(stream, { kind: 'aggregate', keys, accumulations: what, span: span ?? 'task' }), together };
+  const aggregate = (stream: Stream, phase: AggregateStep['phase']): Stream => {
+    const span = phase === 'partial' ? undefined : spanOf(stream, keys);
+    const what = phase === 'final' ? accumulations.map((each) => merging(each)) : accumulations;
+    const together = span && { keys: stream.together!.keys, span: span === 'task' ? span : ('split' as const) };
+    return {
+      ...withStep(stream, { kind: 'aggregate', keys, accumulations: what, span: span ?? 'task', phase }),
+      together,
+    };
   };
-  if (!input.parallel || spanOf(input, keys)) return aggregate(input, accumulations);
+  const groups = rowsOf(plan, statement);
+  const strategy =
+    plan.strategy ?? (spanOf(input, keys) ? 'one-phase' : cheapestStrategy(rowsOf(plan.input, statement), groups));
+  if (!input.parallel || (strategy === 'one-phase' && spanOf(input, keys))) return aggregate(input, 'only');
 
   const partials = [...keys, ...accumulations.map(({ column }) => column)];
-  const merges = accumulations.map((accumulation) => merging(accumulation));
-  const [rows, groups] = [rowsOf(plan.input, statement), rowsOf(plan, statement)];
-  if (groups <= FEW_GROUPS) return aggregate(gathered(aggregate(input, accumulations), partials, cutter), merges);
-
   const shared = demand.groupedBy?.filter((key) => keys.some((own) => identityOf(own) === identityOf(key))) ?? [];
   const partitionKeys = groupCount(shared, groups, statement) >= ENOUGH_TO_SPREAD ? shared : keys;
-  const repartitioned = (stream: Stream, output: readonly Column[]): Stream => ({
-    ...cutter.receive(cutter.close(stream, output, { kind: 'repartition', keys: partitionKeys }), output),
-    together: { keys: partitionKeys.map((key) => [identityOf(key)]), span: 'split' },
-  });
-  // A first phase pays only where it leaves clearly fewer rows.
-  if (groups > rows * 0.8) return aggregate(repartitioned(input, reads), accumulations);
-  return aggregate(repartitioned(aggregate(input, accumulations), partials), merges);
+  const exchanged = (stream: Stream, output: readonly Column[], shuffles: boolean): Stream =>
+    shuffles && keys.length > 0
+      ? repartitioned(stream, output, partitionKeys, cutter)
+      : gathered(stream, output, cutter);
+  if (strategy === 'serial' || strategy === 'one-phase')
+    return aggregate(exchanged(input, reads, strategy === 'one-phase'), 'only');
+  return aggregate(exchanged(aggregate(input, 'partial'), partials, strategy === 'two-phase-shuffle'), 'final');
 }
 
 function isCarried({ accumulator, column, args: [arg] }: Accumulation): boolean {
   return accumulator === 'any' && arg?.kind === 'column' && arg.id === column.id;
-}
-
-/** Where each group's rows are, if a single task is known to get all of them. */
-function spanOf({ together }: Stream, keys: readonly Column[]): GroupSpan | undefined {
-  const identities = new Set(keys.map(identityOf));
-  if (!together?.keys.every((equal) => equal.some((identity) => identities.has(identity)))) return undefined;
-  return together.span === 'run' && keys.length > 1 ? 'split' : together.span;
 }

@@ -1,12 +1,24 @@
 import { type Column, type ColumnId, identityOf, visit } from '../../../sql/expression.js';
 import { factsOf } from '../../table-facts.js';
+import { rowsOf } from '../estimate/rows.js';
 import { type Compute, expressionsOf, idsOf, type Plan, type Reuse, type Scan, type Subplan } from '../logical.js';
 import type { Exchange, PhysicalPlan, Receive, Slice, SliceId } from '../physical.js';
 import type { Statement } from '../statement.js';
 import { cutAggregate } from './cut-aggregate.js';
 import { cutJoin } from './cut-join.js';
 import { cutLimit, cutSort } from './cut-sort.js';
-import { type Cutter, type Demand, needing, type Stream, withConditions, withStep } from './stream.js';
+import { cutIteration, cutUnion } from './cut-union.js';
+import { cutWindow } from './cut-window.js';
+import {
+  type Cutter,
+  type Demand,
+  demanded,
+  gathered,
+  needing,
+  type Stream,
+  withConditions,
+  withStep,
+} from './stream.js';
 
 const NOTHING: Slice = {
   source: { kind: 'one-row' },
@@ -14,7 +26,11 @@ const NOTHING: Slice = {
   output: [],
   exchange: { kind: 'gather' },
   parallel: false,
+  rows: 0,
 };
+
+/** Fewer rows are not worth an exchange. */
+const ROWS_WORTH_SPREADING = 2 ** 14;
 
 /** Decides what runs in parallel and where rows are exchanged. Only the columns that are needed are read. */
 export function cutIntoSlices(root: Subplan, statement: Statement, parallel: boolean): PhysicalPlan {
@@ -44,20 +60,41 @@ class SliceCutter implements Cutter {
   }
 
   sliceOf({ plan, columns }: Subplan, exchange: Exchange): Slice {
-    const { source, steps, parallel } = this.streamOf(plan, { columns: idsOf(columns), keyFilters: [] });
-    return { source, steps, output: columns, exchange, parallel };
+    const { source, steps, parallel, rows } = this.streamOf(plan, { columns: idsOf(columns), keyFilters: [] });
+    return { source, steps, output: columns, exchange, parallel, rows };
   }
 
-  close({ source, steps, parallel }: Stream, output: readonly Column[], exchange: Exchange): SliceId {
-    return this.slices.push({ source, steps, output, exchange, parallel }) - 1;
+  close({ source, steps, parallel, rows }: Stream, output: readonly Column[], exchange: Exchange): SliceId {
+    return this.slices.push({ source, steps, output, exchange, parallel, rows }) - 1;
   }
 
   receive(slice: SliceId, output: readonly Column[], marks?: Receive['marks']): Stream {
     const columns = output.map(({ id }) => ({ column: id, from: id }));
-    return this.start({ kind: 'receive', slice, columns, marks, conditions: [], keyFilters: [] });
+    return {
+      ...this.start({ kind: 'receive', slice, columns, marks, conditions: [], keyFilters: [] }),
+      rows: this.slices[slice]!.rows,
+    };
+  }
+
+  start(source: Stream['source']): Stream {
+    return { source, steps: [], parallel: this.parallel, rows: 1 };
+  }
+
+  busyStreamOf(plan: Plan, demand: Demand): Stream {
+    const stream = this.streamOf(plan, demand);
+    if (stream.parallel || !stream.maySpread || !this.parallel || stream.rows < ROWS_WORTH_SPREADING) return stream;
+    const output = demanded(plan, demand.columns);
+    return this.receive(this.close(stream, output, { kind: 'round-robin' }), output);
   }
 
   streamOf(plan: Plan, demand: Demand): Stream {
+    const stream = { ...this.cut(plan, demand), rows: rowsOf(plan, this.statement) };
+    const table = plan.kind === 'filter' ? plan.input : plan;
+    const gathers = table.kind === 'scan' && table.gathered && stream.parallel;
+    return gathers ? gathered(stream, demanded(plan, demand.columns), this) : stream;
+  }
+
+  private cut(plan: Plan, demand: Demand): Stream {
     for (const expr of expressionsOf(plan)) {
       visit(
         expr,
@@ -68,11 +105,12 @@ class SliceCutter implements Cutter {
       case 'scan':
         return this.scan(plan, demand);
       case 'one-row':
-        return { source: plan, steps: [], parallel: false };
+        return { ...this.start(plan), parallel: false };
       case 'reuse':
         return this.reuse(plan, demand);
       case 'filter': {
-        const input = this.streamOf(plan.input, { ...demand, columns: needing(demand.columns, plan.conditions) });
+        const wanted = { ...demand, columns: needing(demand.columns, plan.conditions) };
+        const input = plan.input.kind === 'scan' ? this.scan(plan.input, wanted) : this.streamOf(plan.input, wanted);
         return withConditions(input, plan.conditions);
       }
       case 'compute':
@@ -81,6 +119,12 @@ class SliceCutter implements Cutter {
         return cutJoin(plan, demand, this);
       case 'aggregate':
         return cutAggregate(plan, demand, this);
+      case 'window':
+        return cutWindow(plan, demand, this);
+      case 'union':
+        return cutUnion(plan, demand, this);
+      case 'iteration':
+        return cutIteration(plan, this);
       case 'sort':
         return cutSort(plan, demand, this);
       case 'limit':
@@ -88,19 +132,16 @@ class SliceCutter implements Cutter {
     }
   }
 
-  private start(source: Stream['source']): Stream {
-    return { source, steps: [], parallel: this.parallel };
-  }
-
   private want(subplan: number, columns: readonly Column[]): void {
     this.wantedOfSubplans.set(subplan, needing(this.wantedOfSubplans.get(subplan) ?? [], columns));
   }
 
-  private scan({ table, columns: all }: Scan, { columns: wanted, keyFilters }: Demand): Stream {
+  private scan({ table, alias, serial, columns: all }: Scan, { columns: wanted, keyFilters }: Demand): Stream {
     const columns = all.flatMap((column, position) =>
       column && wanted.has(column.id) ? [{ column: column.id, position }] : [],
     );
-    const stream = this.start({ kind: 'table-scan', table, columns, conditions: [], keyFilters });
+    const source = { kind: 'table-scan', table, alias, columns, conditions: [], keyFilters } as const;
+    const stream = { ...this.start(source), parallel: this.parallel && !serial };
     const clustering = all[factsOf(this.statement.version.tables[table]!).clusteredOn ?? -1];
     return clustering ? { ...stream, together: { keys: [[identityOf(clustering)]], span: 'run' } } : stream;
   }

@@ -1,92 +1,177 @@
-import { type Column, columnsOf, type Expr, identityOf } from '../../../sql/expression.js';
+import { type Column, type ColumnId, columnsOf, type Expr, identityOf } from '../../../sql/expression.js';
 import { not, toCondition } from '../../../sql/functions/logic.js';
 import { INT } from '../../../sql/types.js';
 import { isExact, type JoinKey, splitJoinConditions } from '../conditions.js';
 import { startsFromLeft } from '../estimate/join-cost.js';
 import { rowsOf } from '../estimate/rows.js';
-import { type Join, outputIdsOf, outputsOf, type Plan } from '../logical.js';
+import { statisticsOfExpression } from '../estimate/statistics.js';
+import { type Join, type JoinStrategy, outputIdsOf } from '../logical.js';
 import type { JoinTableExchange, KeyFilter, Probe, SliceId } from '../physical.js';
-import { type Cutter, type Demand, needing, type Stream, withConditions, withStep } from './stream.js';
+import {
+  type Cutter,
+  type Demand,
+  demanded,
+  gathered,
+  needing,
+  repartitioned,
+  type Stream,
+  withConditions,
+  withStep,
+} from './stream.js';
 
 type Side = 'left' | 'right';
 
 const sameColumn = (expr: Expr, { id }: Column): boolean => expr.kind === 'column' && expr.id === id;
 
+/** A table with more rows than this, on keys that cannot address it directly, is far beyond the processor's cache. */
+const ROWS_WORTH_PARTITIONING = 2 ** 22;
+
 export function cutJoin(plan: Join, demand: Demand, cutter: Cutter): Stream {
-  const { statement } = cutter;
-  const { keys, residual } = splitJoinConditions(plan.conditions, outputIdsOf(plan.right));
-  const columns = needing(demand.columns, residual);
+  const swaps = plan.strategy === 'broadcast-left' && plan.type === 'inner';
+  return new JoinCutter(swaps ? { ...plan, left: plan.right, right: plan.left } : plan, demand, cutter).cut();
+}
+
+class JoinCutter {
+  private readonly keys: readonly JoinKey[];
+  private readonly residual: readonly Expr[];
+  private readonly columns: Set<ColumnId>;
+  private readonly strategy: JoinStrategy;
+
+  constructor(
+    private readonly plan: Join,
+    private readonly demand: Demand,
+    private readonly cutter: Cutter,
+  ) {
+    ({ keys: this.keys, residual: this.residual } = splitJoinConditions(plan.conditions, outputIdsOf(plan.right)));
+    this.columns = needing(demand.columns, this.residual);
+    const strategy = plan.strategy ?? this.cheapestStrategy();
+    this.strategy = strategy === 'hash' && this.keys.length === 0 ? 'shared' : strategy;
+  }
+
+  cut(): Stream {
+    const { plan, keys, cutter } = this;
+    const [leftRows, rightRows] = [rowsOf(plan.left, cutter.statement), rowsOf(plan.right, cutter.statement)];
+    const isFree = !plan.strategy && plan.subquery !== 'shared';
+    if (isFree && keys.length > 0 && startsFromLeft(plan.type, leftRows, rightRows)) {
+      if (plan.type !== 'left') return this.markLeftRows();
+      if (keys.some((key) => filters(key, 'right'))) return this.filterRightRows();
+    }
+    const { slice } = this.build('right', 'probe');
+    const dropsMisses = plan.type === 'inner' || plan.type === 'semi';
+    const stream = this.probe('left', slice, plan.type, dropsMisses ? keyFiltersFrom(slice, keys, 'left') : []);
+    return plan.type === 'inner' ? withEqualKeys(stream, keys) : stream;
+  }
+
+  /** Sharing one table moves and copies nothing, so on one node only its cache misses can make another way cheaper. */
+  private cheapestStrategy(): JoinStrategy {
+    const { statement } = this.cutter;
+    const rows = rowsOf(this.plan.right, statement);
+    const range = this.keys.length === 1 ? statisticsOfExpression(this.keys[0]!.right, statement).range : undefined;
+    const isDense = range !== undefined && range.max - range.min < 16 * rows;
+    return rows > ROWS_WORTH_PARTITIONING && !isDense ? 'hash' : 'shared';
+  }
+
+  /** Builds from the left rows, lets the right ones mark those that they match, and then reads the table. */
+  private markLeftRows(): Stream {
+    const { plan, cutter } = this;
+    const { slice, output } = this.build('left', 'mark');
+    const marking = this.probe('right', slice, 'mark-table', keyFiltersFrom(slice, this.keys, 'right'));
+    const mark = plan.mark ?? cutter.statement.newColumn(INT, false);
+    const marked = cutter.receive(slice, output, {
+      by: cutter.close(marking, [], { kind: 'gather' }),
+      column: mark.id,
+    });
+    return plan.mark ? marked : withConditions(marked, [plan.type === 'semi' ? toCondition(mark) : not(mark)]);
+  }
+
+  /** Holds the left rows first, so that only right rows with their keys are built. */
+  private filterRightRows(): Stream {
+    for (const { id } of columnsOf(...this.keys.map((key) => key.left))) this.columns.add(id);
+    const left = this.build('left', 'filter');
+    const right = this.build('right', 'probe', keyFiltersFrom(left.slice, this.keys, 'right'));
+    const held = this.cutter.receive(left.slice, left.output);
+    return this.withProbe(
+      held,
+      this.keys.map((key) => key.left),
+      right.slice,
+      'left',
+    );
+  }
+
+  /** One side's rows, with its keys as columns. */
+  private named(side: Side, more: readonly KeyFilter[]) {
+    const { plan, columns: keys } = this.cutter.statement.name(
+      this.plan[side],
+      this.keys.map((key) => key[side]),
+    );
+    const output = columnsOf(...keys, ...demanded(this.plan[side], this.columns));
+    const stream = this.cutter.busyStreamOf(plan, {
+      columns: needing([], output),
+      keyFilters: [...this.filtersFor(side), ...more],
+    });
+    return {
+      keys,
+      output,
+      stream: this.strategy === 'gather' && stream.parallel ? gathered(stream, output, this.cutter) : stream,
+    };
+  }
+
+  private build(side: Side, use: JoinTableExchange['use'], more: readonly KeyFilter[] = []) {
+    const { keys, output, stream } = this.named(side, more);
+    const layout = use === 'probe' ? LAYOUTS[this.strategy] : 'shared';
+    return { slice: this.cutter.close(stream, output, { kind: 'join-table', keys, use, layout }), output };
+  }
+
+  private probe(side: Side, slice: SliceId, type: Probe['type'], more: readonly KeyFilter[]): Stream {
+    if (this.strategy === 'gather' || (this.strategy === 'hash' && type !== 'mark-table')) {
+      const { keys, output, stream } = this.named(side, more);
+      return this.withProbe(
+        this.strategy === 'hash' ? repartitioned(stream, output, keys, this.cutter) : stream,
+        keys,
+        slice,
+        type,
+      );
+    }
+    const exprs = this.keys.map((key) => key[side]);
+    const demand = { columns: needing(this.columns, exprs), keyFilters: [...this.filtersFor(side), ...more] };
+    return this.withProbe(this.cutter.busyStreamOf(this.plan[side], demand), exprs, slice, type);
+  }
+
+  private withProbe(stream: Stream, exprs: readonly Expr[], slice: SliceId, type: Probe['type']): Stream {
+    const { residual, plan } = this;
+    const keys = exprs.map((expr, i) => ({ expr, nullSafe: this.keys[i]!.nullSafe }));
+    return withStep(stream, {
+      kind: 'probe',
+      type,
+      slice,
+      keys,
+      residual,
+      mark: plan.mark?.id,
+      subquery: plan.subquery,
+    });
+  }
 
   /** A filter on a join key holds for the other side too, unless that would leave unmatched a row that is kept. */
-  const filtersFor = (side: Side): KeyFilter[] =>
-    demand.keyFilters.flatMap((keyFilter) => {
+  private filtersFor(side: Side): KeyFilter[] {
+    const { plan } = this;
+    if (side === 'right' && plan.subquery === 'shared') return [];
+    return this.demand.keyFilters.flatMap((keyFilter) => {
       const owner = outputIdsOf(plan.left).has(keyFilter.column.id) ? 'left' : 'right';
       if (owner === 'right' && plan.type !== 'inner') return [];
       if (owner === side) return [keyFilter];
-      const equal = keys.filter((key) => sameColumn(key[owner], keyFilter.column)).map((key) => key[side]);
+      const equal = this.keys.filter((key) => sameColumn(key[owner], keyFilter.column)).map((key) => key[side]);
       return equal.filter((expr) => expr.kind === 'column').map((column) => ({ ...keyFilter, column }));
     });
-
-  const build = (side: Side, use: JoinTableExchange['use'], more: KeyFilter[] = []) => {
-    const named = statement.name(
-      plan[side],
-      keys.map((key) => key[side]),
-    );
-    const output = columnsOf(...named.columns, ...wanted(plan[side], columns));
-    const stream = cutter.streamOf(named.plan, {
-      columns: needing([], output),
-      keyFilters: [...filtersFor(side), ...more],
-    });
-    return { slice: cutter.close(stream, output, { kind: 'join-table', keys: named.columns, use }), output };
-  };
-
-  const lookUp = (side: Side, slice: SliceId, type: Probe['type'], stream: Stream): Stream => {
-    const probeKeys = keys.map((key) => ({ expr: key[side], nullSafe: key.nullSafe }));
-    return withStep(stream, { kind: 'probe', type, slice, keys: probeKeys, residual, mark: plan.mark?.id });
-  };
-
-  const streamOf = (side: Side, more: KeyFilter[]): Stream =>
-    cutter.streamOf(plan[side], {
-      columns: needing(
-        columns,
-        keys.map((key) => key[side]),
-      ),
-      keyFilters: [...filtersFor(side), ...more],
-    });
-
-  const [leftRows, rightRows] = [rowsOf(plan.left, statement), rowsOf(plan.right, statement)];
-  if (keys.length > 0 && startsFromLeft(plan.type, leftRows, rightRows)) {
-    if (plan.type !== 'left') {
-      const { slice, output } = build('left', 'mark');
-      const marking = lookUp('right', slice, 'mark-table', streamOf('right', keyFiltersFrom(slice, keys, 'right')));
-      const mark = plan.mark ?? statement.newColumn(INT, false);
-      const marked = cutter.receive(slice, output, {
-        by: cutter.close(marking, [], { kind: 'gather' }),
-        column: mark.id,
-      });
-      return plan.mark ? marked : withConditions(marked, [plan.type === 'semi' ? toCondition(mark) : not(mark)]);
-    }
-    if (keys.some((key) => filters(key, 'right'))) {
-      for (const { id } of columnsOf(...keys.map((key) => key.left))) columns.add(id);
-      const left = build('left', 'filter');
-      const right = build('right', 'probe', keyFiltersFrom(left.slice, keys, 'right'));
-      return lookUp('left', right.slice, 'left', cutter.receive(left.slice, left.output));
-    }
   }
-
-  const { slice } = build('right', 'probe');
-  const dropsMisses = plan.type === 'inner' || plan.type === 'semi';
-  const stream = lookUp(
-    'left',
-    slice,
-    plan.type,
-    streamOf('left', dropsMisses ? keyFiltersFrom(slice, keys, 'left') : []),
-  );
-  return plan.type === 'inner' ? withEqualKeys(stream, keys) : stream;
 }
 
-const wanted = (plan: Plan, columns: Demand['columns']): Column[] =>
-  outputsOf(plan).filter(({ id }) => columns.has(id));
+const LAYOUTS: Record<JoinStrategy, JoinTableExchange['layout']> = {
+  shared: 'shared',
+  gather: 'shared',
+  broadcast: 'broadcast',
+  'broadcast-left': 'broadcast',
+  hash: 'partitioned',
+};
 
 const filters = (key: JoinKey, side: Side): boolean =>
   key[side].kind === 'column' && isExact(key[side]) && !key.nullSafe;

@@ -1,20 +1,27 @@
-import { columnsOf } from '../../../sql/expression.js';
-import { type Limit, outputsOf, type Sort } from '../logical.js';
+import { type Column, columnsOf } from '../../../sql/expression.js';
+import { type Limit, outputsOf, type Sort, type SortKey } from '../logical.js';
 import type { SortStep } from '../physical.js';
 import { type Cutter, type Demand, gathered, needing, type Stream, withStep } from './stream.js';
+
+/** SQL leaves ties open. Breaking them by the other columns gives one answer at any degree, so pages never overlap. */
+export function tieBreakers(columns: readonly Column[], sorted: readonly Column[]): SortKey[] {
+  const others = columns.filter(({ id }) => !sorted.some((key) => key.id === id));
+  return others.toSorted((a, b) => a.id - b.id).map((column) => ({ column, descending: false }));
+}
 
 /** Each task sorts its own rows, and one merges the runs. */
 export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: number): Stream {
   const sorted = plan.keys.map(({ column }) => column);
-  const carried = outputsOf(plan).filter(({ id }) => demand.columns.has(id));
-  const columns = columnsOf(...sorted, ...carried);
-  // SQL leaves ties open. Breaking them by the other columns keeps the pages of a LIMIT apart at any degree.
-  const tieBreakers = carried.filter(({ id }) => !sorted.some((key) => key.id === id)).toSorted((a, b) => a.id - b.id);
-  const keys = [...plan.keys, ...tieBreakers.map((column) => ({ column, descending: false }))];
-  const step: SortStep = { kind: 'sort', keys, columns, keep };
-  const input = cutter.streamOf(plan.input, { columns: needing([], columns), keyFilters: demand.keyFilters });
-  const runs = { ...withStep(input, step), together: undefined };
-  return runs.parallel ? withStep(gathered(runs, columns, cutter), step) : runs;
+  const columns = columnsOf(...sorted, ...outputsOf(plan).filter(({ id }) => demand.columns.has(id)));
+  const step: SortStep = { kind: 'sort', keys: plan.keys, ties: tieBreakers(columns, sorted), columns, keep };
+  const wanted = { columns: needing([], columns), keyFilters: demand.keyFilters };
+  const input = plan.serial ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
+  const runs = input.parallel && !plan.serial ? withStep(input, step) : input;
+  return {
+    ...withStep(runs.parallel ? gathered(runs, columns, cutter) : runs, step),
+    together: undefined,
+    maySpread: false,
+  };
 }
 
 export function cutLimit({ input, offset, count }: Limit, { columns }: Demand, cutter: Cutter): Stream {

@@ -1,5 +1,5 @@
-import { type Column, type ColumnId, columnsOf, type Expr } from '../../../sql/expression.js';
-import type { Plan } from '../logical.js';
+import { type Column, type ColumnId, columnsOf, type Expr, identityOf } from '../../../sql/expression.js';
+import { outputsOf, type Plan } from '../logical.js';
 import type { Exchange, GroupSpan, KeyFilter, Receive, SliceId, Source, Step } from '../physical.js';
 import type { Statement } from '../statement.js';
 
@@ -8,6 +8,10 @@ export interface Stream {
   readonly source: Source;
   readonly steps: readonly Step[];
   readonly parallel: boolean;
+  /** An estimate. */
+  readonly rows: number;
+  /** Whether it is serial only because of one step, so that what follows may go parallel again. */
+  readonly maySpread?: boolean;
   /** Rows that agree on some keys are within one span. Each key is given as the identities of its equal columns. */
   readonly together?: { readonly keys: readonly (readonly string[])[]; readonly span: GroupSpan };
 }
@@ -24,6 +28,9 @@ export interface Demand {
 export interface Cutter {
   readonly statement: Statement;
   streamOf(plan: Plan, demand: Demand): Stream;
+  /** For a consumer with enough to do for each row that several tasks should share it. */
+  busyStreamOf(plan: Plan, demand: Demand): Stream;
+  start(source: Source): Stream;
   /** Ends a stream with an exchange. */
   close(stream: Stream, output: readonly Column[], exchange: Exchange): SliceId;
   /** Starts a stream from the columns of an ended one. */
@@ -45,7 +52,27 @@ export function needing(columns: Iterable<ColumnId>, exprs: readonly Expr[]): Se
   return new Set([...columns, ...columnsOf(...exprs).map(({ id }) => id)]);
 }
 
+export const demanded = (plan: Plan, columns: Demand['columns']): Column[] =>
+  columnsOf(...outputsOf(plan).filter(({ id }) => columns.has(id)));
+
 /** Brings all rows to one task. */
 export function gathered(stream: Stream, output: readonly Column[], cutter: Cutter): Stream {
   return { ...cutter.receive(cutter.close(stream, output, { kind: 'gather' }), output), parallel: false };
+}
+
+export function repartitioned(
+  stream: Stream,
+  output: readonly Column[],
+  keys: readonly Column[],
+  cutter: Cutter,
+): Stream {
+  const received = cutter.receive(cutter.close(stream, output, { kind: 'repartition', keys }), output);
+  return { ...received, together: { keys: keys.map((key) => [identityOf(key)]), span: 'split' } };
+}
+
+/** Where the rows that agree on the keys are, if a single task is known to get all of them. */
+export function spanOf({ together }: Stream, keys: readonly Column[]): GroupSpan | undefined {
+  const identities = new Set(keys.map(identityOf));
+  if (!together?.keys.every((equal) => equal.some((identity) => identities.has(identity)))) return undefined;
+  return together.span === 'run' && keys.length > 1 ? 'split' : together.span;
 }

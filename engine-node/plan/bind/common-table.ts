@@ -1,0 +1,36 @@
+import type { CommonTable } from '../../../sql/syntax/tree.js';
+import { outerColumnsOf } from '../logical.js';
+import { bindQuery } from './query.js';
+import { bindRecursion } from './recursion.js';
+import type { BoundQuery, CommonTableReader, Scope } from './scope.js';
+import { asRows } from './set-operation.js';
+import { asTable } from './table.js';
+
+/** A plain query is bound anew for each reader. One that groups or limits is computed once for them all. */
+export function commonTableReader(table: CommonTable, scope: Scope): CommonTableReader {
+  const { name, query, columns, recursive } = table;
+  let readShared: (() => BoundQuery) | undefined;
+  const read = (): BoundQuery => {
+    if (readShared) return readShared();
+    const bound = asTable(
+      (recursive && bindRecursion(table, scope)) || bindQuery(query, scope, 'table'),
+      columns,
+      scope,
+    );
+    if (!bound.materialized) return bound;
+    const { statement } = scope;
+    const subplan = asRows(
+      bound.plan,
+      bound.outputs.map(({ expr }) => expr),
+      statement,
+    );
+    if (outerColumnsOf(subplan.plan).length > 0) return bound;
+    const share = statement.share(subplan);
+    readShared = () => {
+      const plan = share();
+      return { ...bound, plan, outputs: bound.outputs.map((output, i) => ({ ...output, expr: plan.columns[i]! })) };
+    };
+    return readShared();
+  };
+  return { name, read };
+}

@@ -1,0 +1,29 @@
+import { columnsOf } from '../../../sql/expression.js';
+import { stored } from '../../../sql/functions/decimals.js';
+import type { Limit } from '../../../sql/syntax/tree.js';
+import { outputIdsOf, type Plan } from '../logical.js';
+import type { Statement } from '../statement.js';
+import type { OrderKey } from '../windowed.js';
+import type { Reader } from './query.js';
+
+/** Whether the reader can tell the order of a query's rows. MariaDB ignores that of a derived table. */
+export function orderMatters(reader: Reader, limit: Limit | null, { context }: Statement): boolean {
+  if (reader === 'client' || (limit !== null && reader !== 'exists')) return true;
+  return reader === 'table' && context.dialect.flavor === 'mysql';
+}
+
+export function sorted(plan: Plan, order: readonly OrderKey[], statement: Statement, isSerial = () => false): Plan {
+  const varying = order.filter(({ expr }) => columnsOf(expr).length > 0);
+  if (varying.length === 0) return plan;
+  const { plan: input, columns } = statement.name(
+    plan,
+    varying.map(({ expr }) => stored(expr)),
+    ({ id }) => outputIdsOf(plan).has(id),
+  );
+  const keys = columns.map((column, i) => ({ column, descending: varying[i]!.descending }));
+  return { kind: 'sort', input, keys, serial: isSerial() };
+}
+
+export function limited(input: Plan, limit: Limit | null): Plan {
+  return limit ? { kind: 'limit', input, ...limit } : input;
+}

@@ -1,0 +1,123 @@
+import { decline } from '../../../sql/errors.js';
+import { type Column, columnsOf, constant, type Expr, identityOf } from '../../../sql/expression.js';
+import { stored } from '../../../sql/functions/decimals.js';
+import type { FunctionCall } from '../../../sql/syntax/tree.js';
+import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
+import { BIGINT, type SqlType } from '../../../sql/types.js';
+import type { Plan } from '../logical.js';
+import type { Statement } from '../statement.js';
+import type { WindowCall, WindowFunction } from '../window-calls.js';
+import { identityOfWindow, windowed, type WindowSpec } from '../windowed.js';
+import type { BlockHints } from './block-hints.js';
+import type { Clause } from './clause.js';
+import { bindExpression } from './expression.js';
+import { sameColumnName } from './scope.js';
+import { bindFrame } from './window-frames.js';
+import { callOverWindow } from './window-functions.js';
+
+interface Entry {
+  readonly spec: WindowSpec;
+  readonly calls: Map<string, WindowCall<Expr>>;
+}
+
+/** Calls over windows, waiting for their rows. Those with the same partitions and order share one sort. */
+export class WindowList {
+  private entries = new Map<string, Entry>();
+
+  constructor(private readonly statement: Statement) {}
+
+  get isEmpty(): boolean {
+    return this.entries.size === 0;
+  }
+
+  get results(): Column[] {
+    return [...this.entries.values()].flatMap(({ calls }) => [...calls.values()].map(({ column }) => column));
+  }
+
+  /** All that the calls read. */
+  get expressions(): Expr[] {
+    return [...this.entries.values()].flatMap(({ spec, calls }) => [
+      ...spec.partition,
+      ...spec.order.map(({ expr }) => expr),
+      ...[...calls.values()].flatMap(({ args }) => args),
+    ]);
+  }
+
+  isReadBy(exprs: readonly Expr[]): boolean {
+    const { results } = this;
+    return columnsOf(...exprs).some(({ id }) => results.some((result) => result.id === id));
+  }
+
+  add(spec: WindowSpec, computed: WindowFunction, type: SqlType, args: readonly Expr[]): Column {
+    const key = identityOfWindow(spec);
+    const entry: Entry = this.entries.get(key) ?? { spec, calls: new Map() };
+    this.entries.set(key, entry);
+    const identity = JSON.stringify([computed, args.map(identityOf), type]);
+    const nullable = computed.kind !== 'span' && computed.kind !== 'denseRank';
+    const call = entry.calls.get(identity) ?? {
+      column: this.statement.newColumn(type, nullable),
+      args,
+      function: computed,
+    };
+    entry.calls.set(identity, call);
+    return call.column;
+  }
+
+  /** Rewrites all that the calls read. */
+  rewrite(map: (expr: Expr) => Expr): void {
+    for (const [key, { spec, calls }] of this.entries) {
+      const order = spec.order.map((each) => ({ ...each, expr: map(each.expr) }));
+      for (const [identity, call] of calls) calls.set(identity, { ...call, args: call.args.map(map) });
+      this.entries.set(key, { spec: { ...spec, partition: spec.partition.map(map), order }, calls });
+    }
+  }
+
+  /** A window may read the results of those that were added before it. */
+  attach(rows: Plan, partition: readonly Expr[] = []): Plan {
+    return [...this.entries.values()].reduce(
+      (plan, { spec, calls }) =>
+        windowed(plan, { ...spec, partition: [...partition, ...spec.partition] }, [...calls.values()], this.statement),
+      rows,
+    );
+  }
+}
+
+function resolve(window: Window, named: readonly NamedWindow[]): Window {
+  const { base } = window;
+  if (base === null) return window;
+  const found = named.find(({ name }) => sameColumnName(name, base)) ?? decline(`the window ${base} is not defined`);
+  const inherited = resolve(
+    found.window,
+    named.filter((other) => other !== found),
+  );
+  const orderBy = window.orderBy.length > 0 ? window.orderBy : inherited.orderBy;
+  return { base: null, partitionBy: inherited.partitionBy, orderBy, frame: window.frame ?? inherited.frame };
+}
+
+/** `clause` is for what is inside the call, where aggregates may be but no other window. */
+export function bindWindowCall(
+  call: FunctionCall,
+  named: readonly NamedWindow[],
+  list: WindowList,
+  hints: BlockHints,
+  clause: Clause,
+): Expr {
+  if (call.distinct || call.orderBy) decline(`${call.name.toUpperCase()} in this form over a window is not supported`);
+  const { partitionBy, orderBy, frame } = resolve(call.over!, named);
+  const bindKey = (node: (typeof partitionBy)[number]): Expr =>
+    node.kind === 'number' ? decline("a window's key is a bare number") : stored(bindExpression(node, clause));
+  const spec: WindowSpec = {
+    partition: partitionBy.map(bindKey),
+    order: orderBy.map(({ expression, descending }) => ({ expr: bindKey(expression), descending })),
+    serial: hints.isWindowSerial(call.over!.base),
+  };
+  const args = call.args.map((arg) => bindExpression(arg, clause));
+  return callOverWindow(call.name, args, {
+    context: clause.scope.statement.context,
+    compute: (computed, type, value) => list.add(spec, computed, type, value ? [value] : []),
+    inFrame(computed, type, value) {
+      const all = [value ?? constant(0, BIGINT)];
+      return list.add(spec, computed(bindFrame(frame, spec.order, all, clause)), type, all);
+    },
+  });
+}
