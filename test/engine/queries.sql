@@ -1,0 +1,108 @@
+-- Each must give the source's answer. A line that starts with two dashes names the query after it.
+
+-- ranges on every width of array
+SELECT COUNT(*), SUM(id) FROM t WHERE a BETWEEN 5 AND 20 AND b > 100 AND c < 25000 AND price >= -10.005 AND sparse < 0 AND day < '2021-06-01';
+-- a range that nothing is in
+SELECT COUNT(*), SUM(id), MIN(colour), BIT_AND(a) FROM t WHERE b > 1000;
+-- conditions on a dictionary, with NULL
+SELECT colour, COUNT(*) FROM t WHERE colour IS NULL OR colour IN ('RED', 'ecru') GROUP BY colour;
+-- LIKE across case and accents
+SELECT COUNT(*), SUM(id) FROM t WHERE note LIKE '%special%requests%';
+-- NOT LIKE leaves out NULL
+SELECT COUNT(*), SUM(id) FROM t WHERE note NOT LIKE '%cial%a_b%re%' AND a <> 7;
+-- LIKE on few selected rows
+SELECT id FROM t WHERE b = 17 AND note LIKE '%1%2%';
+-- long IN lists
+SELECT COUNT(*) FROM t WHERE c IN (1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610) OR LEFT(note, 3) IN ('X 1', 'spe');
+-- sums past 2^53 and 2^64
+SELECT a, SUM(huge), SUM(sparse), SUM(sparse * price), MIN(huge), MAX(huge), AVG(huge) FROM t GROUP BY a;
+-- groups that differ only in spelling are one
+SELECT COUNT(*), SUM(id) FROM t GROUP BY mixed;
+-- groups by long strings
+SELECT COUNT(*), SUM(n * n) FROM (SELECT COUNT(*) n FROM t GROUP BY note) g;
+-- groups by a computed string and a nullable number
+SELECT CONCAT(colour, '!') k, b DIV 100 h, COUNT(*), MIN(note), MAX(day), SUM(ratio) FROM t GROUP BY k, h;
+-- groups in key order
+SELECT head, SUM(qty), COUNT(part) FROM line GROUP BY head HAVING SUM(qty) > 150;
+-- DISTINCT aggregates of several arguments
+SELECT colour, COUNT(DISTINCT b), COUNT(DISTINCT mixed), SUM(DISTINCT a), COUNT(*) FROM t GROUP BY colour;
+-- aggregates of no rows
+SELECT COUNT(*), COUNT(DISTINCT v), SUM(v), MAX(s), GROUP_CONCAT(s), BIT_OR(v) FROM nothing;
+-- bitwise aggregates
+SELECT a, BIT_AND(huge), BIT_OR(sparse), BIT_XOR(b) FROM t GROUP BY a;
+-- GROUP_CONCAT in order, distinct, and cut short
+SELECT k, GROUP_CONCAT(id ORDER BY name DESC, id SEPARATOR '; '), GROUP_CONCAT(DISTINCT parent DIV 10 ORDER BY 1) FROM r GROUP BY k;
+-- GROUP_CONCAT is cut between characters
+SELECT a, GROUP_CONCAT(note ORDER BY id) FROM t WHERE id < 5000 GROUP BY a;
+-- ROLLUP
+SELECT colour, b DIV 200, COUNT(*), AVG(price), COUNT(DISTINCT a) FROM t WHERE colour <> '' AND b >= 0 GROUP BY colour, b DIV 200 WITH ROLLUP;
+
+-- a join with repeats on both sides
+SELECT r.name, COUNT(*), SUM(t.price) FROM t JOIN r ON r.k = t.b GROUP BY r.name;
+-- a join on sparse 64-bit keys
+SELECT COUNT(*), SUM(x.id - y.a) FROM t x JOIN t y ON x.sparse = y.sparse;
+-- a join on strings of two dictionaries
+SELECT r.id, COUNT(*) FROM t JOIN r ON r.colour = t.colour WHERE r.id < 12 GROUP BY r.id;
+-- a join on long strings
+SELECT COUNT(*), SUM(x.id + y.id) FROM t x JOIN t y ON x.note = y.note;
+-- a null-safe join
+SELECT COUNT(*) FROM r x JOIN r y ON x.k <=> y.k AND x.colour <=> y.colour;
+-- a left join with a further condition
+SELECT r.id, COUNT(t.id), MAX(t.note) FROM r LEFT JOIN t ON t.b = r.k AND t.c > r.id * 90 GROUP BY r.id;
+-- a left join to nothing
+SELECT r.id, n.s, COALESCE(n.v, -1) FROM r LEFT JOIN nothing n ON n.id = r.id;
+-- a nested loop
+SELECT COUNT(*), SUM(x.id) FROM r x, r y, r z WHERE x.k < y.k AND z.id < 4;
+-- a fan-out into the result
+SELECT x.id, y.id FROM r x, r y;
+-- semi and anti joins that mark the smaller side
+SELECT id FROM r WHERE EXISTS (SELECT * FROM t WHERE t.c = r.id AND t.a <> r.k) AND NOT EXISTS (SELECT * FROM t WHERE t.b = r.id AND t.c < 100);
+-- NOT IN with NULLs
+SELECT COUNT(*), SUM(b NOT IN (SELECT k FROM r)), SUM(b IN (SELECT k FROM r WHERE k IS NOT NULL)) FROM t;
+-- scalar subqueries
+SELECT id, (SELECT MAX(note) FROM t), (SELECT COUNT(*) FROM t WHERE t.b = r.k) FROM r WHERE id * 100 > (SELECT AVG(c) FROM t);
+-- a correlated LIMIT
+SELECT id, (SELECT price FROM t WHERE t.b = r.k ORDER BY day DESC, id LIMIT 1 OFFSET 1) FROM r;
+-- a correlated LIMIT under an inequality
+SELECT id, (SELECT y.id FROM r y WHERE y.k > x.k ORDER BY y.k, y.id LIMIT 1) FROM r x;
+-- a correlated union
+SELECT id FROM r x WHERE EXISTS (SELECT 1 FROM r y WHERE y.parent = x.id AND y.k < 9 UNION SELECT 1 FROM r z WHERE z.k = x.id);
+
+-- a full sort by strings
+SELECT note, id FROM t ORDER BY note DESC, id;
+-- a deep page
+SELECT id, colour, huge FROM t ORDER BY colour, huge DESC, id LIMIT 30000, 5;
+-- top rows by a double
+SELECT id, ratio FROM t ORDER BY ratio DESC, id LIMIT 7;
+-- DISTINCT
+SELECT DISTINCT a, colour FROM t ORDER BY 2, 1;
+
+-- UNION ALL of other forms of value
+SELECT COUNT(*), COUNT(DISTINCT s), SUM(v) FROM (SELECT colour s, b v FROM t UNION ALL SELECT note, price FROM t UNION ALL SELECT 'x', NULL) u WHERE s <> 'blue';
+-- UNION with an order
+SELECT b FROM t UNION SELECT k + 390 FROM r UNION ALL (SELECT id FROM r ORDER BY id DESC LIMIT 2) ORDER BY 1 DESC LIMIT 200;
+-- INTERSECT and EXCEPT
+SELECT b, a FROM t INTERSECT SELECT k, parent FROM r EXCEPT SELECT k, 7 FROM r WHERE id < 100;
+-- INTERSECT ALL
+SELECT b FROM t WHERE id < 1500 INTERSECT ALL SELECT k FROM r;
+-- EXCEPT ALL
+SELECT k FROM r EXCEPT ALL SELECT b FROM t WHERE id < 1500;
+-- a common table that is read twice
+WITH s AS (SELECT b, SUM(price) total FROM t GROUP BY b) SELECT x.b, y.b FROM s x JOIN s y ON y.b = x.b + 1 WHERE x.total > y.total;
+-- a recursion down a tree
+WITH RECURSIVE below (id, depth, path) AS (SELECT id, 0, CAST(id AS CHAR(100)) FROM r WHERE parent IS NULL UNION ALL SELECT r.id, depth + 1, CONCAT(path, '/', r.id) FROM below JOIN r ON r.parent = below.id) SELECT * FROM below;
+-- a recursion round a cycle
+WITH RECURSIVE reach AS (SELECT k FROM r WHERE id < 4 UNION SELECT r.k FROM reach JOIN r ON r.id = reach.k + 1) SELECT * FROM reach;
+
+-- ranking
+SELECT id, ROW_NUMBER() OVER (PARTITION BY b ORDER BY c, id), RANK() OVER w, DENSE_RANK() OVER w, NTILE(7) OVER (PARTITION BY b ORDER BY id) FROM t WINDOW w AS (PARTITION BY b ORDER BY colour DESC);
+-- offsets and values
+SELECT id, LAG(note) OVER w, LEAD(huge, 3) OVER w, FIRST_VALUE(day) OVER w, NTH_VALUE(colour, 2) OVER w FROM t WINDOW w AS (PARTITION BY c ORDER BY id);
+-- ROWS frames
+SELECT id, SUM(huge) OVER (w ROWS BETWEEN 3 PRECEDING AND 1 FOLLOWING), MIN(note) OVER (w ROWS BETWEEN 2 PRECEDING AND CURRENT ROW), COUNT(b) OVER (w ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) FROM t WHERE id < 20000 WINDOW w AS (PARTITION BY b ORDER BY id);
+-- RANGE frames
+SELECT id, SUM(id) OVER (ORDER BY k DESC RANGE BETWEEN 2 PRECEDING AND 1 FOLLOWING), AVG(id) OVER (PARTITION BY colour ORDER BY k), COUNT(*) OVER (ORDER BY k RANGE BETWEEN CURRENT ROW AND 5 FOLLOWING) FROM r;
+-- a window in key order
+SELECT head, n, SUM(qty) OVER (PARTITION BY head ORDER BY n) FROM line;
+-- a window over groups, and groups over a window
+SELECT rn % 10, SUM(share) FROM (SELECT ROW_NUMBER() OVER (ORDER BY SUM(price), c) rn, SUM(COUNT(*)) OVER () share FROM t GROUP BY c) x GROUP BY 1;

@@ -1,0 +1,23 @@
+-- Enough rows for several splits and for workers rather than the leader. CRC32 stands in for seeded dice.
+CREATE TABLE t (
+  id INT PRIMARY KEY, a INT NOT NULL, b INT, c INT NOT NULL, sparse BIGINT NOT NULL, huge BIGINT UNSIGNED,
+  price DECIMAL(12, 2) NOT NULL, ratio DOUBLE, day DATE, colour VARCHAR(10), mixed VARCHAR(10) NOT NULL, note VARCHAR(60),
+  KEY (b), KEY (c), KEY (sparse), KEY (note)
+);
+INSERT INTO t SELECT
+  seq, IF(seq % 2, 7, CRC32(seq) % 50), NULLIF(CRC32(seq + 1) % 400, 3), CRC32(seq + 2) % 30000,
+  CAST(CRC32(seq % 20000) AS SIGNED) * 1000003 - 2000000000000000, IF(seq % 11, 18446744073709551615 - CRC32(seq + 3), NULL),
+  (CAST(CRC32(seq + 4) % 2000000 AS SIGNED) - 500000) / 100, NULLIF(CRC32(seq + 5) % 4096, 0) / 8,
+  IF(seq % 13, '2020-01-01' + INTERVAL CRC32(seq + 6) % 900 DAY, NULL),
+  ELT(CRC32(seq + 7) % 6, 'red', 'green', 'blue', 'Écru', ''), ELT(1 + CRC32(seq + 8) % 5, 'ab', 'AB', 'áb', 'ab ', 'cd'),
+  IF(seq % 17, CONCAT(ELT(1 + seq % 4, 'Special', 'plain', 'spécial', 'x'), ' ', MD5(seq % 35000), ELT(1 + seq % 3, ' REQUESTS', '', ' ré')), NULL)
+FROM seq_1_to_40000;
+
+CREATE TABLE line (head INT, n INT, qty INT NOT NULL, part INT, PRIMARY KEY (head, n));
+INSERT INTO line SELECT seq DIV 5 * 2, seq % 5, CRC32(seq) % 50, NULLIF(CRC32(seq + 9) % 300, 0) FROM seq_1_to_50000 WHERE CRC32(seq + 1) % 5;
+
+CREATE TABLE r (id INT PRIMARY KEY, parent INT, k INT, name VARCHAR(20) NOT NULL, colour VARCHAR(10), KEY (k));
+INSERT INTO r SELECT seq, NULLIF(seq DIV 3, 0), NULLIF(CRC32(seq) % 60, 5), CONCAT('name ', seq % 250), ELT(seq % 5, 'RED', 'ecru', 'blue', 'pink') FROM seq_1_to_300;
+
+CREATE TABLE nothing (id INT PRIMARY KEY, v INT, s VARCHAR(5));
+ANALYZE TABLE t, line, r;

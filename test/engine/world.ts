@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll } from '@jest/globals';
+import type { Connection } from 'mysql2/promise';
+import { type Mariadb, startMariadb } from '../support/mariadb.js';
+import { type Myriad, startMyriad } from '../support/myriad.js';
+import { createAndUse, ENGINE_ONLY } from '../support/tpch.js';
+
+export const WORKERS = 3;
+const DATABASE = 'world';
+
+export const fileBeside = (name: string) => readFileSync(new URL(name, import.meta.url), 'utf8');
+
+export async function statusOf(connection: Connection, name: string) {
+  const [rows] = await connection.query('SHOW STATUS LIKE ?', [name]);
+  return rows[0].Value;
+}
+
+/** A source with the tables of `tables.sql`, and Myriad before it, for the tests of one file. */
+export function useWorld(args: string[] = []) {
+  const world = {} as {
+    mariadb: Mariadb;
+    myriad: Myriad;
+    source: Connection;
+    client: Connection;
+    connect(): Promise<Connection>;
+  };
+  world.connect = async () => {
+    const connection = await world.myriad.connect({ database: DATABASE });
+    await connection.query(`${ENGINE_ONLY}, pq_max_queuing_time = 60000`);
+    return connection;
+  };
+  beforeAll(async () => {
+    world.mariadb = await startMariadb({ args: ['--group-concat-max-len=1000'] });
+    world.source = await world.mariadb.connect({ multipleStatements: true });
+    await createAndUse(world.source, DATABASE);
+    await world.source.query(fileBeside('tables.sql'));
+    world.myriad = await startMyriad({ source: world.mariadb.url, databases: [DATABASE], workers: WORKERS, args });
+    world.client = await world.connect();
+  });
+  afterAll(async () => {
+    await world.myriad.stop();
+    await world.mariadb.stop();
+  });
+  return world;
+}
