@@ -7,13 +7,18 @@ export function compileSort(loop: Loop, { keys, ties, columns, keep }: SortStep,
   const { code, row } = loop;
   const { program } = code;
   const rows = new SortedRows(loop, [...keys, ...ties], columns);
-  const sorter = program.member('sorter', `new Sorter(memory, ${rows.width}, ${program.parameter(keep ?? Infinity)}, ${rows.comparator()})`);
+  const sorter = program.member(
+    'sorter',
+    `new Sorter(memory, ${rows.width}, ${program.parameter(keep ?? Infinity)}, ${rows.comparator()})`,
+  );
   const isWanted = (cells: Elements, cutoff: string): string => {
     const wanted = code.variable('wanted', `${cutoff} < 0 || ${rows.prefix.code} <= ${cells(cutoff)}`);
     if (rows.prefix.keys > 0) return wanted;
     const leading = keys[0]!;
     code.when(`${wanted} && ${cutoff} >= 0`, () => {
-      code.line(`${wanted} = ${directed(code, row.value(leading.column), rows.read(code, cells, cutoff, leading.column.id), leading)} <= 0;`);
+      code.line(
+        `${wanted} = ${directed(code, row.value(leading.column), rows.read(code, cells, cutoff, leading.column.id), leading)} <= 0;`,
+      );
     });
     return wanted;
   };

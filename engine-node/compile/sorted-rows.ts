@@ -55,7 +55,10 @@ export class SortedRows {
     const cells = elementsFrom('Float64Array', 'base');
     return this.loop.code.program.define('compare', 'base, a, b', (code) => {
       for (const [i, key] of keys.entries()) {
-        const sign = code.constant('sign', directed(code, this.read(code, cells, 'a', key.column.id), this.read(code, cells, 'b', others[i]!.id), key));
+        const sign = code.constant(
+          'sign',
+          directed(code, this.read(code, cells, 'a', key.column.id), this.read(code, cells, 'b', others[i]!.id), key),
+        );
         code.line(`if (${sign} !== 0) return ${sign};`);
       }
       code.line('return 0;');
@@ -74,7 +77,9 @@ export class SortedRows {
       const first = code.constant('first', `Math.imul(${count}++, ${this.width})`);
       code.line(`${cells(first)} = ${this.prefix.code};`);
       for (const [i, value] of code.place(this.values).entries()) {
-        code.line(`${cells(`${first} + ${1 + i}`)} = ${element(code, value, this.columns[i]!.type, this.cells[i]!.format)};`);
+        code.line(
+          `${cells(`${first} + ${1 + i}`)} = ${element(code, value, this.columns[i]!.type, this.cells[i]!.format)};`,
+        );
       }
     });
   }

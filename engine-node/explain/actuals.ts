@@ -14,7 +14,11 @@ export interface Actuals {
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-export function actualsOf({ slice, place, table }: Operator, plan: PhysicalPlan, profiles: ReadonlyMap<SliceId, SliceProfile>): Actuals | undefined {
+export function actualsOf(
+  { slice, place, table }: Operator,
+  plan: PhysicalPlan,
+  profiles: ReadonlyMap<SliceId, SliceProfile>,
+): Actuals | undefined {
   const profile = profiles.get(slice);
   if (!profile) return undefined;
   const { steps } = plan.slices[slice]!;
@@ -22,9 +26,15 @@ export function actualsOf({ slice, place, table }: Operator, plan: PhysicalPlan,
   const longest = (times: readonly number[]): number => times.reduce((most, time) => Math.max(most, time), 0);
   if (place === 'exchange') {
     const rowsPerWorker = tasks.map(({ rowsWritten }) => rowsWritten);
-    return { rows: sum(rowsPerWorker), milliseconds: longest(tasks.map(({ loopMs }) => sum(loopMs))) + buildMs, memoryBytes: bytes, rowsPerWorker };
+    return {
+      rows: sum(rowsPerWorker),
+      milliseconds: longest(tasks.map(({ loopMs }) => sum(loopMs))) + buildMs,
+      memoryBytes: bytes,
+      rowsPerWorker,
+    };
   }
-  const holdsRows = (position: number): boolean => ['aggregate', 'window', 'sort'].includes(steps[position]?.kind ?? '');
+  const holdsRows = (position: number): boolean =>
+    ['aggregate', 'window', 'sort'].includes(steps[position]?.kind ?? '');
   const loop = steps.slice(0, place).filter((_, i) => holdsRows(i)).length;
   const passed = tasks.map(({ rowsAfter }) => rowsAfter[place] ?? 0);
   return {

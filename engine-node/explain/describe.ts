@@ -4,7 +4,16 @@ import type { Version } from '../../store/version.js';
 import type { Accumulation, SortKey } from '../plan/logical.js';
 import type { PhysicalPlan, Slice } from '../plan/physical.js';
 
-const INFIX: Record<string, string | undefined> = { add: '+', subtract: '-', multiply: '*', quotient: '/', remainder: '%', like: 'like', and: 'and', or: 'or' };
+const INFIX: Record<string, string | undefined> = {
+  add: '+',
+  subtract: '-',
+  multiply: '*',
+  quotient: '/',
+  remainder: '%',
+  like: 'like',
+  and: 'and',
+  or: 'or',
+};
 /** Checks and changes of type, which say nothing about what a query means. */
 const TRANSPARENT = new Set(['relabel', 'checkInteger', 'declineOutside', 'exactToDouble']);
 const LONGEST_DESCRIPTION = 400;
@@ -56,7 +65,9 @@ export class Describer {
     const { name, args } = expr;
     if (TRANSPARENT.has(name)) return this.expression(args[0]!);
     const infix = /^\W/.test(name) ? name : INFIX[name];
-    return infix ? `(${this.list(name === 'like' ? args.slice(0, 2) : args, ` ${infix} `)})` : `${name}(${this.list(args)})`;
+    return infix
+      ? `(${this.list(name === 'like' ? args.slice(0, 2) : args, ` ${infix} `)})`
+      : `${name}(${this.list(args)})`;
   }
 
   private define(id: ColumnId, meaning: () => string): void {
@@ -66,19 +77,25 @@ export class Describer {
   private learn({ source, steps }: Slice, slices: readonly Slice[], version: Version): void {
     if (source.kind === 'table-scan') {
       const { columns } = version.tables[source.table]!.schema;
-      for (const { column, position } of source.columns) this.meanings.set(column, () => `${source.alias}.${columns[position]!.name}`);
+      for (const { column, position } of source.columns)
+        this.meanings.set(column, () => `${source.alias}.${columns[position]!.name}`);
     } else if (source.kind === 'receive') {
       for (const { column, from } of source.columns) if (column !== from) this.define(column, () => this.column(from));
       if (source.marks) this.define(source.marks.column, () => 'matched');
     } else if (source.kind === 'append') {
-      for (const [i, id] of source.columns.entries()) this.define(id, () => this.expression(slices[source.slices[0]!]!.output[i]!));
+      for (const [i, id] of source.columns.entries())
+        this.define(id, () => this.expression(slices[source.slices[0]!]!.output[i]!));
     }
     for (const step of steps) {
-      if (step.kind === 'compute') for (const { column, expr } of step.definitions) this.define(column.id, () => this.expression(expr));
+      if (step.kind === 'compute')
+        for (const { column, expr } of step.definitions) this.define(column.id, () => this.expression(expr));
       else if (step.kind === 'probe' && step.mark !== undefined) this.define(step.mark, () => 'matched');
-      else if (step.kind === 'window') for (const call of step.calls) this.define(call.column.id, () => `${call.function.kind}() over window`);
+      else if (step.kind === 'window')
+        for (const call of step.calls) this.define(call.column.id, () => `${call.function.kind}() over window`);
       else if (step.kind === 'aggregate' && step.phase !== 'final') {
-        for (const each of step.accumulations) if (!each.args.some((arg) => arg.kind === 'column' && arg.id === each.column.id)) this.define(each.column.id, () => this.accumulation(each));
+        for (const each of step.accumulations)
+          if (!each.args.some((arg) => arg.kind === 'column' && arg.id === each.column.id))
+            this.define(each.column.id, () => this.accumulation(each));
       }
     }
   }

@@ -29,10 +29,21 @@ export class Explanation {
     this.columns = explainColumns(this.format);
   }
 
-  packets(plan: PhysicalPlan, version: Version, degree: Degree, profiles: ReadonlyMap<SliceId, SliceProfile>, { charset, rows: format }: ResultEncoding): Uint8Array {
+  packets(
+    plan: PhysicalPlan,
+    version: Version,
+    degree: Degree,
+    profiles: ReadonlyMap<SliceId, SliceProfile>,
+    { charset, rows: format }: ResultEncoding,
+  ): Uint8Array {
     const { columns } = this;
-    const writer = format.protocol === 'binary' ? new BinaryRowWriter(columns.map(({ type }) => ownWireType(type))) : new TextRowWriter();
-    for (const row of explainRows(this.format, operatorsOf(plan, version, degree), (operator) => actualsOf(operator, plan, profiles))) {
+    const writer =
+      format.protocol === 'binary'
+        ? new BinaryRowWriter(columns.map(({ type }) => ownWireType(type)))
+        : new TextRowWriter();
+    for (const row of explainRows(this.format, operatorsOf(plan, version, degree), (operator) =>
+      actualsOf(operator, plan, profiles),
+    )) {
       writer.beginRow();
       for (const [i, cell] of row.entries()) {
         if (cell === null) writer.null();

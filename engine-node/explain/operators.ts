@@ -54,19 +54,33 @@ class OperatorTree {
     const receivers = reader?.parallel ? this.degree.workers * this.degree.nodes : 1;
     const reach = this.degree.nodes > 1 && (slice.parallel || reader?.parallel) ? 'split' : 'local';
     const text = `${label}${name} (${detail}slice: ${id}; workers: ${workers}; nodes: ${nodes}) ${reach}, dop: ${receivers}/${workers * nodes}`;
-    return { text: isNew ? text : `${text}, as above`, inputs: isNew ? [this.pipelineOf(id)] : [], slice: id, place: 'exchange', estimatedRows: slice.rows };
+    return {
+      text: isNew ? text : `${text}, as above`,
+      inputs: isNew ? [this.pipelineOf(id)] : [],
+      slice: id,
+      place: 'exchange',
+      estimatedRows: slice.rows,
+    };
   }
 
   private exchangeName(id: SliceId, reader: Slice | undefined): [name: string, detail: string] {
     const { exchange, steps, parallel } = this.plan.slices[id]!;
-    const keys = 'keys' in exchange && exchange.keys.length > 0 ? `hash keys: ${this.describe.list(exchange.keys)}; ` : '';
+    const keys =
+      'keys' in exchange && exchange.keys.length > 0 ? `hash keys: ${this.describe.list(exchange.keys)}; ` : '';
     switch (exchange.kind) {
       case 'repartition':
         return ['Repartition', keys];
       case 'round-robin':
         return ['Round robin', ''];
       case 'join-table':
-        return [{ shared: parallel || reader?.parallel ? 'Shared build' : 'Build', broadcast: 'Broadcast', partitioned: 'Repartition' }[exchange.layout], keys];
+        return [
+          {
+            shared: parallel || reader?.parallel ? 'Shared build' : 'Build',
+            broadcast: 'Broadcast',
+            partitioned: 'Repartition',
+          }[exchange.layout],
+          keys,
+        ];
       case 'append':
       case 'result':
       case 'gather':
@@ -77,13 +91,25 @@ class OperatorTree {
 
   private pipelineOf(id: SliceId): Operator {
     const slice = this.plan.slices[id]!;
-    const top = slice.steps.reduce((input: Operator, step, i): Operator => {
-      const text = this.stepText(step);
-      if (text === undefined) return input;
-      const built = step.kind === 'probe' ? [this.exchangeOf(step.slice, slice, this.subqueryLabel(step.slice, slice, step.subquery))] : [];
-      return { text, inputs: [input, ...built], slice: id, place: i + 1 };
-    }, this.sourceOf(id, slice));
-    const subqueries = subqueriesOf(slice).map((subquery) => this.exchangeOf(subquery, { ...slice, parallel: false, steps: [] }, this.subqueryLabel(subquery, slice, 'shared')));
+    const top = slice.steps.reduce(
+      (input: Operator, step, i): Operator => {
+        const text = this.stepText(step);
+        if (text === undefined) return input;
+        const built =
+          step.kind === 'probe'
+            ? [this.exchangeOf(step.slice, slice, this.subqueryLabel(step.slice, slice, step.subquery))]
+            : [];
+        return { text, inputs: [input, ...built], slice: id, place: i + 1 };
+      },
+      this.sourceOf(id, slice),
+    );
+    const subqueries = subqueriesOf(slice).map((subquery) =>
+      this.exchangeOf(
+        subquery,
+        { ...slice, parallel: false, steps: [] },
+        this.subqueryLabel(subquery, slice, 'shared'),
+      ),
+    );
     return { ...top, inputs: [...top.inputs, ...subqueries] };
   }
 
@@ -102,8 +128,11 @@ class OperatorTree {
     const { source, parallel } = slice;
     const place = { slice: id, place: 0 };
     if (source.kind === 'one-row') return { text: 'One row', inputs: [], ...place };
-    const conditions = source.conditions.length > 0 ? `, filter: ${this.describe.list(source.conditions, ' and ')}` : '';
-    const keyFilters = source.keyFilters.map(({ column, slice: from }) => `${this.describe.expression(column)} in slice ${from}`);
+    const conditions =
+      source.conditions.length > 0 ? `, filter: ${this.describe.list(source.conditions, ' and ')}` : '';
+    const keyFilters = source.keyFilters.map(
+      ({ column, slice: from }) => `${this.describe.expression(column)} in slice ${from}`,
+    );
     const filters = conditions + (keyFilters.length > 0 ? `, key filter: ${keyFilters.join(', ')}` : '');
     switch (source.kind) {
       case 'table-scan': {
@@ -111,17 +140,38 @@ class OperatorTree {
         const { alias } = source;
         const workers = parallel ? this.degree.workers * this.degree.nodes : 0;
         const partitions = splitRows(table.segments, this.degree.workers).starts.length - 1;
-        const text = parallel ? `Parallel table scan on ${alias}, with parallel partitions: ${partitions}` : `Table scan on ${alias}`;
-        return { text: text + filters, inputs: [], ...place, estimatedRows: factsOf(table).rows, table: { alias, workers, isFiltered: conditions !== '' } };
+        const text = parallel
+          ? `Parallel table scan on ${alias}, with parallel partitions: ${partitions}`
+          : `Table scan on ${alias}`;
+        return {
+          text: text + filters,
+          inputs: [],
+          ...place,
+          estimatedRows: factsOf(table).rows,
+          table: { alias, workers, isFiltered: conditions !== '' },
+        };
       }
       case 'receive': {
-        const inputs = [this.exchangeOf(source.slice, slice), ...(source.marks ? [this.pipelineOf(source.marks.by)] : [])];
-        return filters || source.marks ? { text: `Read${source.marks ? ' marked' : ''} rows${filters}`, inputs, ...place } : inputs[0]!;
+        const inputs = [
+          this.exchangeOf(source.slice, slice),
+          ...(source.marks ? [this.pipelineOf(source.marks.by)] : []),
+        ];
+        return filters || source.marks
+          ? { text: `Read${source.marks ? ' marked' : ''} rows${filters}`, inputs, ...place }
+          : inputs[0]!;
       }
       case 'append':
-        return { text: (source.recursion === undefined ? 'Append' : 'Repeat until no rows are new') + filters, inputs: source.slices.map((each) => this.exchangeOf(each, slice)), ...place };
+        return {
+          text: (source.recursion === undefined ? 'Append' : 'Repeat until no rows are new') + filters,
+          inputs: source.slices.map((each) => this.exchangeOf(each, slice)),
+          ...place,
+        };
       case 'iteration':
-        return { text: `Scan the recursion's ${source.rows === 'last' ? 'newest rows' : 'rows so far'}${filters}`, inputs: [], ...place };
+        return {
+          text: `Scan the recursion's ${source.rows === 'last' ? 'newest rows' : 'rows so far'}${filters}`,
+          inputs: [],
+          ...place,
+        };
     }
   }
 
@@ -136,15 +186,24 @@ class OperatorTree {
       case 'probe': {
         const { exchange } = this.plan.slices[step.slice]!;
         const built = 'keys' in exchange ? exchange.keys : [];
-        const equalities = step.keys.map(({ expr, nullSafe }, i) => `(${describe.expression(expr)} ${nullSafe ? '<=>' : '='} ${describe.expression(built[i]!)})`);
+        const equalities = step.keys.map(
+          ({ expr, nullSafe }, i) =>
+            `(${describe.expression(expr)} ${nullSafe ? '<=>' : '='} ${describe.expression(built[i]!)})`,
+        );
         const conditions = [...equalities, ...step.residual.map((each) => describe.expression(each))].join(' and ');
         const name = `${JOINS[step.type]} ${step.keys.length > 0 ? 'hash' : 'nested loop'} join${step.type === 'mark-table' && step.subquery ? ' (Parallel pushdown)' : ''}`;
         return conditions ? `${name}: ${conditions}` : name;
       }
       case 'aggregate': {
         const kind = step.keys.length === 0 ? 'aggregate' : step.span === 'run' ? 'sort aggregate' : 'hash aggregate';
-        const results = step.accumulations.filter(({ accumulator }) => accumulator !== 'any').map(({ column }) => column);
-        return capitalized(PHASES[step.phase] + kind) + (results.length > 0 ? `: ${describe.list(results)}` : '') + (step.keys.length > 0 ? `, group by ${describe.list(step.keys)}` : '');
+        const results = step.accumulations
+          .filter(({ accumulator }) => accumulator !== 'any')
+          .map(({ column }) => column);
+        return (
+          capitalized(PHASES[step.phase] + kind) +
+          (results.length > 0 ? `: ${describe.list(results)}` : '') +
+          (step.keys.length > 0 ? `, group by ${describe.list(step.keys)}` : '')
+        );
       }
       case 'window':
         return `Window${step.partition.length > 0 ? `, partition by ${describe.list(step.partition)}` : ''}${step.order.length > 0 ? `, order by ${describe.order(step.order)}` : ''}`;

@@ -28,7 +28,11 @@ const LEAST_PERCENT = 5;
 const degreeOf = ({ settings }: Request): number => Math.max(1, settings.max_parallel_degree);
 
 export class Grants {
-  readonly refusals = { PQ_refused_over_total_workers: 0, PQ_refused_over_max_queuing_time: 0, PQ_refused_over_memory_soft_limit: 0 };
+  readonly refusals = {
+    PQ_refused_over_total_workers: 0,
+    PQ_refused_over_max_queuing_time: 0,
+    PQ_refused_over_memory_soft_limit: 0,
+  };
   private granted = 0;
   private reservedPercent = 0;
   private waiting: Waiter[] = [];
@@ -38,8 +42,11 @@ export class Grants {
   async request(request: Request, signal: AbortSignal): Promise<Grant> {
     const { settings } = request;
     signal.throwIfAborted();
-    if (this.fits(request) && (request.isShort || !this.waiting.some((other) => goesFirst(other, request)))) return this.grant(request);
-    const queued = this.waiting.filter((other) => goesFirst(other, request)).reduce((sum, other) => sum + degreeOf(other), 0);
+    if (this.fits(request) && (request.isShort || !this.waiting.some((other) => goesFirst(other, request))))
+      return this.grant(request);
+    const queued = this.waiting
+      .filter((other) => goesFirst(other, request))
+      .reduce((sum, other) => sum + degreeOf(other), 0);
     if (queued + degreeOf(request) > settings.queuing_parallel_degree_limit) {
       this.refusals.PQ_refused_over_total_workers++;
       decline('the queue for workers is at queuing_parallel_degree_limit');
@@ -88,7 +95,8 @@ export class Grants {
 
   private fits(request: Request): boolean {
     const { max_parallel_workers: most, pdq_priority: percent } = request.settings;
-    const hasWorkers = this.granted === 0 || this.granted + this.degreeNow(request) <= most * (request.isShort ? SHORT_OVERDRAFT : 1);
+    const hasWorkers =
+      this.granted === 0 || this.granted + this.degreeNow(request) <= most * (request.isShort ? SHORT_OVERDRAFT : 1);
     return hasWorkers && this.reservedPercent + percent <= 100;
   }
 
@@ -108,4 +116,5 @@ export class Grants {
 }
 
 /** Whether a query that is already waiting stays ahead of a new one. */
-const goesFirst = (waiting: Request, newer: Request): boolean => waiting.workload === 'online' || newer.workload === 'offline';
+const goesFirst = (waiting: Request, newer: Request): boolean =>
+  waiting.workload === 'online' || newer.workload === 'offline';

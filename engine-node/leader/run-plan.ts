@@ -1,10 +1,25 @@
 import { decline } from '../../sql/errors.js';
 import type { Version } from '../../store/version.js';
-import { type Append, type PhysicalPlan, prerequisitesOf, type Slice, type SliceId, slicesRepeatedBy } from '../plan/physical.js';
+import {
+  type Append,
+  type PhysicalPlan,
+  prerequisitesOf,
+  type Slice,
+  type SliceId,
+  slicesRepeatedBy,
+} from '../plan/physical.js';
 import type { TaskProfile } from '../runtime/task.js';
 import type { Execution } from './execution.js';
 import { buildJoinTables } from './join-table.js';
-import { type Chunks, measuredChunks, ONE_ROW, openAppended, openOutput, type OpenSource, type Output } from './open-source.js';
+import {
+  type Chunks,
+  measuredChunks,
+  ONE_ROW,
+  openAppended,
+  openOutput,
+  type OpenSource,
+  type Output,
+} from './open-source.js';
 import { newTaskId, streamResult } from './result-stream.js';
 import { withScalars } from './scalars.js';
 import { assignTasks, type RunOptions, type SliceTasks } from './slice-tasks.js';
@@ -53,9 +68,18 @@ export class PlanRun {
     const { execution } = this;
     const { output: columns, exchange } = this.plan.slices[id]!;
     const { assignments, chunks: shape } = await this.prepare(id);
-    const tasks = await Promise.all(assignments.map(({ runner, order }) => execution.track(runner.start(newTaskId(), order))));
-    const output = measuredChunks(columns, shape!, tasks.flatMap((task) => task.chunks));
-    const profile = this.record(id, tasks.map((task) => task.profile!));
+    const tasks = await Promise.all(
+      assignments.map(({ runner, order }) => execution.track(runner.start(newTaskId(), order))),
+    );
+    const output = measuredChunks(
+      columns,
+      shape!,
+      tasks.flatMap((task) => task.chunks),
+    );
+    const profile = this.record(
+      id,
+      tasks.map((task) => task.profile!),
+    );
     if (exchange.kind !== 'join-table') {
       profile.bytes += output.chunks.reduce((sum, { allocation }) => sum + allocation[1], 0);
       this.outputs.set(id, output);
@@ -98,7 +122,11 @@ export class PlanRun {
     await prerequisites;
     if (source.kind === 'receive') return openOutput(source, this.outputs.get(source.slice)!, degree);
     if (source.kind === 'append') return openAppended(source.columns, await this.appended(source), degree);
-    return openAppended(source.columns, this.rounds.get(source.recursion)!.slice(source.rows === 'last' ? -1 : 0), degree);
+    return openAppended(
+      source.columns,
+      this.rounds.get(source.recursion)!.slice(source.rows === 'last' ? -1 : 0),
+      degree,
+    );
   }
 
   private async appended({ slices, recursion }: Append): Promise<Chunks[]> {

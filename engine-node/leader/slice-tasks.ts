@@ -34,7 +34,12 @@ export interface RunOptions {
   readonly counting: boolean;
 }
 
-function scanShapeOf({ source: planned }: Slice, source: OpenSource, joinTables: ReadonlyMap<SliceId, JoinTable>, { memory }: Execution): ScanShape {
+function scanShapeOf(
+  { source: planned }: Slice,
+  source: OpenSource,
+  joinTables: ReadonlyMap<SliceId, JoinTable>,
+  { memory }: Execution,
+): ScanShape {
   const { columns, batches } = source;
   const { conditions = [], keyFilters = [] } = planned.kind === 'one-row' ? {} : planned;
   const slabs = columns.map((_, column) => slabsOf(batches, column));
@@ -52,22 +57,39 @@ function scanShapeOf({ source: planned }: Slice, source: OpenSource, joinTables:
 /** The tables as one task sees them. Of a broadcast table each task has a copy of its own. */
 function joinTablesOf(outputs: ReadonlyMap<SliceId, Output>, task: number): Map<SliceId, JoinTable> {
   const tables = new Map<SliceId, JoinTable>();
-  for (const [id, output] of outputs) if (output.kind === 'join-table') tables.set(id, output.copies[task % output.copies.length]!);
+  for (const [id, output] of outputs)
+    if (output.kind === 'join-table') tables.set(id, output.copies[task % output.copies.length]!);
   return tables;
 }
 
-export function assignTasks(id: SliceId, slice: Slice, source: OpenSource, outputs: ReadonlyMap<SliceId, Output>, options: RunOptions, execution: Execution): SliceTasks {
+export function assignTasks(
+  id: SliceId,
+  slice: Slice,
+  source: OpenSource,
+  outputs: ReadonlyMap<SliceId, Output>,
+  options: RunOptions,
+  execution: Execution,
+): SliceTasks {
   const { memory, degree } = execution;
   const { batches, splits, sortedOn } = source;
   const scan = scanShapeOf(slice, source, joinTablesOf(outputs, 0), execution);
   const tasks = slice.parallel ? Math.max(1, Math.min(degree, splits.starts.length - 1)) : 1;
-  const partitionBits = Math.min(Math.ceil(Math.log2(Math.max(4 * degree, scan.rows / PARTITION_ROWS))), MOST_PARTITION_BITS);
-  const compile = (task: number) => compileSlice(slice, { scan, joinTables: joinTablesOf(outputs, task), tasks, partitionBits, ...options });
+  const partitionBits = Math.min(
+    Math.ceil(Math.log2(Math.max(4 * degree, scan.rows / PARTITION_ROWS))),
+    MOST_PARTITION_BITS,
+  );
+  const compile = (task: number) =>
+    compileSlice(slice, { scan, joinTables: joinTablesOf(outputs, task), tasks, partitionBits, ...options });
   const first = compile(0);
   if (execution.node.printCode) console.error(`// Slice ${id}\n${indented(first.program.source)}\n`);
 
   const groupsBySplit = slice.steps.some((step) => 'span' in step && step.span !== 'task');
-  const input = { arrays: scan.columns.map(({ format }) => format.array), batches, splits, runsOf: groupsBySplit ? sortedOn : undefined };
+  const input = {
+    arrays: scan.columns.map(({ format }) => format.array),
+    batches,
+    splits,
+    runsOf: groupsBySplit ? sortedOn : undefined,
+  };
   const hasOwnTables = slice.steps.some((step) => {
     const output = step.kind === 'probe' && outputs.get(step.slice);
     return output && output.kind === 'join-table' && output.copies.length > 1;
@@ -75,7 +97,10 @@ export function assignTasks(id: SliceId, slice: Slice, source: OpenSource, outpu
   memory.rewindSplits(id);
   const assignments = execution.runnersFor(first.mostRows, tasks).map((runner, task) => {
     const { program } = task > 0 && hasOwnTables ? compile(task) : first;
-    return { runner, order: { query: memory.handle, slice: id, program, input, isOffline: execution.workload === 'offline' } };
+    return {
+      runner,
+      order: { query: memory.handle, slice: id, program, input, isOffline: execution.workload === 'offline' },
+    };
   });
   execution.node.counters.Parallel_workers_created += assignments.length;
   return { assignments, chunks: first.chunks };

@@ -23,7 +23,14 @@ export function findRunEnds({ order, base, count }: SortedRows, compare: Compara
 }
 
 /** Writes where each row's frame starts, or the position after its end. Within a partition neither ever moves back. */
-export function findEdges(rows: SortedRows, rule: EdgeRule, isEnd: boolean, partitionEnds: Int32Array, peerEnds: Int32Array, edges: Int32Array): void {
+export function findEdges(
+  rows: SortedRows,
+  rule: EdgeRule,
+  isEnd: boolean,
+  partitionEnds: Int32Array,
+  peerEnds: Int32Array,
+  edges: Int32Array,
+): void {
   const { order, base, count } = rows;
   if (rule.kind === 'partition' || rule.kind === 'peers') {
     const ends = rule.kind === 'peers' ? peerEnds : partitionEnds;

@@ -45,7 +45,9 @@ export class WindowRows extends Sorter {
     const count = super.seal();
     const rows = { order: this.order, base: this.cells.byteOffset >> 3, count };
     const positions = this.memory.array('Int32Array', 4 * count);
-    const [partitionEnds, peerEnds, starts, ends] = [0, 1, 2, 3].map((i) => positions.subarray(i * count, (i + 1) * count)) as [Int32Array, Int32Array, Int32Array, Int32Array];
+    const [partitionEnds, peerEnds, starts, ends] = [0, 1, 2, 3].map((i) =>
+      positions.subarray(i * count, (i + 1) * count),
+    ) as [Int32Array, Int32Array, Int32Array, Int32Array];
     findRunEnds(rows, this.shape.comparePartitions, partitionEnds);
     findRunEnds(rows, this.shape.comparePeers, peerEnds);
     for (const routine of this.shape.routines) {
@@ -80,7 +82,8 @@ export class WindowRows extends Sorter {
     const { cells, order, count } = this;
     for (let at = 0; at < count; at++) {
       const picked = (nth === 0 ? ends[at]! : starts[at]! + nth) - 1;
-      cells[order[at]! + result] = picked >= starts[at]! && picked < ends[at]! ? cells[order[picked]! + argument]! : NaN;
+      cells[order[at]! + result] =
+        picked >= starts[at]! && picked < ends[at]! ? cells[order[picked]! + argument]! : NaN;
     }
   }
 
@@ -99,7 +102,8 @@ export class WindowRows extends Sorter {
       if (start >= last) [middle, last, newer] = [start, start, NaN];
       for (; last < end; last++) newer = join(newer, cells[order[last]! + argument]!);
       if (start > middle) {
-        for (let row = last - 1, total = NaN; row >= start; row--) fromHereOn[row] = total = join(cells[order[row]! + argument]!, total);
+        for (let row = last - 1, total = NaN; row >= start; row--)
+          fromHereOn[row] = total = join(cells[order[row]! + argument]!, total);
         [middle, newer] = [last, NaN];
       }
       cells[order[at]! + result] = start < middle ? join(fromHereOn[start]!, newer) : newer;
@@ -107,7 +111,11 @@ export class WindowRows extends Sorter {
     this.memory.freeArray(fromHereOn);
   }
 
-  private concatenate({ argument, result, textOf }: WindowRoutine, computed: WindowFunction & { kind: 'concat' }, partitionEnds: Int32Array): void {
+  private concatenate(
+    { argument, result, textOf }: WindowRoutine,
+    computed: WindowFunction & { kind: 'concat' },
+    partitionEnds: Int32Array,
+  ): void {
     const { cells, order, count } = this;
     const separator = Text.of(computed.separator);
     const joined = new Text();
@@ -138,7 +146,7 @@ function cut(text: Text, { longest, unit }: WindowFunction & { kind: 'concat' })
   let end = Math.min(longest, text.end);
   if (unit === 'character') {
     end = 0;
-    for (let left = longest; left > 0 && end < text.end; left--) for (end++; continues(end); ) end++;
+    for (let left = longest; left > 0 && end < text.end; left--) for (end++; continues(end);) end++;
   }
   while (continues(end)) end--;
   return text.view(text.bytes, 0, end);
