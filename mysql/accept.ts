@@ -1,15 +1,13 @@
-import type { Socket } from 'node:net';
 import { log } from '../service/log.js';
 import { MyriadError } from '../sql/errors.js';
-import { PacketSocket } from './packet-socket.js';
+import type { PacketSocket } from './packet-socket.js';
 import { ReplyWriter } from './reply-writer.js';
 import { ConnectionClosed } from './socket-buffer.js';
 
 const BAD_HANDSHAKE = { code: 1043, sqlState: '08S01', message: 'Bad handshake' };
 
 /** Runs a client's conversation and then hangs up, saying why if it failed. It never rejects. */
-export async function accept(socket: Socket, converse: (client: PacketSocket) => Promise<void>): Promise<void> {
-  const client = new PacketSocket(socket);
+export async function accept(client: PacketSocket, converse: (client: PacketSocket) => Promise<void>): Promise<void> {
   try {
     await converse(client);
   } catch (thrown) {

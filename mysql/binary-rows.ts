@@ -79,6 +79,13 @@ export class BinaryRowWriter extends TextRowWriter {
     }
   }
 
+  protected override spelled(value: Buffer): void {
+    const width = INTEGER_WIDTHS[this.wireTypes[this.column]!];
+    if (width === undefined) return super.spelled(value);
+    this.column++;
+    this.integer(BigInt(value.toString()), width);
+  }
+
   protected override cell(bytes: Uint8Array, start: number, end: number): void {
     this.column++;
     super.cell(bytes, start, end);

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
-import { decline } from '../sql/errors.js';
-import { payloadLength } from './payload.js';
+import type { SecureContext } from 'node:tls';
+import { MyriadError } from '../sql/errors.js';
+import { frame, payloadLength } from './payload.js';
 import { FULL_PACKET, HEADER_BYTES } from './protocol.js';
 import { ConnectionClosed, SocketBuffer } from './socket-buffer.js';
 
@@ -17,15 +18,31 @@ export type IsLast = (bytes: Buffer, start: number, length: number) => boolean;
 /** Enough for the status flags of any OK packet. */
 const HEAD_BYTES = 24;
 /** The largest `max_allowed_packet` that a server accepts. */
-const LARGEST_MESSAGE = 2 ** 30;
+export const LARGEST_MESSAGE = 2 ** 30;
+
+export interface TlsOffer {
+  readonly context: SecureContext;
+  readonly required: boolean;
+}
 
 /** One end of a connection, in packets. It has one reader at a time, and holds little that nobody has asked for. */
 export class PacketSocket extends SocketBuffer {
   /** The sequence id that an answer to the last message starts with. */
   nextSequence = 0;
+  /** Set while closing it would lose its client some work, even if it is waiting for the client. */
+  holdsWork = false;
 
-  constructor(socket: Socket) {
+  constructor(
+    socket: Socket,
+    /** What a client may ask for when it logs in. */
+    readonly tls?: TlsOffer,
+  ) {
     super(socket.setNoDelay(true).setKeepAlive(true, 60_000));
+  }
+
+  /** The next payload of a login, where the two ends number their packets in turn. */
+  send(payload: Uint8Array): void {
+    this.write(frame(payload, this.nextSequence++));
   }
 
   async read(mostBytes = LARGEST_MESSAGE): Promise<Message> {
@@ -34,7 +51,7 @@ export class PacketSocket extends SocketBuffer {
       if (this.unread < HEADER_BYTES) await this.arrival(HEADER_BYTES);
       const length = payloadLength(this.peek(), 0);
       this.nextSequence = (this.peek()[3]! + 1) & 0xff;
-      if ((total += length) > mostBytes) decline(`Got a packet bigger than ${mostBytes} bytes`);
+      if ((total += length) > mostBytes) throw new MyriadError('packetTooLarge', `Got a packet bigger than ${mostBytes} bytes`);
       if (this.unread < HEADER_BYTES + length) await this.arrival(HEADER_BYTES + length);
       const packet = this.take(HEADER_BYTES + length);
       parts.push(packet);

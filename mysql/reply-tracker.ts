@@ -20,11 +20,16 @@ const FIRST_PHASES: Readonly<Record<number, Phase>> = {
   [Command.closeStatement]: 'done',
 };
 
-export function statusOfOk(bytes: Buffer, start = 0): number {
+/** In an OK packet, the count of warnings follows the status. */
+function offsetOfStatus(bytes: Buffer, start: number): number {
   const reader = new PayloadReader(bytes, start + 1);
   reader.lengthEncodedInteger(); // Affected rows.
   reader.lengthEncodedInteger(); // Last insert id.
-  return reader.integer(2);
+  return reader.at;
+}
+
+export function statusOfOk(bytes: Buffer, start = 0): number {
+  return bytes.readUInt16LE(offsetOfStatus(bytes, start));
 }
 
 /** Follows the server's reply to one command, to tell where it ends. */
@@ -34,6 +39,8 @@ export class ReplyTracker {
   failed = false;
   /** As for a CALL, or for several statements sent as one. */
   severalResults = false;
+  /** The count that ended the last result set. */
+  warnings = 0;
 
   private phase: Phase;
   private definitionsLeft = 0;
@@ -41,6 +48,8 @@ export class ReplyTracker {
   constructor(
     command: number,
     private readonly deprecateEof: boolean,
+    /** Added, in place, to the count that ends a result set. */
+    private readonly extraWarnings = 0,
   ) {
     this.phase = FIRST_PHASES[command] ?? 'single';
   }
@@ -57,7 +66,7 @@ export class ReplyTracker {
       this.phase = 'done';
     } else if (this.phase === 'rows') {
       // A row can start with the same byte, but only if its first value fills a packet.
-      if (marker === Marker.eof && length < FULL_PACKET) this.endResult(this.statusOfEof(bytes, start));
+      if (marker === Marker.eof && length < FULL_PACKET) this.endRows(bytes, start);
     } else if (this.phase === 'result' && marker === Marker.localFile) return true;
     else this.advance(bytes, start);
     return this.done;
@@ -92,6 +101,13 @@ export class ReplyTracker {
 
   private statusOfEof(bytes: Buffer, start: number): number {
     return this.deprecateEof ? statusOfOk(bytes, start) : bytes.readUInt16LE(start + 3);
+  }
+
+  private endRows(bytes: Buffer, start: number): void {
+    const at = this.deprecateEof ? offsetOfStatus(bytes, start) + 2 : start + 1;
+    this.warnings = Math.min(bytes.readUInt16LE(at) + this.extraWarnings, 0xffff);
+    bytes.writeUInt16LE(this.warnings, at);
+    this.endResult(this.statusOfEof(bytes, start));
   }
 
   private endResult(status: number): void {

@@ -1,6 +1,9 @@
+import { BinaryRowWriter } from './binary-rows.js';
 import type { PacketSocket } from './packet-socket.js';
-import { countPayloads, frame, integer, lengthEncoded, lengthEncodedInteger, numberPackets } from './payload.js';
+import { countPayloads, frame, integer, lengthEncodedInteger, numberPackets } from './payload.js';
 import { type ErrorReply, Marker } from './protocol.js';
+import { TextRowWriter } from './text-rows.js';
+import { wireTypeIn } from './wire-types.js';
 
 export type TextRow = readonly (string | Uint8Array | null)[];
 
@@ -33,12 +36,12 @@ export class ReplyWriter {
     this.send(this.deprecateEof ? this.okPayload(Marker.eof) : this.eofPayload());
   }
 
-  table(definitions: readonly Uint8Array[], rows: readonly TextRow[]): void {
+  /** A binary table's columns must be strings or integers. */
+  table(definitions: readonly Uint8Array[], rows: readonly TextRow[], binary = false): void {
     this.startResult(definitions);
-    for (const row of rows) {
-      const values = row.map((value) => (value === null ? integer(Marker.null, 1) : lengthEncoded(value)));
-      this.client.writeSoon(this.numbered(frame(Buffer.concat(values))));
-    }
+    const writer = binary ? new BinaryRowWriter(definitions.map(wireTypeIn)) : new TextRowWriter();
+    for (const row of rows) writer.spelledRow(row);
+    this.client.writeSoon(this.numbered(writer.take()));
     this.endOfRows();
   }
 

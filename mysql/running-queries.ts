@@ -13,12 +13,12 @@ const TIMEOUTS: Record<Dialect['flavor'], ErrorReply> = {
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The queries that run here and not on a server, by connection id, so that they can be stopped as a server's can. */
-export class RunningQueries {
-  private readonly controllers = new Map<number, AbortController>();
+export class RunningQueries<Id = number> {
+  private readonly controllers = new Map<Id, AbortController>();
 
   /** A timeout of 0 is none. */
   async run<T>(
-    connectionId: number,
+    connectionId: Id,
     dialect: Dialect,
     timeoutMs: number,
     work: (signal: AbortSignal) => Promise<T>,
@@ -35,7 +35,7 @@ export class RunningQueries {
     }
   }
 
-  interrupt(connectionId: number): void {
+  interrupt(connectionId: Id): void {
     this.controllers.get(connectionId)?.abort(new MyriadError('interrupted', 'Query execution was interrupted'));
   }
 }

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 
 const MOST_UNASKED_BYTES = 64 * 1024;
 const NOTHING = Buffer.alloc(0);
@@ -15,14 +16,28 @@ export class SocketBuffer {
   private chunks: Buffer[] = [];
   private reader: { bytes: number; resolve(): void; reject(error: Error): void } | undefined;
 
-  constructor(readonly socket: Socket) {
-    socket.on('data', (chunk: Buffer) => this.receive(chunk));
-    // Every error is followed by `close`.
-    socket.on('error', () => {});
-    socket.on('close', () => {
-      this.closed = true;
-      this.reader?.reject(new ConnectionClosed());
-    });
+  constructor(public socket: Socket) {
+    this.attach();
+  }
+
+  get secure(): boolean {
+    return this.socket instanceof TLSSocket;
+  }
+
+  /** Whether its reader has taken everything, and waits for more. */
+  get starved(): boolean {
+    return this.reader !== undefined && this.unread === 0;
+  }
+
+  /** Goes on over TLS, to which any bytes that have not been taken belong. */
+  wrap<Wrapped extends TLSSocket>(wrapper: (plain: Socket) => Wrapped): Wrapped {
+    if (this.closed) throw new ConnectionClosed();
+    const plain = this.socket.pause().removeAllListeners('data');
+    if (this.unread > 0) plain.unshift(this.take(this.unread));
+    const wrapped = wrapper(plain);
+    this.socket = wrapped;
+    this.attach();
+    return wrapped;
   }
 
   get congested(): boolean {
@@ -77,6 +92,16 @@ export class SocketBuffer {
     if (this.closed) throw new ConnectionClosed();
     if (this.socket.isPaused()) this.socket.resume();
     return new Promise((resolve, reject) => (this.reader = { bytes, resolve, reject }));
+  }
+
+  private attach(): void {
+    this.socket.on('data', (chunk: Buffer) => this.receive(chunk));
+    // Every error is followed by `close`.
+    this.socket.on('error', () => {});
+    this.socket.on('close', () => {
+      this.closed = true;
+      this.reader?.reject(new ConnectionClosed());
+    });
   }
 
   private receive(chunk: Buffer): void {

@@ -55,11 +55,25 @@ export class TextRowWriter {
     else this.splitRow();
   }
 
+  /** A whole row, from values as the text protocol spells them. */
+  spelledRow(values: readonly (string | Uint8Array | null)[]): void {
+    this.beginRow();
+    for (const value of values) {
+      if (value === null) this.null();
+      else this.spelled(Buffer.from(value));
+    }
+    this.endRow();
+  }
+
   /** Hands over the rows so far. */
   take(): Uint8Array {
     const packets = this.bytes.slice(0, this.at);
     this.at = 0;
     return packets;
+  }
+
+  protected spelled(value: Buffer): void {
+    this.cell(value, 0, value.length);
   }
 
   protected cell(bytes: Uint8Array, start: number, end: number): void {

@@ -1,35 +1,69 @@
 import type { Message } from '../mysql/packet-socket.js';
 import { Command } from '../mysql/protocol.js';
+import { MyriadError } from '../sql/errors.js';
 import type { ProxyConnection } from './connection.js';
-import { relayAuthentication } from './login.js';
-import { serveQuery } from './query.js';
+import { serveKill } from './kill.js';
+import { applyEndpoint } from './login/admission.js';
+import { changeUser } from './login/log-in.js';
+import { serveStatementCommand } from './prepared/commands.js';
+import { servePrepare } from './prepared/prepare.js';
+import { serveStatement } from './query.js';
+import { Statement } from './statement.js';
 
 /** Takes commands one at a time, so those that a client sends ahead wait their turn. */
 export async function serveCommands(connection: ProxyConnection): Promise<void> {
-  const { client, source, endpoint, login } = connection;
-  source.socket.once('close', () => endpoint.running.interrupt(login.connectionId));
+  const { client, source, proxy } = connection;
+  source.socket.once('close', () => {
+    proxy.running.interrupt(connection.key);
+    // A server may say why it hangs up on an idle connection.
+    client.write(source.take(source.unread));
+    client.close();
+  });
   client.socket.once('close', () => {
-    endpoint.running.interrupt(login.connectionId);
+    proxy.running.interrupt(connection.key);
     // Commands that were sent just before leaving still run, as they would on the source.
-    if (client.unread === 0) source.close();
+    if (client.unread === 0 && client.holdsWork) source.close();
   });
   for (;;) {
-    const message = await client.read();
-    const command = message.payload[0] ?? 0;
-    if (command === Command.query) await serveQuery(connection, message);
-    else if (command === Command.changeUser) await changeUser(connection, message);
-    else {
-      const { status } = await connection.relay(command, message.packets);
-      if (command === Command.quit) return;
-      if (command === Command.initDatabase) connection.state.sessionIsStale = true;
-      if (command === Command.resetConnection && status !== undefined) connection.reset(status);
-    }
+    client.holdsWork = connection.state.holdsWork;
+    const message = await client.read(connection.account.mostBytes);
+    client.holdsWork = true;
+    await serveCommand(connection, message);
+    if (message.payload[0] === Command.quit) return;
   }
 }
 
-async function changeUser(connection: ProxyConnection, { packets }: Message): Promise<void> {
-  connection.source.write(packets);
-  const status = await relayAuthentication(connection.client, connection.source);
-  // MariaDB clears the session even when it refuses the new user.
-  connection.reset(status ?? connection.login.status);
+function serveCommand(connection: ProxyConnection, message: Message): Promise<unknown> {
+  const { payload, packets } = message;
+  const command = payload[0] ?? 0;
+  switch (command) {
+    case Command.query:
+      return serveStatement(new Statement(connection, payload.subarray(1), packets));
+    case Command.prepare:
+      return servePrepare(connection, message);
+    case Command.execute:
+    case Command.sendLongData:
+    case Command.resetStatement:
+    case Command.closeStatement:
+    case Command.fetch:
+      return serveStatementCommand(connection, message);
+    case Command.changeUser:
+      return changeUser(connection, message);
+    case Command.resetConnection:
+      return resetConnection(connection, packets);
+    case Command.processKill:
+      if (payload.length === 5) return serveKill(new Statement(connection, Buffer.from(`KILL ${payload.readUInt32LE(1)}`)));
+      break;
+    case Command.initDatabase:
+      connection.state.sessionIsStale = true;
+  }
+  return connection.relay(command, packets);
+}
+
+async function resetConnection(connection: ProxyConnection, packets: Buffer): Promise<void> {
+  const { status } = await connection.relay(Command.resetConnection, packets);
+  if (status === undefined) return;
+  connection.reset(status);
+  const trouble = await applyEndpoint(connection);
+  if (trouble !== undefined) throw new MyriadError('unavailable', `After the reset, ${trouble}`);
 }

@@ -43,9 +43,10 @@ const endpoint = z.strictObject({
   catchUpSeconds: z.number().positive().max(3600).default(10),
   /** The default of `parallel_consistency`. */
   consistency: z.enum(['GLOBAL', 'EVENTUAL']).optional(),
-  /** With `error`, a heavy query never reaches the source, whatever a session sets. */
+  /** `error` turns `parallel_fallback` off. */
   fallback: z.enum(['source', 'error']).default('source'),
   isolation: z.enum(['source', 'READ-COMMITTED']).default('source'),
+  /** Off, neither SET nor a hint sends a query to the engines. */
   parallel: z.boolean().default(true),
   parameters,
   /** The most engine nodes that one query may use. Absent is all of them. */

@@ -1,12 +1,17 @@
 import { MyriadError } from '../sql/errors.js';
+import { TABLELESS } from './route.js';
 import type { Statement } from './statement.js';
 
 const FROM = /\bfrom\b/i;
 
-/** Runs a SELECT on the source, or an edited copy of it. */
+/** Runs a SELECT or its EXPLAIN on the source, or an edited copy of it. */
 export async function leaveToSource(statement: Statement, reason: string, edited?: string): Promise<void> {
-  const { connection } = statement;
-  const { failed } = await statement.relay(edited);
+  const { connection, explain } = statement;
+  if (explain && reason !== TABLELESS.reason) {
+    const { code, message } = notParallel(reason);
+    statement.warnings = [...statement.warnings, { level: 'Note', code, message }];
+  }
+  const { failed } = await statement.relay(explain && !statement.binary ? inSourcesWords(statement, edited) : edited);
   if (!failed && FROM.test(statement.text)) connection.state.afterTableRead();
   // The reason may tell of a table that the source has just refused this user.
   connection.recordSelect({ engine: 'source', reason: failed ? '' : reason });
@@ -15,5 +20,18 @@ export async function leaveToSource(statement: Statement, reason: string, edited
 /** What `parallel_fallback=OFF` does instead. */
 export function refuse({ connection }: Statement, reason: string): void {
   connection.variables.lastQuery = { engine: 'source', reason };
-  connection.reply().error(new MyriadError('declined', `The query cannot run in parallel: ${reason}`));
+  connection.state.offloaded = connection.state.warnings = undefined;
+  connection.reply().error(notParallel(reason));
+}
+
+function notParallel(reason: string): MyriadError {
+  return new MyriadError('declined', `The query cannot run in parallel: ${reason}`);
+}
+
+/** MariaDB has no FORMAT=TREE, and says ANALYZE for EXPLAIN ANALYZE. */
+function inSourcesWords(statement: Statement, edited: string | undefined): string | undefined {
+  const { analyze, format, end } = statement.explain!;
+  const isForeign = statement.connection.login.dialect.flavor === 'mariadb' && (analyze || format === 'TREE');
+  if (!isForeign || !statement.isWhole || !/^(?:TREE|JSON|TRADITIONAL)$/.test(format ?? 'TREE')) return edited;
+  return `${analyze ? 'ANALYZE' : 'EXPLAIN'} ${format === 'JSON' ? 'FORMAT=JSON ' : ''}${(edited ?? statement.text).slice(end)}`;
 }

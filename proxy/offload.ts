@@ -4,33 +4,48 @@ import { failureOf } from '../mysql/running-queries.js';
 import { log } from '../service/log.js';
 import { decline, MyriadError } from '../sql/errors.js';
 import { leaveToSource, refuse } from './fall-back.js';
+import { ownDefinitions } from './own-columns.js';
 import type { Statement } from './statement.js';
 
 const FALLBACK_WAIT_MS = 30_000;
 
-/** Runs a query that has passed its preflight on the engine, and sends its rows under the source's column definitions. */
-export async function offload(
-  statement: Statement,
-  query: Query,
-  definitions: readonly Buffer[],
-  timeoutMs: number,
-): Promise<void> {
-  const { connection, message } = statement;
-  const { endpoint, login } = connection;
+/** A query that has passed its preflight. */
+export interface Checked {
+  readonly query: Query;
+  /** The source's. An EXPLAIN has the engine's own columns instead. */
+  readonly definitions: readonly Buffer[] | undefined;
+  readonly timeoutMs: number;
+  /** How many the source raised in reading it. */
+  readonly sourceWarnings: number;
+}
+
+/** Runs the query on the engine, and sends its rows as if the source had. */
+export async function offload(statement: Statement, checked: Checked): Promise<void> {
+  const { query, definitions, timeoutMs, sourceWarnings } = checked;
+  const { connection, bytes } = statement;
+  const { state, proxy } = connection;
   if (connection.client.closed) return;
-  await endpoint.running.run(login.connectionId, login.dialect, timeoutMs, async (signal) => {
+  state.offloaded = state.warnings = undefined;
+  await connection.interruptibly(timeoutMs, async (signal) => {
     const reply = connection.reply();
     let result: QueryResult;
     try {
-      result = await endpoint.engine.execute(query, signal);
-      await checkTypes(result, definitions);
+      result = await proxy.engine.execute(query, signal);
+      if (definitions) await checkTypes(result, definitions);
     } catch (thrown) {
       if (signal.aborted) return reply.error(failureOf(thrown, signal));
       return fallBack(statement, query, MyriadError.from(thrown), signal);
     }
-    connection.recordSelect({ engine: 'parallel', workers: result.workers });
-    connection.state.offloaded = message.packets;
-    await reply.stream(definitions, result.rows).catch((thrown: unknown) => reply.error(failureOf(thrown, signal)));
+    const { workers, nodes, warnings, columns } = result;
+    connection.recordSelect({ engine: 'parallel', workers, nodes });
+    reply.warnings = sourceWarnings + warnings.length;
+    if (warnings.length > 0) state.warnings = { ours: warnings, count: reply.warnings };
+    try {
+      const rows = await reply.stream(definitions ?? ownDefinitions(columns, query.session), result.rows);
+      if (definitions) state.offloaded = { bytes, rows };
+    } catch (thrown) {
+      reply.error(failureOf(thrown, signal));
+    }
   });
 }
 
@@ -45,8 +60,8 @@ async function checkTypes({ columns, rows }: QueryResult, definitions: readonly 
 /** For a failure before the first row, when the client has seen nothing yet. */
 async function fallBack(statement: Statement, query: Query, error: MyriadError, signal: AbortSignal): Promise<void> {
   const { connection } = statement;
-  const { name, metrics, fallbackSlots } = connection.endpoint;
-  metrics.fallbacks.inc({ endpoint: name, fault: error.fault });
+  const { metrics, fallbackSlots } = connection.proxy;
+  metrics.countFallback(connection.endpoint.name, error.fault);
   // The message may quote a value, whereas the stack's frames cannot.
   if (error.fault === 'bug') log(`The engine failed ${error.stack?.match(/^\s+(at .*)$/m)?.[1] ?? 'internally'}`);
   // The user's own mistake, such as an overflow, gets the source's own error.

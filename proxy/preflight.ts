@@ -1,9 +1,9 @@
-import { frameCommand } from '../mysql/payload.js';
+import { frameCommand, integer } from '../mysql/payload.js';
 import { Command } from '../mysql/protocol.js';
 import type { TableName } from '../sql/schema.js';
-import type { ProxyConnection } from './connection.js';
 import { type Prepared, readPrepared, readTable, type Refusal, type Table } from './source-replies.js';
 import { readSession, sessionQuery, type SourceSession } from './source-session.js';
+import type { Statement } from './statement.js';
 
 const TABLE_ACCESS_DENIED = 1142;
 
@@ -27,8 +27,7 @@ function isBaseTable(shown: Table | Refusal): boolean {
 
 /** Asks the client's own source connection, in one round trip, all that we must know before answering in its place. */
 export async function preflight(
-  connection: ProxyConnection,
-  statement: Buffer,
+  { connection, bytes, explain }: Statement,
   tables: readonly TableName[],
 ): Promise<Preflight> {
   const { source, state, login } = connection;
@@ -37,6 +36,8 @@ export async function preflight(
     const sql = Buffer.from(`SHOW CREATE TABLE ${table}`);
     return frameCommand(Command.query, state.session?.charset?.encode(sql) ?? sql);
   });
+  // The source may not know the format that was asked for.
+  const statement = explain ? Buffer.concat([Buffer.from('EXPLAIN '), bytes.subarray(explain.end)]) : bytes;
   // The PREPARE goes last, so that SHOW WARNINGS reports on the client's statement.
   source.write(Buffer.concat([...shows, sessionQuery(login.dialect), frameCommand(Command.prepare, statement)]));
 
@@ -45,5 +46,9 @@ export async function preflight(
     if (isBaseTable(await readTable(connection))) state.unshadowed.add(table);
     else shadowed = table;
   }
-  return { shadowed, session: await readSession(connection), prepared: await readPrepared(connection) };
+  const session = await readSession(connection);
+  const prepared = await readPrepared(connection);
+  // Closing has no reply to wait for.
+  if (prepared.kind === 'prepared') source.writeSoon(frameCommand(Command.closeStatement, integer(prepared.id, 4)));
+  return { shadowed, session, prepared };
 }

@@ -1,42 +1,78 @@
-import { connect } from 'node:net';
-import { LOGIN_TIMEOUT_MS } from '../mysql/handshake.js';
-import { PacketSocket } from '../mysql/packet-socket.js';
+import type { EngineClient } from '../engine-node/client.js';
+import type { PacketSocket } from '../mysql/packet-socket.js';
+import { frameCommand } from '../mysql/payload.js';
+import { Command } from '../mysql/protocol.js';
 import { RunningQueries } from '../mysql/running-queries.js';
+import { log } from '../service/log.js';
+import type { Metrics } from '../service/metrics.js';
 import { Slots } from '../service/slots.js';
-import type { ParallelSettings } from '../sql/settings.js';
+import { MyriadError } from '../sql/errors.js';
+import type { StoreClient } from '../store/client.js';
+import { Backends } from './backends/backends.js';
 import { serveCommands } from './commands.js';
-import { ProxyConnection } from './connection.js';
 import type { Endpoint } from './endpoint.js';
 import { LightShapes } from './light-shapes.js';
-import { relayLogin } from './login.js';
+import { logIn } from './login/log-in.js';
+import { ProxyMetrics } from './metrics.js';
 
 const MOST_HEAVY_FALLBACKS = 8;
+const QUIT = frameCommand(Command.quit, Buffer.alloc(0));
 
-/** Stands before one source, on any number of ports. */
+/** Carries the keys of killed connections to every other proxy of a cluster. */
+export interface KillChannel {
+  announce(key: string): Promise<void>;
+  listen(onKill: (key: string) => void): void;
+}
+
+export interface ProxyParts {
+  /** `mysql://user:password@host:port` of the primary. */
+  readonly source: string;
+  readonly engine: EngineClient;
+  readonly store: Pick<StoreClient, 'tables'>;
+  readonly metrics: Metrics;
+  readonly kills?: KillChannel | undefined;
+}
+
+/** Stands before one source and its replicas. It holds what all its endpoints and connections share. */
 export class SourceProxy {
-  private readonly shared: Omit<Endpoint, 'name' | 'defaults'>;
+  readonly engine: EngineClient;
+  readonly store: ProxyParts['store'];
+  readonly backends: Backends;
+  readonly metrics: ProxyMetrics;
+  readonly running = new RunningQueries<string>();
+  readonly lightShapes = new LightShapes();
+  /** Caps the heavy queries that fall back at once, so that an engine outage cannot flatten the source. */
+  readonly fallbackSlots = new Slots(MOST_HEAVY_FALLBACKS);
 
-  constructor(parts: Pick<Endpoint, 'source' | 'engine' | 'metrics'>) {
-    this.shared = {
-      ...parts,
-      running: new RunningQueries(),
-      lightShapes: new LightShapes(),
-      fallbackSlots: new Slots(MOST_HEAVY_FALLBACKS),
-    };
+  private readonly kills: KillChannel | undefined;
+
+  constructor({ source, engine, store, metrics, kills }: ProxyParts) {
+    [this.engine, this.store, this.kills] = [engine, store, kills];
+    this.backends = new Backends(source);
+    this.metrics = new ProxyMetrics(metrics, this.backends);
+    kills?.listen((key) => this.running.interrupt(key));
   }
 
   /** Serves one client over a source connection of its own, until either side leaves. */
-  async serve(client: PacketSocket, name: string, defaults: ParallelSettings): Promise<void> {
-    const endpoint = { ...this.shared, name, defaults };
-    const source = new PacketSocket(connect(endpoint.source));
-    const loginTimer = setTimeout(() => source.socket.destroy(), LOGIN_TIMEOUT_MS);
+  async serve(client: PacketSocket, endpoint: Endpoint): Promise<void> {
+    client.holdsWork = true;
+    const { backend, link } = await this.backends.connect(endpoint.config);
+    const { source } = link;
     try {
-      const login = await relayLogin(client, source);
-      clearTimeout(loginTimer);
-      if (login) await serveCommands(new ProxyConnection(endpoint, client, source, login));
+      const connection = await logIn(this, endpoint, client, backend, link);
+      if (connection) await serveCommands(connection);
     } finally {
-      clearTimeout(loginTimer);
+      // The source logs a warning for each connection that just vanishes.
+      if (!client.holdsWork) source.write(QUIT);
       source.close();
     }
+  }
+
+  /** Stops what this proxy or another is doing for a connection. */
+  async interrupt(key: string): Promise<void> {
+    this.running.interrupt(key);
+    await this.kills?.announce(key).catch((thrown: unknown) => {
+      log(`Could not tell the other proxies of a KILL: ${MyriadError.from(thrown).message}`);
+    });
   }
 }

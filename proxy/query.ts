@@ -1,35 +1,24 @@
-import type { Message } from '../mysql/packet-socket.js';
-import { Command } from '../mysql/protocol.js';
-import { ReplyTracker } from '../mysql/reply-tracker.js';
-import { opensSelect, parseKill } from '../sql/variables/statements.js';
-import type { ProxyConnection } from './connection.js';
-import { serveSelect } from './select.js';
-import { Statement } from './statement.js';
-import { serveSet, serveShow } from './variables.js';
+import { opensExplain } from '../sql/variables/explain.js';
+import { opensSelect } from '../sql/variables/statements.js';
+import { Replica } from './backends/replica.js';
+import { awaitReplica } from './catch-up.js';
+import { restoreFoundRows } from './found-rows.js';
+import { serveKill } from './kill.js';
+import { serveExplain, serveSelect } from './select.js';
+import { serveShow } from './show.js';
+import type { Statement } from './statement.js';
+import { serveSet } from './variables.js';
 
 const FOUND_ROWS = /\bfound_rows\s*\(/i;
 
-export async function serveQuery(connection: ProxyConnection, message: Message): Promise<void> {
-  const statement = new Statement(connection, message);
-  const { keyword, text } = statement;
+export async function serveStatement(statement: Statement): Promise<unknown> {
+  const { connection, keyword, text } = statement;
   const { offloaded } = connection.state;
-  if (offloaded && FOUND_ROWS.test(text)) await repeatOnSource(connection, offloaded);
-  if (opensSelect(keyword)) await serveSelect(statement);
-  else if (keyword === 'SET') await serveSet(statement);
-  else if (keyword === 'SHOW') await serveShow(statement);
-  else if (keyword === 'KILL') await serveKill(statement);
-  else await statement.relay();
-}
-
-/** The source counts only the rows that it found itself. */
-async function repeatOnSource({ source, login }: ProxyConnection, query: Buffer): Promise<void> {
-  source.write(query);
-  await source.relay(undefined, new ReplyTracker(Command.query, login.deprecateEof).isLast);
-}
-
-/** The source decides who may kill what. To it, a connection whose query we are running is idle. */
-async function serveKill(statement: Statement): Promise<void> {
-  const kill = parseKill(statement.tokens() ?? []);
-  const { failed } = await statement.relay();
-  if (kill && !failed) statement.connection.endpoint.running.interrupt(kill.connectionId);
+  if (connection.backend instanceof Replica && !(await awaitReplica(statement))) return;
+  if (offloaded && FOUND_ROWS.test(text)) await restoreFoundRows(connection, offloaded);
+  if (opensSelect(keyword)) return serveSelect(statement);
+  if (opensExplain(keyword)) return serveExplain(statement);
+  if (keyword === 'SET') return serveSet(statement);
+  if (keyword === 'SHOW') return serveShow(statement);
+  return keyword === 'KILL' ? serveKill(statement) : statement.relay();
 }

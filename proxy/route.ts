@@ -1,13 +1,12 @@
-import type { Query } from '../engine-node/client.js';
-import { MyriadError } from '../sql/errors.js';
+import type { Assessment, Query } from '../engine-node/client.js';
+import { decline, MyriadError } from '../sql/errors.js';
 import { applyHints, type Hinted } from '../sql/hints.js';
 import type { TableName } from '../sql/schema.js';
 import type { ParallelSettings } from '../sql/settings.js';
-import { digestOf } from '../sql/syntax/digest.js';
-import { sessionForRouting, type SourceSession } from './source-session.js';
+import { refreshSession, type SourceSession } from './source-session.js';
 import { MOST_EXAMINED_BYTES, type Statement } from './statement.js';
 
-interface Heavy {
+export interface Heavy {
   readonly kind: 'heavy';
   readonly query: Query;
   readonly tables: readonly TableName[];
@@ -23,61 +22,81 @@ export type Route =
   /** Declined, with `parallel_fallback` off. */
   | { readonly kind: 'refuse'; readonly reason: string };
 
-const TABLELESS: Route = { kind: 'source', reason: 'the query reads no user table' };
+export const TABLELESS = { kind: 'source', reason: 'the query reads no user table' } as const;
 const LIGHT: Route = { kind: 'source', reason: 'the query is below the thresholds for parallelism' };
 const FROM = /from\b/i;
 /** A statement of ours on the connection would change these. */
 const ABOUT_LAST_STATEMENT = /\b(?:found_rows|row_count)\s*\(|\b(?:warning|error)_count\b/i;
 
+export function mayBeRouted(text: string): boolean {
+  return FROM.test(text) && !ABOUT_LAST_STATEMENT.test(text);
+}
+
 function declined(settings: ParallelSettings, reason: string): Route {
   return { kind: settings.parallel_fallback ? 'source' : 'refuse', reason };
 }
 
-/** Decides where a SELECT should run, making the cheapest tests first. */
-export async function route(statement: Statement): Promise<Route> {
+/** Decides where a SELECT should run, making the cheapest tests first. Most need no waiting, and get no promise. */
+export function route(statement: Statement): Route | Promise<Route> {
   const { connection, text } = statement;
-  const { state } = connection;
+  const { state, endpoint } = connection;
+  if (!FROM.test(text)) return TABLELESS;
+  if (!endpoint.config.parallel) return { kind: 'source', reason: 'parallel query is off on this endpoint' };
   const hinted = applyHints(text, state.syntax, connection.variables.settings);
   const { settings } = hinted;
-  if (!FROM.test(text)) return TABLELESS;
   if (settings.max_parallel_degree === 0) return { kind: 'source', reason: 'max_parallel_degree is 0' };
   // Without fallback, a light query must still be told from a heavy one.
-  if (state.obstacle && settings.parallel_fallback) return declined(settings, state.obstacle);
+  const { obstacle } = state;
+  if (obstacle && settings.parallel_fallback) return declined(settings, obstacle);
   if (!statement.isWhole) return declined(settings, `the query is longer than ${MOST_EXAMINED_BYTES} bytes`);
   if (ABOUT_LAST_STATEMENT.test(text)) return declined(settings, 'the query asks about the statement before it');
+  if (!state.sessionIsStale) return routeByShape(statement, state.session!, hinted);
+  return refreshSession(connection).then((session) =>
+    session ? route(statement) : declined(settings, "the connection's variables could not be read"),
+  );
+}
 
-  const session = await sessionForRouting(connection);
-  if (!session) return declined(settings, "the connection's variables could not be read");
-  const sql = session.charset?.decode(statement.bytes);
-  if (sql === undefined) return declined(settings, 'the query is not text in a character set that Myriad reads');
-  return assess(statement, sql, session, hinted);
+function routeByShape(statement: Statement, session: SourceSession, hinted: Hinted): Route | Promise<Route> {
+  const { settings } = hinted;
+  const shape = settings.force_parallel_mode || !session.charset ? undefined : statement.shape(session);
+  const thresholds = `${settings.records_threshold_for_parallelism} ${settings.cost_threshold_for_parallelism}`;
+  const key = shape && `${session.reading} ${thresholds} ${shape}`;
+  if (!key || !statement.connection.proxy.lightShapes.has(key)) return assess(statement, session, hinted, key);
+  statement.onlyReads = true;
+  return LIGHT;
 }
 
 async function assess(
-  { connection }: Statement,
-  sql: string,
-  { session, reading }: SourceSession,
+  statement: Statement,
+  source: SourceSession,
   { settings, timeoutMs, foreignVariable }: Hinted,
+  shapeKey: string | undefined,
 ): Promise<Route> {
-  const { engine, lightShapes } = connection.endpoint;
-  const thresholds = `${settings.records_threshold_for_parallelism} ${settings.cost_threshold_for_parallelism}`;
-  const shape = settings.force_parallel_mode ? undefined : `${reading} ${thresholds} ${digestOf(sql, session)}`;
-  if (shape !== undefined && lightShapes.has(shape)) return LIGHT;
-
-  const query = { sql, session, settings };
-  const assessment = await engine
-    .assess(query)
-    .catch((thrown: unknown) => ({ kind: 'declined', reason: MyriadError.from(thrown).message }) as const);
+  const { proxy, endpoint, state } = statement.connection;
+  const { session, reading, charset } = source;
+  let query: Query;
+  let assessment: Assessment;
+  try {
+    statement.bind(source);
+    const sql = charset?.decode(statement.bytes) ?? decline('the query is not text in a character set that Myriad reads');
+    query = { sql, session, settings, workload: endpoint.config.workload, mostNodes: endpoint.config.maxNodes };
+    assessment = await proxy.engine.assess(query);
+  } catch (thrown) {
+    return declined(settings, MyriadError.from(thrown).message);
+  }
+  statement.onlyReads = assessment.kind === 'light' || assessment.kind === 'heavy';
   switch (assessment.kind) {
     case 'tableless':
       return TABLELESS;
     case 'light':
-      if (shape !== undefined && assessment.always) lightShapes.add(shape);
+      statement.warnings = assessment.warnings ?? [];
+      if (shapeKey && assessment.always && statement.warnings.length === 0) proxy.lightShapes.add(shapeKey);
       return LIGHT;
     case 'declined':
+      statement.warnings = assessment.warnings ?? [];
       return declined(settings, assessment.reason);
     case 'heavy':
-      if (connection.state.obstacle) return declined(settings, connection.state.obstacle);
+      if (state.obstacle) return declined(settings, state.obstacle);
       if (foreignVariable) return declined(settings, `a hint sets ${foreignVariable}`);
       return { kind: 'heavy', query, tables: assessment.tables, reading, hintedTimeoutMs: timeoutMs };
   }

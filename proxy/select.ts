@@ -1,35 +1,60 @@
+import { BINARY_ROWS, type RowFormat, TEXT_ROWS } from '../mysql/row-format.js';
+import { wireTypeIn } from '../mysql/wire-types.js';
+import { readExplainPrefix } from '../sql/variables/explain.js';
+import { catchUp } from './catch-up.js';
 import { leaveToSource, refuse } from './fall-back.js';
 import { offload } from './offload.js';
 import { preflight } from './preflight.js';
-import { route, type Route } from './route.js';
+import { type Heavy, route, type Route } from './route.js';
+import type { Prepared } from './source-replies.js';
+import type { SourceSession } from './source-session.js';
 import type { Statement } from './statement.js';
-import { withSettingValues } from './variables.js';
+import { withOwnValues } from './variables.js';
 
 /** The statement cannot be prepared, or too many are prepared already. Neither says that it would fail if run. */
 const UNPREPARABLE = [1295, 1461];
 /** Several statements sent as one can run, but preparing them is a syntax error. */
 const SYNTAX_ERROR = 1064;
+const INTERRUPTED = 1317;
 
-export async function serveSelect(statement: Statement): Promise<void> {
-  const edited = withSettingValues(statement);
+export function serveSelect(statement: Statement): Promise<void> {
+  const edited = statement.binary ? undefined : withOwnValues(statement);
   if (edited !== undefined) return leaveToSource(statement, 'the query reads a variable', edited);
-  return follow(statement, await route(statement));
+  const chosen = route(statement);
+  return 'then' in chosen ? chosen.then((found) => follow(statement, found)) : follow(statement, chosen);
 }
 
-async function follow(statement: Statement, chosen: Route): Promise<void> {
-  if (chosen.kind === 'source') return leaveToSource(statement, chosen.reason);
+/** The EXPLAIN of a SELECT goes where the SELECT would. */
+export function serveExplain(statement: Statement): Promise<unknown> {
+  statement.explain = readExplainPrefix(statement.text, statement.connection.state.syntax);
+  return statement.explain ? serveSelect(statement) : statement.relay();
+}
 
-  // Even a refusal waits for the source's verdict: bad SQL gets the source's own error, and a reason may name a table.
+function follow(statement: Statement, chosen: Route): Promise<void> {
+  return chosen.kind === 'source' ? leaveToSource(statement, chosen.reason) : check(statement, chosen);
+}
+
+/** Even a refusal waits for the source's verdict: bad SQL gets the source's own error, and a reason may name a table. */
+async function check(statement: Statement, chosen: Exclude<Route, { kind: 'source' }>): Promise<void> {
   const { connection } = statement;
-  const checked = await preflight(connection, statement.bytes, chosen.kind === 'heavy' ? chosen.tables : []);
-  const { prepared, session, shadowed } = checked;
-  if (prepared.kind === 'error' ? prepared.code === SYNTAX_ERROR : prepared.parameters > 0) {
-    return leaveToSource(statement, 'the text is not one complete statement');
+  if (chosen.kind === 'heavy' && chosen.query.settings.parallel_consistency === 'EVENTUAL') {
+    // The mirror follows the primary, so a replica's older privileges must not open it. GLOBAL has waited already.
+    const patienceMs = Math.min(chosen.query.settings.pq_max_queuing_time, connection.endpoint.config.catchUpSeconds * 1000);
+    const failure = await catchUp(connection, patienceMs);
+    if (failure?.code === INTERRUPTED) return connection.reply().error(failure);
+    if (failure) return giveUp(statement, chosen, 'the replica is too far behind to check privileges');
   }
+  const { prepared, session, shadowed } = await preflight(statement, chosen.kind === 'heavy' ? chosen.tables : []);
+  const isIncomplete = prepared.kind === 'error' ? prepared.code === SYNTAX_ERROR : prepared.parameters.length > 0;
+  if (isIncomplete && !statement.binary) return leaveToSource(statement, 'the text is not one complete statement');
   if (prepared.kind === 'error') {
-    if (UNPREPARABLE.includes(prepared.code))
+    // A literal can be an error where a parameter is not.
+    const mayBeOurDoing = statement.binary && (isIncomplete || mayFallBack(chosen));
+    if (mayBeOurDoing || UNPREPARABLE.includes(prepared.code)) {
       return giveUp(statement, chosen, 'the source would not prepare the query');
+    }
     connection.recordSelect({ engine: 'source', reason: '' });
+    connection.state.offloaded = connection.state.warnings = undefined;
     return connection.reply().send(prepared.payload);
   }
   if (chosen.kind === 'refuse') return refuse(statement, chosen.reason);
@@ -42,14 +67,26 @@ async function follow(statement: Statement, chosen: Route): Promise<void> {
   const obstacle = connection.state.obstacle ?? session.obstacle;
   if (obstacle) return giveUp(statement, chosen, obstacle);
   if (shadowed) return giveUp(statement, chosen, `a temporary table may hide ${shadowed}`);
-  const query = { ...chosen.query, session: session.session, startedAt: session.readAt };
+  return runChecked(statement, chosen, session, prepared);
+}
+
+function runChecked(statement: Statement, chosen: Heavy, session: SourceSession, prepared: Prepared): Promise<void> {
+  const definitions = statement.explain ? undefined : statement.named(prepared.definitions);
+  if (!definitions && !statement.explain) return giveUp(statement, chosen, 'its columns have changed since PREPARE');
+  const binary: RowFormat = definitions ? { protocol: 'binary', wireTypes: definitions.map(wireTypeIn) } : BINARY_ROWS;
+  const rowFormat = statement.binary ? binary : TEXT_ROWS;
+  const query = { ...chosen.query, session: session.session, startedAt: session.readAt, rowFormat };
   // MariaDB reads the hint as a comment until version 12.
-  const { flavor, version } = connection.login.dialect;
+  const { flavor, version } = statement.connection.login.dialect;
   const hintedTimeoutMs = flavor === 'mysql' || version >= 120000 ? chosen.hintedTimeoutMs : undefined;
-  return offload(statement, query, prepared.definitions, hintedTimeoutMs || session.timeoutMs);
+  const timeoutMs = hintedTimeoutMs || session.timeoutMs;
+  return offload(statement, { query, definitions, timeoutMs, sourceWarnings: prepared.warnings });
+}
+
+function mayFallBack(chosen: Route): boolean {
+  return chosen.kind === 'heavy' && chosen.query.settings.parallel_fallback;
 }
 
 async function giveUp(statement: Statement, chosen: Route, reason: string): Promise<void> {
-  const mayFallBack = chosen.kind === 'heavy' && chosen.query.settings.parallel_fallback;
-  return mayFallBack ? leaveToSource(statement, reason) : refuse(statement, reason);
+  return mayFallBack(chosen) ? leaveToSource(statement, reason) : refuse(statement, reason);
 }

@@ -12,6 +12,7 @@ export interface Refusal {
   readonly payload: Buffer;
 }
 
+/** An OK is a table without columns. */
 export interface Table {
   readonly kind: 'table';
   readonly definitions: readonly Buffer[];
@@ -20,8 +21,12 @@ export interface Table {
 
 export interface Prepared {
   readonly kind: 'prepared';
+  readonly id: number;
+  readonly parameters: readonly Buffer[];
   readonly definitions: readonly Buffer[];
-  readonly parameters: number;
+  readonly warnings: number;
+  /** The whole reply. */
+  readonly payloads: readonly Buffer[];
 }
 
 async function readPayloads(connection: ProxyConnection, command: number): Promise<Buffer[] | Refusal> {
@@ -33,11 +38,11 @@ async function readPayloads(connection: ProxyConnection, command: number): Promi
     reply.isLast(payload, 0, payload.length);
     payloads.push(payload);
   }
-  connection.state.status = reply.status ?? connection.state.status;
+  if (reply.status !== undefined) connection.state.status = reply.status;
   return payloads;
 }
 
-/** The reply to a statement that returns one result set. */
+/** The reply to a statement that returns one result set or none. */
 export async function readTable(connection: ProxyConnection): Promise<Table | Refusal> {
   const payloads = await readPayloads(connection, Command.query);
   if (!Array.isArray(payloads)) return payloads;
@@ -50,13 +55,34 @@ export async function readTable(connection: ProxyConnection): Promise<Table | Re
   return { kind: 'table', definitions, rows };
 }
 
-/** The reply to a PREPARE. The statement is closed again, which has no reply to wait for. */
+export function ask(connection: ProxyConnection, sql: string | Buffer): Promise<Table | Refusal> {
+  connection.source.write(frameCommand(Command.query, Buffer.from(sql)));
+  return readTable(connection);
+}
+
+/** The casts and the LIMIT keep the reply the same under any `character_set_results` and `sql_select_limit`. */
+export function valuesQuery(expressions: readonly string[]): string {
+  return `SELECT ${expressions.map((value) => `CAST(${value} AS BINARY) v`).join(', ')} LIMIT 1`;
+}
+
+/** Undefined if the source will not say, as when a password has expired. */
+export function valuesOf(reply: Table | Refusal): (string | undefined)[] | undefined {
+  return reply.kind === 'table' ? reply.rows[0]?.map((value) => value?.toString()) : undefined;
+}
+
 export async function readPrepared(connection: ProxyConnection): Promise<Prepared | Refusal> {
   const payloads = await readPayloads(connection, Command.prepare);
   if (!Array.isArray(payloads)) return payloads;
   const reader = new PayloadReader(payloads[0]!, 1);
-  const [id, columns, parameters] = [reader.bytes(4), reader.integer(2), reader.integer(2)];
-  connection.source.writeSoon(frameCommand(Command.closeStatement, id));
+  const [id, columns, parameters] = [reader.integer(4), reader.integer(2), reader.integer(2)];
+  reader.bytes(1);
   const end = payloads.length - (connection.login.deprecateEof ? 0 : 1);
-  return { kind: 'prepared', definitions: payloads.slice(end - columns, end), parameters };
+  return {
+    kind: 'prepared',
+    id,
+    parameters: payloads.slice(1, 1 + parameters),
+    definitions: payloads.slice(end - columns, end),
+    warnings: reader.integer(2),
+    payloads,
+  };
 }

@@ -3,7 +3,7 @@ import { Command } from '../mysql/protocol.js';
 import type { Dialect, Session } from '../sql/session.js';
 import { type Charset, findCharset } from '../sql/text/charset.js';
 import type { ProxyConnection } from './connection.js';
-import { readTable } from './source-replies.js';
+import { readTable, valuesOf, valuesQuery } from './source-replies.js';
 
 /** A source connection's variables. */
 export interface SourceSession {
@@ -16,6 +16,7 @@ export interface SourceSession {
   readonly readAt: number;
   /** 0 is none. */
   readonly timeoutMs: number;
+  readonly readCommitted: boolean;
   /** Why the engine must not answer under these variables. */
   readonly obstacle: string | undefined;
 }
@@ -53,9 +54,7 @@ export function sessionQuery({ flavor, version }: Dialect): Buffer {
       'CAST(ROUND(@@timestamp * 1000000) AS SIGNED)',
       ...ASSUMED.map(([name, value]) => `@@${name} = ${value}`),
     ];
-    // The casts and the LIMIT keep the reply the same under any character_set_results and sql_select_limit.
-    const sql = `SELECT ${values.map((value) => `CAST(${value} AS BINARY) v`).join(', ')} LIMIT 1`;
-    queries.set(key, frameCommand(Command.query, Buffer.from(sql)));
+    queries.set(key, frameCommand(Command.query, Buffer.from(valuesQuery(values))));
   }
   return queries.get(key)!;
 }
@@ -85,6 +84,7 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): S
     reading: JSON.stringify([database, sqlMode, client, collationConnection]),
     readAt: Number(readAt),
     timeoutMs: Number(timeoutMs),
+    readCommitted: isolation === 'READ-COMMITTED',
     obstacle:
       isolation === 'READ-UNCOMMITTED'
         ? 'the isolation level is READ UNCOMMITTED'
@@ -92,19 +92,15 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): S
   };
 }
 
-/** Undefined if the source will not say, as when a password has expired. */
 export async function readSession(connection: ProxyConnection): Promise<SourceSession | undefined> {
   const { state, login } = connection;
-  const reply = await readTable(connection);
-  const values = reply.kind === 'table' ? reply.rows[0]?.map((value) => value?.toString()) : undefined;
+  const values = valuesOf(await readTable(connection));
   state.session = values && sessionOf(login.dialect, values);
   state.sessionIsStale = !state.session;
   return state.session;
 }
 
-/** Costs a round trip only after a statement that may have changed how others are read. */
-export async function sessionForRouting(connection: ProxyConnection): Promise<SourceSession | undefined> {
-  if (!connection.state.sessionIsStale) return connection.state.session;
+export function refreshSession(connection: ProxyConnection): Promise<SourceSession | undefined> {
   connection.source.write(sessionQuery(connection.login.dialect));
   return readSession(connection);
 }

@@ -1,36 +1,56 @@
-import type { Message } from '../mysql/packet-socket.js';
+import type { Warning } from '../engine-node/client.js';
 import { frameCommand } from '../mysql/payload.js';
 import { Command } from '../mysql/protocol.js';
 import type { ReplyTracker } from '../mysql/reply-tracker.js';
+import { digestOf } from '../sql/syntax/digest.js';
 import { tokenize } from '../sql/syntax/lexer.js';
 import type { Token } from '../sql/syntax/token.js';
+import type { ExplainPrefix } from '../sql/variables/explain.js';
 import { firstKeyword, splitStatements } from '../sql/variables/statements.js';
 import type { ProxyConnection } from './connection.js';
+import type { SourceSession } from './source-session.js';
 
 /** Reading more would hold up the other connections. */
 export const MOST_EXAMINED_BYTES = 1024 * 1024;
 
-/** The text of a COM_QUERY, which may turn out to be several statements. */
-export class Statement {
-  /** One character for each byte: keywords read correctly, and an edited copy keeps the client's encoding. */
+/** A statement's text with one character for each byte: keywords read correctly, and an edit keeps the encoding. */
+export interface Examined {
   readonly text: string;
   readonly keyword: string;
+}
+
+export function examine({ state }: ProxyConnection, bytes: Buffer): Examined {
+  const text = bytes.toString('latin1', 0, MOST_EXAMINED_BYTES);
+  return { text, keyword: firstKeyword(text, state.syntax).key };
+}
+
+/** The text of a COM_QUERY, which may turn out to be several statements. */
+export class Statement implements Examined {
+  readonly text: string;
+  readonly keyword: string;
+  /** Whether the client expects rows in the binary protocol. */
+  binary = false;
+  /** Whether the engine has planned it or its like, which shows that it cannot write. */
+  onlyReads = false;
+  /** Set if it is the EXPLAIN of a SELECT. */
+  explain: ExplainPrefix | undefined;
+  /** Ours, to follow the source's own. */
+  warnings: readonly Warning[] = [];
 
   constructor(
     readonly connection: ProxyConnection,
-    readonly message: Message,
+    /** With literals in place of any parameters, once `bind` has been called. */
+    public bytes: Buffer,
+    protected readonly packets = frameCommand(Command.query, bytes),
+    { text, keyword } = examine(connection, bytes),
   ) {
-    this.text = message.payload.toString('latin1', 1, 1 + MOST_EXAMINED_BYTES);
-    this.keyword = firstKeyword(this.text, connection.state.syntax).key;
-  }
-
-  get bytes(): Buffer {
-    return this.message.payload.subarray(1);
+    this.text = text;
+    this.keyword = keyword;
   }
 
   /** False if `text` is only the beginning. */
   get isWhole(): boolean {
-    return this.text.length === this.message.payload.length - 1;
+    return this.bytes.length <= MOST_EXAMINED_BYTES;
   }
 
   /** Undefined unless it is exactly one statement. */
@@ -39,16 +59,34 @@ export class Statement {
     return statements.length === 1 ? statements[0] : undefined;
   }
 
+  /** Equal for statements that differ only in their literals. Undefined if this one should be judged by itself. */
+  shape({ session }: SourceSession): string | undefined {
+    return digestOf(this.text, session);
+  }
+
+  /** Makes `bytes` a statement that the engine can read under this session, or declines. */
+  bind(_session: SourceSession): void {}
+
+  /** The definitions to send to the client, given those of `bytes`. */
+  named(definitions: readonly Buffer[]): readonly Buffer[] | undefined {
+    return definitions;
+  }
+
   /** Runs it on the source, or else an edited copy of `text`, and notes what that did to the connection. */
   async relay(edited?: string): Promise<ReplyTracker> {
-    const { connection, text } = this;
-    const packets =
-      edited === undefined ? this.message.packets : frameCommand(Command.query, Buffer.from(edited, 'latin1'));
-    const reply = await connection.relay(Command.query, packets);
+    const { text, warnings } = this;
+    const { state } = this.connection;
+    const reply = await this.send(edited);
     const keywords = reply.severalResults ? this.split().map(([first]) => first!.key) : [this.keyword];
-    for (const keyword of keywords) connection.state.afterStatement(keyword, text, !reply.failed);
-    if (reply.severalResults) connection.state.sessionIsStale = true;
+    for (const keyword of keywords) state.afterStatement(keyword, text, !reply.failed, this.onlyReads);
+    if (reply.severalResults) state.sessionIsStale = true;
+    if (warnings.length > 0 && !reply.failed) state.warnings = { ours: warnings, count: reply.warnings };
     return reply;
+  }
+
+  protected send(edited: string | undefined): Promise<ReplyTracker> {
+    const packets = edited === undefined ? this.packets : frameCommand(Command.query, Buffer.from(edited, 'latin1'));
+    return this.connection.relay(Command.query, packets, this.warnings.length);
   }
 
   private split(): Token[][] {

@@ -1,33 +1,55 @@
 /** The source has never heard of the parallel variables, so their part of a statement is done here. */
 import { MyriadError } from '../sql/errors.js';
 import { type ParallelSettings, SETTING_NAMES } from '../sql/settings.js';
+import type { Token } from '../sql/syntax/token.js';
 import { parseAssignments } from '../sql/variables/assignments.js';
-import { assignsSetting, sortedByName } from '../sql/variables/parallel-variables.js';
-import { readReference, substitute } from '../sql/variables/references.js';
-import { parseShowVariables } from '../sql/variables/statements.js';
-import { readTable } from './source-replies.js';
+import { assignsSetting } from '../sql/variables/parallel-variables.js';
+import { readReference, type Replacement, substitute } from '../sql/variables/references.js';
 import type { Statement } from './statement.js';
 
 const MENTIONS_SETTING = new RegExp(SETTING_NAMES.join('|'), 'i');
+const CONNECTION_ID = /\bconnection_id\s*\(/i;
+/** Beside the list of processes, the real id is the one that means something. */
+const FROM = /\bfrom\b/i;
 
-/** The statement with values in place of `@@name`, or undefined if it reads none of ours. */
-export function withSettingValues(statement: Statement): string | undefined {
+export function mentionsSetting(text: string): boolean {
+  return MENTIONS_SETTING.test(text);
+}
+
+function edit(statement: Statement, at: (tokens: readonly Token[], at: number) => Replacement | undefined): string | undefined {
+  const tokens = statement.tokens();
+  const edited = tokens && substitute(statement.text, tokens, (i) => at(tokens, i));
+  return edited === statement.text ? undefined : edited;
+}
+
+/** A SELECT with the id that its client was told in place of CONNECTION_ID(), if the two differ. */
+export function withShownId(statement: Statement): string | undefined {
+  const { text, keyword, connection } = statement;
+  const { connectionId, shownId } = connection.login;
+  if (shownId === connectionId || keyword !== 'SELECT' || !CONNECTION_ID.test(text) || FROM.test(text)) return undefined;
+  return edit(statement, (tokens, at) => {
+    const isCall = ['CONNECTION_ID', '(', ')'].every((key, i) => tokens[at + i]?.key === key);
+    return isCall ? { value: shownId, length: 3 } : undefined;
+  });
+}
+
+/** The statement with values in place of what only we know, or undefined if it reads none of that. */
+export function withOwnValues(statement: Statement): string | undefined {
   const { text, connection } = statement;
-  const tokens = text.includes('@@') && MENTIONS_SETTING.test(text) ? statement.tokens() : undefined;
-  if (!tokens) return undefined;
-  const edited = substitute(text, tokens, (at) => {
+  const { variables, state } = connection;
+  if (!text.includes('@@') || !(state.warnings || mentionsSetting(text))) return withShownId(statement);
+  return edit(statement, (tokens, at) => {
     const reference = readReference(tokens, at);
-    const value = reference && connection.variables.read(reference);
+    const value = reference && (reference.name === 'warning_count' ? state.warnings?.count : variables.read(reference));
     return reference && value !== undefined ? { value, length: reference.length } : undefined;
   });
-  return edited === text ? undefined : edited;
 }
 
 export async function serveSet(statement: Statement): Promise<void> {
   const { text, connection } = statement;
-  const tokens = MENTIONS_SETTING.test(text) ? statement.tokens() : undefined;
+  const tokens = mentionsSetting(text) ? statement.tokens() : undefined;
   const assignments = tokens ? parseAssignments(tokens) : [];
-  if (!assignments.some(assignsSetting)) return void (await statement.relay(withSettingValues(statement)));
+  if (!assignments.some(assignsSetting)) return void (await statement.relay(withOwnValues(statement)));
 
   let settings: ParallelSettings;
   try {
@@ -46,17 +68,4 @@ export async function serveSet(statement: Statement): Promise<void> {
   if (theirs.length === 0) connection.reply().ok();
   else if ((await statement.relay(`SET ${theirs.join(', ')}`)).failed) return;
   connection.variables.settings = settings;
-}
-
-/** Adds our rows to the source's. */
-export async function serveShow(statement: Statement): Promise<void> {
-  const { connection, message } = statement;
-  const show = parseShowVariables(statement.tokens() ?? []);
-  const ours = show ? connection.variables.show(show) : [];
-  if (ours.length === 0) return void (await statement.relay());
-  connection.source.write(message.packets);
-  const theirs = await readTable(connection);
-  const reply = connection.reply();
-  if (theirs.kind === 'error') reply.send(theirs.payload);
-  else reply.table(theirs.definitions, sortedByName([...theirs.rows, ...ours]));
 }

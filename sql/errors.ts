@@ -4,6 +4,7 @@ export type Fault = 'user' | 'declined' | 'resources' | 'outside' | 'bug';
 const CONDITIONS = {
   declined: ['declined', 1235, '42000'],
   outOfMemory: ['resources', 1037, 'HY001'],
+  tooManyConnections: ['resources', 1040, '08004'],
   unavailable: ['outside', 1105, 'HY000'],
   internal: ['bug', 1815, 'HY000'],
   accessDenied: ['user', 1045, '28000'],
@@ -16,6 +17,7 @@ const CONDITIONS = {
   duplicateAlias: ['user', 1066, '42000'],
   misplacedAggregate: ['user', 1111, 'HY000'],
   unknownTable: ['user', 1146, '42S02'],
+  packetTooLarge: ['user', 1153, '08S01'],
   unknownVariable: ['user', 1193, 'HY000'],
   setWidth: ['user', 1222, '21000'],
   wrongVariableValue: ['user', 1231, '42000'],
@@ -26,6 +28,8 @@ const CONDITIONS = {
   interrupted: ['user', 1317, '70100'],
   columnListLength: ['user', 1353, 'HY000'],
   badValue: ['user', 1366, 'HY000'],
+  killDenied: ['user', 1095, 'HY000'],
+  insecureTransport: ['user', 3159, 'HY000'],
   argumentCount: ['user', 1582, '42000'],
   outOfRange: ['user', 1690, '22003'],
 } as const satisfies Record<string, readonly [Fault, code: number, sqlState: string]>;

@@ -23,7 +23,7 @@ export function compileResultOutput(loop: Loop, columns: readonly Column[], enco
   const { program } = code;
   const { rows } = encoding;
   const wireTypes =
-    rows.protocol === 'binary' && (rows.wireTypes ?? columns.map((column) => ownWireType(row.typed(column).type)));
+    rows.protocol === 'binary' && (rows.wireTypes ?? columns.map(({ type }) => ownWireType(type)));
   const create = wireTypes ? `new BinaryRowWriter(${program.parameter(wireTypes)})` : 'new TextRowWriter()';
   const writer = program.member('output', create);
   code.line(`${writer}.beginRow();`);

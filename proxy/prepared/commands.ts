@@ -1,0 +1,31 @@
+import type { Message } from '../../mysql/packet-socket.js';
+import { Command, HEADER_BYTES } from '../../mysql/protocol.js';
+import type { ProxyConnection } from '../connection.js';
+import { serveStatement } from '../query.js';
+import { Statement } from '../statement.js';
+import { Execution } from './execution.js';
+
+/** MariaDB takes this for the id of the last statement prepared, which to it may be one of ours. */
+const LAST_PREPARED = 0xffffffff;
+const SHORTEST_EXECUTION = 10;
+
+/** Serves a command that starts with the id of a prepared statement. The source refuses any that makes no sense. */
+export function serveStatementCommand(connection: ProxyConnection, message: Message): Promise<unknown> {
+  const { state, login } = connection;
+  const { payload, packets } = message;
+  const command = payload[0]!;
+  let id = payload.length > 4 ? payload.readUInt32LE(1) : 0;
+  if (id === LAST_PREPARED && login.dialect.flavor === 'mariadb' && state.lastPreparedId !== undefined) {
+    id = state.lastPreparedId;
+    payload.writeUInt32LE(id, 1);
+    packets.writeUInt32LE(id, HEADER_BYTES + 1);
+  }
+  const prepared = state.prepared.get(id);
+  if (prepared && command === Command.execute && payload.length >= SHORTEST_EXECUTION) {
+    if (!prepared.isOurs) return serveStatement(new Execution(connection, prepared, message));
+    return serveStatement(Object.assign(new Statement(connection, prepared.bytes), { binary: true }));
+  }
+  if (command === Command.closeStatement) state.prepared.delete(id);
+  if (prepared && command !== Command.fetch) prepared.hasLongData = command === Command.sendLongData;
+  return connection.relay(command, packets);
+}
