@@ -33,6 +33,11 @@ export class Endpoints {
     private readonly serve: (client: PacketSocket, endpoint: Endpoint) => Promise<void>,
   ) {}
 
+  /** Those that have gone from the configuration too. */
+  get all(): Endpoint[] {
+    return [...this.byName.values()];
+  }
+
   /** Each endpoint's real port. */
   get listening(): { readonly config: EndpointConfig; readonly port: number }[] {
     return [...this.ports.values()].map(({ endpoint, number }) => ({ config: endpoint!.config, port: number }));

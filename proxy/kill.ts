@@ -37,15 +37,15 @@ export async function serveKill(statement: Statement): Promise<void> {
       if (!victim) continue;
       if (!(await mayKill(connection, victim))) throw new MyriadError('killDenied', `You are not owner of thread ${written}`);
       await victim.backend.account.query(killing(victim.id));
-      return await finish(connection, victim.backend, victim.id);
+      return finish(connection, victim.backend, victim.id);
     } catch (thrown) {
       return connection.reply().error(MyriadError.from(thrown));
     }
   }
 }
 
-async function finish(connection: ProxyConnection, backend: Backend, id: number): Promise<void> {
-  await connection.proxy.interrupt(connectionKey(backend, id));
+function finish(connection: ProxyConnection, backend: Backend, id: number): void {
+  connection.proxy.interrupt(connectionKey(backend, id));
   connection.reply().ok();
 }
 

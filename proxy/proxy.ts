@@ -3,10 +3,8 @@ import type { PacketSocket } from '../mysql/packet-socket.js';
 import { frameCommand } from '../mysql/payload.js';
 import { Command } from '../mysql/protocol.js';
 import { RunningQueries } from '../mysql/running-queries.js';
-import { log } from '../service/log.js';
 import type { Metrics } from '../service/metrics.js';
 import { Slots } from '../service/slots.js';
-import { MyriadError } from '../sql/errors.js';
 import type { StoreClient } from '../store/client.js';
 import { Backends } from './backends/backends.js';
 import { serveCommands } from './commands.js';
@@ -20,7 +18,7 @@ const QUIT = frameCommand(Command.quit, Buffer.alloc(0));
 
 /** Carries the keys of killed connections to every other proxy of a cluster. */
 export interface KillChannel {
-  announce(key: string): Promise<void>;
+  announce(key: string): void;
   listen(onKill: (key: string) => void): void;
 }
 
@@ -69,10 +67,8 @@ export class SourceProxy {
   }
 
   /** Stops what this proxy or another is doing for a connection. */
-  async interrupt(key: string): Promise<void> {
+  interrupt(key: string): void {
     this.running.interrupt(key);
-    await this.kills?.announce(key).catch((thrown: unknown) => {
-      log(`Could not tell the other proxies of a KILL: ${MyriadError.from(thrown).message}`);
-    });
+    this.kills?.announce(key);
   }
 }

@@ -1,0 +1,40 @@
+import { requiredSecret } from '../../service/cluster-secret.js';
+import { stopSignal } from '../../service/stop-signal.js';
+import { CLUSTER_FLAGS, redisUrlOf, SECRET_HELP, storeUrlOf } from '../cluster-flags.js';
+import { FRONT_FLAGS, frontOptionsOf } from '../front-flags.js';
+import { type Flag, Options, UsageError } from '../options.js';
+import { sourceUrlOf, STORE_FLAGS } from '../store-flags.js';
+
+const FLAGS = {
+  source: STORE_FLAGS.source,
+  store: CLUSTER_FLAGS.store,
+  redis: CLUSTER_FLAGS.redis,
+  ...FRONT_FLAGS,
+} satisfies Record<string, Flag>;
+
+export const summary = "Run one of a cluster's proxies, which clients connect to";
+
+export async function run(args: string[]): Promise<void> {
+  const flags = new Options(FLAGS, args);
+  if (flags.wantsHelp) {
+    console.log(`Usage: myriad proxy --store URL --redis URL [--source URL] [flags]\n\n${flags.help()}\n`);
+    return console.log(`${SECRET_HELP} Without --source, MYRIAD_PASSWORD is the password of root.`);
+  }
+  const source = sourceUrlOf(flags);
+  const options = {
+    ...frontOptionsOf(flags),
+    store: storeUrlOf(flags),
+    redis: redisUrlOf(flags),
+    secret: requiredSecret(),
+    behind: source === undefined ? { password: requiredPassword() } : { source },
+  };
+  const stopped = stopSignal();
+  const { runProxyRole } = await import('../proxy-role.js');
+  await runProxyRole(options, stopped);
+}
+
+function requiredPassword(): string {
+  const password = process.env.MYRIAD_PASSWORD;
+  if (!password) throw new UsageError('without --source, MYRIAD_PASSWORD must give the password of root');
+  return password;
+}

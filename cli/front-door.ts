@@ -1,0 +1,137 @@
+import type { EngineClient } from '../engine-node/client.js';
+import type { ResourceView } from '../engine-node/cluster/resource-view.js';
+import { ConfigLoader, type LoadedConfig } from '../proxy/config-file.js';
+import type { ConfigFile } from '../proxy/config.js';
+import { Endpoints } from '../proxy/endpoints.js';
+import { type KillChannel, SourceProxy } from '../proxy/proxy.js';
+import { healthServer, type HttpServer } from '../service/health.js';
+import { listen, type Listener } from '../service/listener.js';
+import { Metrics } from '../service/metrics.js';
+import type { Workload } from '../sql/settings.js';
+import { StandaloneServer } from '../standalone/server.js';
+import type { StoreClient } from '../store/client.js';
+
+export interface FrontOptions {
+  readonly host: string;
+  /** For each port, 0 picks a free one. The first two apply unless the file has endpoints. */
+  readonly port: number;
+  readonly offlinePort: number;
+  readonly httpPort: number;
+  readonly configFile?: string | undefined;
+  readonly replicas?: ConfigFile['replicas'];
+}
+
+/** What is behind the ports: a source's URL, or else the password of standalone's root. */
+export type Behind = { readonly engine: EngineClient; readonly store: StoreClient; readonly view?: ResourceView } & (
+  { readonly source: string } | { readonly password: string }
+);
+
+type Serve = ConstructorParameters<typeof Endpoints>[2];
+
+/** A process's MySQL ports and its HTTP port. Clients who come before `serve` is called wait for it. */
+export class FrontDoor {
+  readonly metrics = new Metrics();
+  /** What /readyz says. */
+  ready = false;
+  readonly http: HttpServer = healthServer(() => this.ready && !this.stopping.signal.aborted, this.metrics);
+
+  private readonly stopping = new AbortController();
+  private readonly endpoints: Endpoints;
+  private announce!: (serve: Serve) => void;
+  private listener: Listener | undefined;
+  private proxy: SourceProxy | undefined;
+  private onlineSelects = 0;
+
+  private constructor(
+    private readonly host: string,
+    private readonly loader: ConfigLoader,
+    private config: LoadedConfig,
+  ) {
+    const serving = new Promise<Serve>((resolve) => (this.announce = resolve));
+    this.endpoints = new Endpoints(host, this.metrics, async (client, endpoint) => (await serving)(client, endpoint));
+  }
+
+  static async open({ host, port, offlinePort, httpPort, configFile, replicas = [] }: FrontOptions): Promise<FrontDoor> {
+    const endpoints: ConfigFile['endpoints'] = [
+      { name: 'online', port },
+      { name: 'offline', port: offlinePort, workload: 'offline', mode: replicas.length > 0 ? 'read-only' : 'read-write' },
+    ];
+    const loader = new ConfigLoader(configFile, { endpoints, replicas });
+    const door = new FrontDoor(host, loader, await loader.load());
+    try {
+      await door.endpoints.apply(door.config);
+      door.listener = await listen(door.http, host, httpPort);
+      return door;
+    } catch (thrown) {
+      await door.close();
+      throw thrown;
+    }
+  }
+
+  get httpPort(): number {
+    return this.listener!.port;
+  }
+
+  /** For the log. */
+  get summary(): string {
+    const ports = this.endpoints.listening.map(({ config, port }) => `${config.name} port ${port}`);
+    return `Listening on ${this.host}: ${ports.join(', ')}, HTTP port ${this.httpPort}`;
+  }
+
+  /** Of the first endpoint with this workload, or else of the first of all. */
+  portOf(workload: Workload): number {
+    const { listening } = this.endpoints;
+    return (listening.find(({ config }) => config.workload === workload) ?? listening[0]!).port;
+  }
+
+  /** The count of SELECTs is as of the call before. */
+  readonly onlineTraffic = (): { selects: number; connections: number } => {
+    const online = this.endpoints.all.filter(({ config }) => config.workload === 'online');
+    void this.metrics.selects.get().then(({ values }) => {
+      const ours = values.filter(({ labels }) => online.some(({ name }) => name === labels.endpoint));
+      this.onlineSelects = ours.reduce((sum, { value }) => sum + value, 0);
+    });
+    return { selects: this.onlineSelects, connections: online.reduce((sum, each) => sum + each.connections, 0) };
+  };
+
+  async serve(behind: Behind): Promise<void> {
+    const { engine, store, view } = behind;
+    const { metrics } = this;
+    if ('source' in behind) {
+      const kills = view && killChannelOver(view);
+      const proxy = (this.proxy = new SourceProxy({ source: behind.source, engine, store, metrics, kills }));
+      await proxy.backends.configure(this.config);
+      this.announce((client, endpoint) => proxy.serve(client, endpoint));
+    } else {
+      const server = new StandaloneServer({ engine, store, metrics }, behind.password);
+      this.announce((client, endpoint) => server.serve(client, endpoint.name, endpoint.defaults(engine.workers)));
+    }
+    void this.loader.watch((config) => this.reload(config), this.stopping.signal);
+  }
+
+  /** Lets the clients finish what they are doing, for as long as the configuration allows. */
+  async drain(): Promise<void> {
+    this.stopping.abort();
+    await this.endpoints.drain(this.config.drainSeconds * 1000);
+  }
+
+  async close(): Promise<void> {
+    this.stopping.abort();
+    await this.endpoints.drain(0);
+    this.proxy?.backends.close();
+    await this.listener?.stop();
+  }
+
+  private async reload(config: LoadedConfig): Promise<void> {
+    await this.endpoints.apply(config);
+    this.config = config;
+    await this.proxy?.backends.configure(config);
+  }
+}
+
+function killChannelOver(view: ResourceView): KillChannel {
+  return {
+    announce: (key) => view.broadcast('kill', key),
+    listen: (onKill) => view.on('broadcast', (topic, key) => topic === 'kill' && onKill(String(key))),
+  };
+}

@@ -1,0 +1,32 @@
+import { connectToEngines, type Engines } from '../engine-node/cluster/engines.js';
+import type { ClusterAccess } from '../engine-node/cluster/redis.js';
+import { log } from '../service/log.js';
+import { connectToStore } from '../store/http/client.js';
+import { FrontDoor, type FrontOptions } from './front-door.js';
+
+export interface ProxyRoleOptions extends FrontOptions, ClusterAccess {
+  readonly store: string;
+  readonly behind: { readonly source: string } | { readonly password: string };
+}
+
+/** It is ready without the store, Redis or any engine, since the source can answer everything. */
+export async function runProxyRole(options: ProxyRoleOptions, stopped: Promise<string>): Promise<void> {
+  const { redis, secret, behind } = options;
+  const door = await FrontDoor.open(options);
+  const store = connectToStore(options.store, secret);
+  let engine: Engines | undefined;
+  try {
+    log(door.summary);
+    const { metrics, onlineTraffic } = door;
+    engine = await connectToEngines({ redis, secret, store: store.client, metrics, onlineTraffic });
+    await door.serve({ ...behind, engine, store: store.client, view: engine.view });
+    door.ready = true;
+    log('Ready');
+    log(`Stopping on ${await stopped}`);
+    await door.drain();
+  } finally {
+    await door.close();
+    await engine?.stop();
+    store.close();
+  }
+}
