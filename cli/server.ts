@@ -1,102 +1,67 @@
-import { createServer, type Server as NetServer } from 'node:net';
 import type { EngineClient } from '../engine-node/client.js';
+import type { ClusterNode } from '../engine-node/cluster/cluster-node.js';
 import { startEngine } from '../engine-node/start.js';
-import { accept } from '../mysql/accept.js';
-import { SourceProxy } from '../proxy/proxy.js';
-import { healthServer } from '../service/health.js';
-import { listen } from '../service/listener.js';
-import { Metrics } from '../service/metrics.js';
-import { defaultSettings, type Workload } from '../sql/settings.js';
 import { storedPassword } from '../standalone/password.js';
-import { StandaloneServer } from '../standalone/server.js';
+import { FrontDoor, type FrontOptions } from './front-door.js';
 import { startStoreThread, type StoreEvents, type StoreSettings, type StoreThread } from './store-thread.js';
 
-const MYSQL_PORT = 3306;
+/** How long other nodes' queries get to finish here, once our own clients have gone. */
+const NODE_DRAIN_MS = 3000;
 
-type Front = SourceProxy | StandaloneServer;
-
-export interface ServerOptions extends StoreSettings, Partial<StoreEvents> {
-  readonly host: string;
-  /** For each port, 0 picks a free one. */
-  readonly port: number;
-  readonly offlinePort: number;
-  readonly httpPort: number;
+export interface ServerOptions extends FrontOptions, StoreSettings, Partial<StoreEvents> {
   readonly workers: number;
   readonly memoryBytes: number;
   readonly printCode?: boolean;
   /** Root's, when standalone. Empty is none, and absent is the one kept in the data directory. */
   readonly password?: string;
+  /** Lets engine nodes and more proxies join. */
+  readonly redis?: string | undefined;
 }
 
 export interface Server {
   readonly port: number;
   readonly offlinePort: number;
   readonly httpPort: number;
+  /** The ports, for the log. */
+  readonly summary: string;
   readonly engine: EngineClient;
   readonly store: StoreThread;
+  /** Takes no more clients, and waits for those that are busy. */
+  drain(): Promise<void>;
   stop(): Promise<void>;
 }
 
 /** Proxy, store and engine in one process. It takes clients while the mirror is still being made. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { host, workers, memoryBytes, printCode = false } = options;
-  const metrics = new Metrics();
-  const listeners: { stop(): Promise<void> }[] = [];
-  const threads: typeof listeners = [];
+  const { source, dataDirectory, redis, host, workers, memoryBytes, printCode = false } = options;
+  // Ports come first, so that a second copy started by mistake fails before it touches the data.
+  const door = await FrontDoor.open(options);
+  const { http, httpPort, metrics, summary } = door;
+  const threads: { stop(): Promise<void> }[] = [];
+  let node: ClusterNode | undefined;
   const stop = async (): Promise<void> => {
-    for (const part of [...listeners.splice(0), ...threads.splice(0).reverse()]) await part.stop();
-  };
-  const open = async (server: NetServer, port: number): Promise<number> => {
-    const listener = await listen(server, host, port);
-    listeners.push(listener);
-    return listener.port;
-  };
-
-  let mirrored = false;
-  let announceFront!: (front: Front) => void;
-  const front = new Promise<Front>((resolve) => (announceFront = resolve));
-  const endpoint = (workload: Workload): NetServer => {
-    const defaults = defaultSettings(workload, workers);
-    const connections = metrics.connections.labels(workload);
-    return createServer((socket) => {
-      connections.inc();
-      socket.once('close', () => connections.dec());
-      void accept(socket, async (client) => (await front).serve(client, workload, defaults));
-    });
+    await node?.drain(NODE_DRAIN_MS);
+    await door.close();
+    for (const thread of threads.splice(0).reverse()) await thread.stop();
   };
 
   try {
-    // Ports come first, so that a second copy started by mistake fails before it touches the data.
-    const port = await open(endpoint('online'), options.port);
-    const offlinePort = await open(endpoint('offline'), options.offlinePort);
-    const httpPort = await open(
-      healthServer(() => mirrored, metrics),
-      options.httpPort,
-    );
     const store = await startStoreThread(options);
     threads.push(store);
     const engine = await startEngine({ store: store.connect(), workers, memoryBytes, printCode });
     threads.push(engine);
-    announceFront(await frontOf(options, engine, store, metrics));
+    if (redis) {
+      const { shareServer } = await import('./share-server.js');
+      node = await shareServer({ redis, dataDirectory, http, host, httpPort, store: store.client, engine, metrics });
+    }
+    const front = source ? { source: source.url } : { password: options.password ?? (await storedPassword(dataDirectory)) };
+    await door.serve({ ...front, engine, store: store.client, view: node?.view });
     // Whoever needs the reason for a failure awaits `store.mirrored` itself.
-    store.mirrored.then(() => (mirrored = true)).catch(() => undefined);
-    return { port, offlinePort, httpPort, engine, store, stop };
+    store.mirrored.then(() => (door.ready = true)).catch(() => undefined);
+    const ports = { port: door.portOf('online'), offlinePort: door.portOf('offline'), httpPort };
+    return { ...ports, summary, engine, store, drain: () => door.drain(), stop };
   } catch (thrown) {
     await stop();
     throw thrown;
   }
-}
-
-async function frontOf(
-  { source, password, dataDirectory }: ServerOptions,
-  engine: EngineClient,
-  { client: store }: StoreThread,
-  metrics: Metrics,
-): Promise<Front> {
-  if (!source)
-    return new StandaloneServer({ engine, store, metrics }, password ?? (await storedPassword(dataDirectory)));
-  const { hostname, port } = new URL(source.url);
-  // A URL holds an IPv6 address in brackets.
-  const address = { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || MYSQL_PORT) };
-  return new SourceProxy({ source: address, engine, metrics });
 }

@@ -1,13 +1,11 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
 import { Readable } from 'node:stream';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { PacketSocket } from '../../mysql/packet-socket.js';
-import { frame, frameCommand, integer, terminated } from '../../mysql/payload.js';
 import { Capability, Command, FULL_PACKET } from '../../mysql/protocol.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { freePort } from '../support/ports.js';
 import { commandLine, rowsOf, valueOf } from './clients.js';
+import { command, pipeline } from './raw-client.js';
 import { ENGINE_ANSWER, type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
 
 let source: Mariadb;
@@ -21,7 +19,7 @@ beforeAll(async () => {
     CREATE TABLE items (id INT PRIMARY KEY); INSERT INTO items VALUES (1), (2), (3);
     CREATE USER ann IDENTIFIED BY 'secret';
     CREATE PROCEDURE two_results() BEGIN SELECT 1 a; SELECT 2 b; END`);
-  proxy = await startScriptedProxy(source.port);
+  proxy = await startScriptedProxy(source.url);
 });
 
 afterAll(async () => {
@@ -81,26 +79,10 @@ test('a killed connection closes for its client', async () => {
 });
 
 test('a client is told when the source is down', async () => {
-  const stranded = await startScriptedProxy(await freePort());
+  const stranded = await startScriptedProxy(`mysql://root@127.0.0.1:${await freePort()}`);
   await expect(stranded.connect()).rejects.toThrow('Myriad cannot reach its source');
   await stranded.stop();
 });
-
-/** Logs in, sends all the commands at once and then QUIT, and returns every byte of the replies. */
-async function pipeline(port: number, framing: number, commands: Buffer[]): Promise<Buffer> {
-  const server = new PacketSocket(connect(port, '127.0.0.1'));
-  await server.read();
-  const flags = Capability.protocol41 | Capability.secureConnection | Capability.multiResults | framing;
-  const collation = integer(45, 1);
-  const login = [integer(flags, 4), integer(FULL_PACKET, 4), collation, Buffer.alloc(23), terminated('root')];
-  server.write(frame(Buffer.concat([...login, integer(0, 1)]), 1));
-  await server.read();
-  server.write(Buffer.concat([...commands, frameCommand(Command.quit, Buffer.alloc(0))]));
-  await once(server.socket, 'close');
-  return server.take(server.unread);
-}
-
-const command = (code: number, argument: string | number[] = ''): Buffer => frameCommand(code, Buffer.from(argument));
 
 const FRAMINGS = [
   ['EOF packets', 0],

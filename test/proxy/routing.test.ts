@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
 import { MyriadError } from '../../sql/errors.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
-import { lastQuery, rowsOf, valueOf } from './clients.js';
+import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
 import { ENGINE_ANSWER, resultOf, rowPacket, type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
 
 const COUNT = 'SELECT COUNT(id) FROM items';
 const SOURCE_ANSWER = 3;
+const WARNING = { level: 'Warning', code: 3126, message: 'a hint is ignored' } as const;
 
 let source: Mariadb;
 let admin: Connection;
@@ -23,8 +25,10 @@ beforeAll(async () => {
     CREATE DATABASE shop; USE shop;
     CREATE TABLE items (id INT PRIMARY KEY, cost INT); INSERT INTO items VALUES (1, 1), (2, 2), (3, 3);
     CREATE USER ann; CREATE USER bob;
+    CREATE FUNCTION add_item() RETURNS INT DETERMINISTIC BEGIN INSERT INTO items VALUES (4, 4); RETURN 1; END;
+    CREATE PROCEDURE add_and_fail() BEGIN DO add_item(); SIGNAL SQLSTATE '45000'; END;
     CREATE FUNCTION hide_items() RETURNS INT DETERMINISTIC BEGIN CREATE TEMPORARY TABLE items (id INT); RETURN 1; END`);
-  proxy = await startScriptedProxy(source.port);
+  proxy = await startScriptedProxy(source.url);
 });
 
 beforeEach(async () => {
@@ -70,9 +74,36 @@ describe('a heavy query', () => {
     expect(proxy.engine.executed).toHaveLength(1);
   });
 
-  test('leaves FOUND_ROWS() right', async () => {
+  test.each([0, 1, 10, 1234])('of %i rows leaves FOUND_ROWS() right, without running again', async (count) => {
+    proxy.engine.run = async () => resultOf(Readable.from(Array.from({ length: count }, (_, i) => rowPacket(i))));
     await client.query('SELECT id FROM items');
+    await client.query('SHOW WARNINGS');
+    expect(await valueOf(client, 'SELECT FOUND_ROWS()')).toBe(count);
+  });
+
+  test('leaves FOUND_ROWS() counting the rows that it skipped', async () => {
+    await client.query('SELECT id FROM items LIMIT 2, 1');
     expect(await valueOf(client, 'SELECT FOUND_ROWS()')).toBe(SOURCE_ANSWER);
+  });
+
+  test("shows the engine's warnings and not those of the statement before", async () => {
+    proxy.engine.run = async () => ({ ...resultOf(), nodes: 2, warnings: [WARNING] });
+    const printed = await commandLine(proxy.port, `DO 1/0; ${COUNT}`, '--show-warnings', '-N', 'shop');
+    expect(printed.split('\n').slice(1)).toEqual([`${ENGINE_ANSWER}`, 'Warning (Code 3126): a hint is ignored', '']);
+    await client.query(COUNT);
+    expect(await valueOf(client, 'SHOW COUNT(*) WARNINGS')).toBe(1);
+    expect((await client.execute('SHOW WARNINGS'))[0]).toEqual([{ Level: 'Warning', Code: 3126, Message: WARNING.message }]);
+    expect(await valueOf(client, 'SELECT @@warning_count')).toBe(1);
+    expect(await lastQuery(client)).toMatchObject({ nodes: '2' });
+    expect(await rowsOf(client, 'SHOW WARNINGS')).toEqual([]);
+  });
+
+  test("is counted in the engine's status", async () => {
+    await client.query(COUNT);
+    expect(await rowsOf(client, "SHOW GLOBAL STATUS WHERE Variable_name IN ('scripted_queries', 'Compression')")).toEqual([
+      ['Compression', 'OFF'],
+      ['Scripted_queries', '1'],
+    ]);
   });
 
   test('is produced no faster than the client reads', async () => {
@@ -137,6 +168,64 @@ describe('a query stays on the source', () => {
     await client.query('SET force_parallel_mode = ON');
     await client.query('SELECT cost FROM items WHERE id = 1');
     expect(proxy.engine.assessed).toHaveLength(2);
+  });
+});
+
+describe('under READ COMMITTED', () => {
+  beforeEach(() => client.query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; SET autocommit = 0'));
+
+  test('a transaction uses the engine while it has only read', async () => {
+    expect(await valueOf(client, COUNT)).toBe(ENGINE_ANSWER);
+    const { assessment } = proxy.engine;
+    proxy.engine.assessment = { kind: 'light', always: false };
+    for (const sql of ['BEGIN', 'SELECT cost FROM items', 'SELECT VERSION()', 'SAVEPOINT a']) await client.query(sql);
+    proxy.engine.assessment = assessment;
+    expect(await valueOf(client, COUNT)).toBe(ENGINE_ANSWER);
+  });
+
+  test.each([
+    ['INSERT INTO items VALUES (4, 4)'],
+    ['SELECT add_item()'],
+    ['SET @a = add_item()'],
+    ['CALL add_and_fail()'],
+    ['DO 1; INSERT INTO items VALUES (4, 4); nonsense'],
+    ['SET STATEMENT max_statement_time = 9 FOR INSERT INTO items SET id = 4'],
+  ])('a transaction sees what it wrote with %s', async (write) => {
+    await client.query(write).catch(() => undefined);
+    expect(await valueOf(client, COUNT)).toBe(SOURCE_ANSWER + 1);
+    await client.query('ROLLBACK');
+    expect(await valueOf(client, COUNT)).toBe(ENGINE_ANSWER);
+  });
+
+  test.each([
+    ['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'BEGIN'],
+    ["SET tx_isolation = 'REPEATABLE-READ'", 'BEGIN', "SET tx_isolation = 'READ-COMMITTED'"],
+  ])('a transaction at another level stays on the source: %s', async (...statements) => {
+    for (const sql of statements) await client.query(sql);
+    expect(await valueOf(client, COUNT)).toBe(SOURCE_ANSWER);
+  });
+});
+
+describe('EXPLAIN', () => {
+  test.each(['EXPLAIN', 'EXPLAIN FORMAT=TREE', 'EXPLAIN ANALYZE', 'ANALYZE FORMAT=JSON'])(
+    "%s of a heavy query is the engine's, given the privileges",
+    async (prefix) => {
+      expect((await client.query(`${prefix} ${COUNT}`))[0]).toEqual([{ ignored: ENGINE_ANSWER }]);
+      await admin.query('GRANT SELECT (id) ON items TO ann');
+      const ann = await proxy.connect({ user: 'ann', database: 'shop' });
+      await expect(ann.query(`${prefix} SELECT COUNT(cost) FROM items`)).rejects.toMatchObject({ errno: 1143 });
+      expect(proxy.engine.executed.map(({ sql }) => sql)).toEqual([`${prefix} ${COUNT}`]);
+    },
+  );
+
+  test("of a light query is the source's, with a note that says why", async () => {
+    proxy.engine.assessment = { kind: 'light', always: true, warnings: [WARNING] };
+    expect(await rowsOf(client, `EXPLAIN FORMAT=TREE ${COUNT}`)).toEqual(await rowsOf(admin, `EXPLAIN ${COUNT}`));
+    expect(await rowsOf(client, 'SHOW WARNINGS')).toEqual([
+      ['Warning', 3126, WARNING.message],
+      ['Note', 1235, expect.stringContaining('below the thresholds')],
+    ]);
+    expect(await commandLine(proxy.port, COUNT, '--show-warnings', 'shop')).toContain(WARNING.message);
   });
 });
 
@@ -236,6 +325,7 @@ describe('the parallel variables', () => {
     ['SET max_parallel_degree = 1, parallel_fallback = 7', 1231],
     ['SET max_parallel_degree = -1', 1231],
     ['SET max_parallel_degree = 1, no_such_variable = 1', 1193],
+    ['SET max_parallel_degree = 1, max_parallel_workers = 99', 1238],
     ['SET GLOBAL max_parallel_degree = 1', 1235],
   ])('keep their values when %s fails', async (sql, errno) => {
     await expect(client.query(sql)).rejects.toMatchObject({ errno });

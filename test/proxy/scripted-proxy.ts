@@ -1,15 +1,11 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { type Connection, type ConnectionOptions, createConnection } from 'mysql2/promise';
-import type { Assessment, EngineClient, Query, QueryResult } from '../../engine-node/client.js';
-import { accept } from '../../mysql/accept.js';
+import { FrontDoor } from '../../cli/front-door.js';
+import type { Assessment, EngineClient, EngineStatus, Query, QueryResult } from '../../engine-node/client.js';
 import { frame, lengthEncoded } from '../../mysql/payload.js';
-import { SourceProxy } from '../../proxy/proxy.js';
-import { listen } from '../../service/listener.js';
-import { Metrics } from '../../service/metrics.js';
 import { MyriadError } from '../../sql/errors.js';
-import { defaultSettings } from '../../sql/settings.js';
 import { BIGINT } from '../../sql/types.js';
+import type { StoreClient } from '../../store/client.js';
 
 /** No test's table holds this, so a row shows where it came from. */
 export const ENGINE_ANSWER = 4242;
@@ -22,8 +18,8 @@ async function* oneRow(): AsyncGenerator<Uint8Array> {
   yield rowPacket(ENGINE_ANSWER);
 }
 
-export function resultOf(rows = oneRow()): QueryResult {
-  return { columns: [{ name: 'ignored', type: BIGINT, nullable: false }], workers: 3, rows };
+export function resultOf(rows: AsyncIterable<Uint8Array> = oneRow()): QueryResult {
+  return { columns: [{ name: 'ignored', type: BIGINT, nullable: false }], workers: 3, nodes: 1, warnings: [], rows };
 }
 
 /** Finds every query heavy and answers it with one number, until a test scripts something else. */
@@ -64,34 +60,42 @@ export class ScriptedEngine implements EngineClient {
     this.executed.push(query);
     return this.run(signal);
   }
+
+  async status(): Promise<EngineStatus> {
+    const load = { grantedWorkers: 0, runningQueries: 0, queuedQueries: 0, cacheBytes: 0, queryBytes: 0 };
+    return { ...load, workers: this.workers, memoryBytes: 0, counters: { Scripted_queries: this.executed.length } };
+  }
 }
 
 export interface ScriptedProxy {
+  /** Of the first endpoint. */
   readonly port: number;
+  readonly door: FrontDoor;
   readonly engine: ScriptedEngine;
   connect(options?: ConnectionOptions): Promise<Connection>;
   stop(): Promise<void>;
 }
 
 /** The real proxy, in this process, between a real source and an engine that fails on cue. */
-export async function startScriptedProxy(sourcePort: number): Promise<ScriptedProxy> {
+export async function startScriptedProxy(source: string, configFile?: string): Promise<ScriptedProxy> {
   const host = '127.0.0.1';
   const engine = new ScriptedEngine();
-  const proxy = new SourceProxy({ source: { host, port: sourcePort }, engine, metrics: new Metrics() });
-  const defaults = defaultSettings('online', engine.workers);
-  const server = createServer((socket) => void accept(socket, (client) => proxy.serve(client, 'online', defaults)));
-  const listener = await listen(server, host, 0);
+  const door = await FrontDoor.open({ host, port: 0, offlinePort: 0, httpPort: 0, configFile });
+  await door.serve({ source, engine, store: {} as StoreClient });
+  const port = door.portOf('online');
   const connections: Connection[] = [];
   return {
-    port: listener.port,
+    port,
+    door,
     engine,
     async connect(options) {
-      connections.push(await createConnection({ host, port: listener.port, user: 'root', ...options }));
-      return connections.at(-1)!;
+      const connection = await createConnection({ host, port, user: 'root', ...options });
+      connections.push(connection.on('error', () => undefined));
+      return connection;
     },
     stop() {
       for (const connection of connections) connection.destroy();
-      return listener.stop();
+      return door.close();
     },
   };
 }

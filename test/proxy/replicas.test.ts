@@ -1,0 +1,141 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import type { Connection, ConnectionOptions } from 'mysql2/promise';
+import type { EndpointConfig } from '../../proxy/config.js';
+import { type Mariadb, startMariadb } from '../support/mariadb.js';
+import { lastQuery, rowsOf, valueOf } from './clients.js';
+import { ConfigFiles, eventually } from './config-files.js';
+import { type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
+
+const files = new ConfigFiles();
+let servers: [primary: Mariadb, heavy: Mariadb, light: Mariadb];
+let admins: [primary: Connection, heavy: Connection, light: Connection];
+let proxy: ScriptedProxy;
+
+/** The first endpoint is read-only, and the offline one is read-write. */
+async function start(endpoint: Partial<EndpointConfig> = {}): Promise<void> {
+  const host = '127.0.0.1';
+  const config = files.write('proxy.yaml', {
+    replicas: [
+      { name: 'heavy', host, port: servers[1].port, weight: 2 },
+      { name: 'light', host, port: servers[2].port },
+    ],
+    endpoints: [
+      { name: 'reads', port: 0, mode: 'read-only', parallel: false, ...endpoint },
+      { name: 'writes', port: 0, workload: 'offline' },
+    ],
+  });
+  proxy = await startScriptedProxy(`mysql://myriad:p%40ss@${host}:${servers[0].port}`, config);
+}
+
+const onPrimary = (options?: ConnectionOptions) => proxy.connect({ ...options, port: proxy.door.portOf('offline') });
+
+async function serverOf(client: Connection): Promise<number> {
+  const port = await valueOf(client, 'SELECT @@port');
+  return servers.findIndex((server) => server.port === port);
+}
+
+async function delayBy(admin: Connection, seconds: number): Promise<void> {
+  await admin.query(`STOP SLAVE; CHANGE MASTER TO MASTER_DELAY = ${seconds}; START SLAVE`);
+  await eventually(async () => (await rowsOf(admin, "SHOW STATUS LIKE 'Slave_running'"))[0]![1] === 'ON');
+}
+
+beforeAll(async () => {
+  servers = await Promise.all([startMariadb(), startMariadb(), startMariadb()]);
+  admins = (await Promise.all(servers.map((each) => each.connect({ multipleStatements: true })))) as typeof admins;
+  const [primary, ...replicas] = admins;
+  await primary.query(`
+    CREATE DATABASE shop; CREATE TABLE shop.items (id INT PRIMARY KEY); INSERT INTO shop.items VALUES (0);
+    CREATE USER myriad IDENTIFIED BY 'p@ss', ann, bob; GRANT SLAVE MONITOR, PROCESS, CONNECTION ADMIN ON *.* TO myriad`);
+  const position = await valueOf(primary, 'SELECT @@gtid_binlog_pos');
+  for (const replica of replicas) {
+    await replica.query(`CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = ${servers[0].port}, MASTER_USER = 'root'`);
+    await replica.query('START SLAVE; DO MASTER_GTID_WAIT(?)', [position]);
+  }
+});
+
+afterEach(() => proxy.stop());
+
+afterAll(async () => {
+  await Promise.all(servers.map((server) => server.stop()));
+  files.remove();
+});
+
+test('connections are shared out by weight, and fill the gaps that others leave', async () => {
+  await start();
+  const clients = await Promise.all(Array.from({ length: 6 }, () => proxy.connect()));
+  const places = await Promise.all(clients.map(serverOf));
+  expect(places.toSorted((a, b) => a - b)).toEqual([1, 1, 1, 1, 2, 2]);
+  await Promise.all(clients.filter((_, i) => places[i] === 2).map((client) => client.end()));
+  await eventually(async () => (await proxy.door.metrics.registry.metrics()).includes(`:${servers[2].port}"} 0\n\n# HELP myriad_replica_lag`));
+  expect([await serverOf(await proxy.connect()), await serverOf(await proxy.connect())]).toEqual([2, 2]);
+  expect(await serverOf(await onPrimary())).toBe(0);
+});
+
+test('a read sees the write that was acknowledged just before it', async () => {
+  await start();
+  const [reader, writer] = [await proxy.connect(), await onPrimary()];
+  for (let id = 1; id <= 50; id++) {
+    await writer.query('UPDATE shop.items SET id = ?', [id]);
+    expect((await reader[id % 2 ? 'query' : 'execute']('SELECT id FROM shop.items'))[0]).toEqual([{ id }]);
+  }
+});
+
+test('a replica that is behind gives an error or, if asked, old data; and then loses its new connections', async () => {
+  await delayBy(admins[2], 3600);
+  await start({ replicas: ['light'], catchUpSeconds: 0.2, maxLagSeconds: 0.5, parallel: true });
+  const reader = await proxy.connect();
+  await admins[0].query('INSERT INTO shop.items VALUES (-1)');
+  await expect(reader.query('SELECT COUNT(*) FROM shop.items')).rejects.toThrow('The replica may be behind');
+  await reader.query('SET parallel_consistency = EVENTUAL');
+  expect(await valueOf(reader, 'SELECT COUNT(*) FROM shop.items')).toBe(1);
+  expect(await lastQuery(reader)).toMatchObject({ fallback_reason: expect.stringContaining('check privileges') });
+  await eventually(async () => (await serverOf(await proxy.connect())) === 0);
+  await delayBy(admins[2], 0);
+  await eventually(async () => (await serverOf(await proxy.connect())) === 2);
+});
+
+test('an endpoint may spare the primary when its replicas have stopped', async () => {
+  await admins[2].query('STOP SLAVE');
+  await start({ replicas: ['light'], usePrimary: false });
+  await expect(proxy.connect()).rejects.toThrow('Endpoint reads has no healthy replica');
+  await delayBy(admins[2], 0);
+});
+
+describe('KILL', () => {
+  async function sleeping(client: Connection): Promise<{ ended: Promise<unknown> }> {
+    const admin = admins[await serverOf(client)]!;
+    const ended = valueOf(client, 'SELECT SLEEP(60)').catch(({ errno }: { errno: number }) => errno);
+    await eventually(() => valueOf(admin, "SELECT 1 FROM information_schema.processlist WHERE state = 'User sleep'"));
+    return { ended };
+  }
+
+  test("reaches a connection on another backend, under the source's rules", async () => {
+    await start();
+    const victim = await proxy.connect({ user: 'ann' });
+    expect(await valueOf(victim, 'SELECT CONNECTION_ID()')).toBe(victim.threadId);
+    const kill = `KILL QUERY ${victim.threadId}`;
+    const killers = [await proxy.connect({ user: 'ann' }), await proxy.connect({ user: 'ann' }), await onPrimary()];
+    expect(await Promise.all([victim, ...killers].map(serverOf))).toEqual([1, 1, 2, 0]);
+    for (const stranger of [await proxy.connect({ user: 'bob' }), await onPrimary({ user: 'bob' })]) {
+      await expect(stranger.query(kill)).rejects.toMatchObject({ errno: 1095 });
+    }
+    for (const killer of killers) {
+      const { ended } = await sleeping(victim);
+      await killer.query(kill);
+      expect(await ended).toBe(1317);
+    }
+    await killers[1]!.execute(`KILL ${victim.threadId}`);
+    await expect(victim.query('DO 1')).rejects.toThrow();
+    await eventually(() => killers[1]!.query(kill).then(() => false, ({ errno }: { errno: number }) => errno === 1094));
+  });
+
+  test("stops the engine's query for a connection on another backend", async () => {
+    await start({ parallel: true });
+    const victim = await proxy.connect();
+    const begun = proxy.engine.hang();
+    const failure = victim.query('SELECT COUNT(*) FROM shop.items').catch((error: unknown) => error);
+    await begun;
+    await (await onPrimary()).query(`KILL QUERY ${victim.threadId}`);
+    expect(await failure).toMatchObject({ errno: 1317 });
+  });
+});
