@@ -51,10 +51,22 @@ export class FrontDoor {
     this.endpoints = new Endpoints(host, this.metrics, async (client, endpoint) => (await serving)(client, endpoint));
   }
 
-  static async open({ host, port, offlinePort, httpPort, configFile, replicas = [] }: FrontOptions): Promise<FrontDoor> {
+  static async open({
+    host,
+    port,
+    offlinePort,
+    httpPort,
+    configFile,
+    replicas = [],
+  }: FrontOptions): Promise<FrontDoor> {
     const endpoints: ConfigFile['endpoints'] = [
       { name: 'online', port },
-      { name: 'offline', port: offlinePort, workload: 'offline', mode: replicas.length > 0 ? 'read-only' : 'read-write' },
+      {
+        name: 'offline',
+        port: offlinePort,
+        workload: 'offline',
+        mode: replicas.length > 0 ? 'read-only' : 'read-write',
+      },
     ];
     const loader = new ConfigLoader(configFile, { endpoints, replicas });
     const door = new FrontDoor(host, loader, await loader.load());

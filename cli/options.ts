@@ -5,6 +5,8 @@ export interface Flag {
   /** What stands for its value in the help. A flag without one is a switch. */
   readonly value?: string;
   readonly default?: string;
+  /** It may be given several times, which is the same as once with commas between the values. */
+  readonly repeats?: boolean;
 }
 
 /** A mistake in how a command was called, which has an exit code of its own. */
@@ -17,7 +19,10 @@ function environmentName(flag: string): string {
 }
 
 function parse(flags: Readonly<Record<string, Flag>>, args: string[]) {
-  const types = Object.entries(flags).map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' }]);
+  const types = Object.entries(flags).map(([name, { value, repeats = false }]) => [
+    name,
+    { type: value ? 'string' : 'boolean', multiple: repeats },
+  ]);
   const options = { ...Object.fromEntries(types), help: { type: 'boolean', short: 'h' } };
   try {
     return parseArgs({ args, options, allowPositionals: true });

@@ -54,7 +54,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       const { shareServer } = await import('./share-server.js');
       node = await shareServer({ redis, dataDirectory, http, host, httpPort, store: store.client, engine, metrics });
     }
-    const front = source ? { source: source.url } : { password: options.password ?? (await storedPassword(dataDirectory)) };
+    const front = source
+      ? { source: source.url }
+      : { password: options.password ?? (await storedPassword(dataDirectory)) };
     await door.serve({ ...front, engine, store: store.client, view: node?.view });
     // Whoever needs the reason for a failure awaits `store.mirrored` itself.
     store.mirrored.then(() => (door.ready = true)).catch(() => undefined);

@@ -19,14 +19,20 @@ export function progressLogger(): (progress: Progress) => void {
   };
 }
 
-export function sourceOf(flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text'>): StoreSettings['source'] {
+export function sourceUrlOf(flags: Pick<Options<'source'>, 'optional'>): string | undefined {
   const url = flags.optional('source');
+  if (url === undefined) return undefined;
+  if (!URL.canParse(url) || new URL(url).protocol !== 'mysql:' || new URL(url).hostname === '') {
+    throw new Error('--source must look like mysql://user:password@host:port, with special characters percent-encoded');
+  }
+  return url;
+}
+
+export function sourceOf(flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text'>): StoreSettings['source'] {
+  const url = sourceUrlOf(flags);
   if (url === undefined) {
     if (flags.optional('databases') !== undefined) throw new Error('--databases needs --source');
     return undefined;
-  }
-  if (!URL.canParse(url) || new URL(url).protocol !== 'mysql:' || new URL(url).hostname === '') {
-    throw new Error('--source must look like mysql://user:password@host:port, with special characters percent-encoded');
   }
   const databases = flags
     .text('databases')

@@ -14,7 +14,7 @@ export async function accept(client: PacketSocket, converse: (client: PacketSock
     const reply = new ReplyWriter(client, client.nextSequence);
     if (thrown instanceof MyriadError) reply.error(thrown);
     // Reading past the end of a packet, and only a login's are taken apart.
-    else if (thrown instanceof RangeError) reply.error(BAD_HANDSHAKE);
+    else if ((thrown as Error).name === 'RangeError') reply.error(BAD_HANDSHAKE);
     else if (!(thrown instanceof ConnectionClosed)) log(`A connection failed: ${MyriadError.from(thrown).stack}`);
   }
   client.close();

@@ -51,7 +51,8 @@ export class PacketSocket extends SocketBuffer {
       if (this.unread < HEADER_BYTES) await this.arrival(HEADER_BYTES);
       const length = payloadLength(this.peek(), 0);
       this.nextSequence = (this.peek()[3]! + 1) & 0xff;
-      if ((total += length) > mostBytes) throw new MyriadError('packetTooLarge', `Got a packet bigger than ${mostBytes} bytes`);
+      if ((total += length) > mostBytes)
+        throw new MyriadError('packetTooLarge', `Got a packet bigger than ${mostBytes} bytes`);
       if (this.unread < HEADER_BYTES + length) await this.arrival(HEADER_BYTES + length);
       const packet = this.take(HEADER_BYTES + length);
       parts.push(packet);

@@ -10,7 +10,8 @@ import type { Statement } from './statement.js';
 const WITHOUT_DATA = new Set(['SELECT', 'SET', 'DO', 'COMMIT', 'ROLLBACK', 'BEGIN', 'KILL']);
 /** A parenthesis may be a stored function's, unless it is one of these. A semicolon may lead to anything. */
 const MAY_READ = /from\b|(?<!\b(?:connection_id|database|found_rows|now|user|version))\(|;\s*\S/i;
-const ABOUT_SERVER = /^\s*show\s+(?:\w+\s+)?(?:warnings|errors|variables|status|processlist)\b(?<!table\s+status)[^;]*$/i;
+const ABOUT_SERVER =
+  /^\s*show\s+(?:\w+\s+)?(?:warnings|errors|variables|status|processlist)\b(?<!table\s+status)[^;]*$/i;
 
 /** Undefined once the connection's backend is current. Otherwise what to tell the client. */
 export function catchUp(connection: ProxyConnection, longestMs: number): Promise<ErrorReply | undefined> | undefined {

@@ -52,7 +52,8 @@ function serveCommand(connection: ProxyConnection, message: Message): Promise<un
     case Command.resetConnection:
       return resetConnection(connection, packets);
     case Command.processKill:
-      if (payload.length === 5) return serveKill(new Statement(connection, Buffer.from(`KILL ${payload.readUInt32LE(1)}`)));
+      if (payload.length === 5)
+        return serveKill(new Statement(connection, Buffer.from(`KILL ${payload.readUInt32LE(1)}`)));
       break;
     case Command.initDatabase:
       connection.state.sessionIsStale = true;

@@ -69,7 +69,7 @@ export class Endpoints {
   async drain(longestMs: number): Promise<void> {
     this.closed = true;
     for (const { server } of this.ports.values()) server.close();
-    for (const deadline = Date.now() + longestMs; this.clients.size > 0 && Date.now() < deadline; ) {
+    for (const deadline = Date.now() + longestMs; this.clients.size > 0 && Date.now() < deadline;) {
       for (const client of this.clients) if (client.starved && !client.holdsWork) client.close();
       await sleep(DRAIN_POLL_MS);
     }

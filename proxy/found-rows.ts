@@ -20,7 +20,10 @@ function finding(rows: number): string {
 }
 
 /** Makes the source's FOUND_ROWS() what it would be had the source run the statement. */
-export async function restoreFoundRows({ source, login, state }: ProxyConnection, { bytes, rows }: Offloaded): Promise<void> {
+export async function restoreFoundRows(
+  { source, login, state }: ProxyConnection,
+  { bytes, rows }: Offloaded,
+): Promise<void> {
   const keys = tokenize(bytes.toString('latin1'), state.syntax).map(({ key }) => key);
   // Only running it again tells how many rows were skipped.
   const skips = keys.some(

@@ -35,7 +35,8 @@ export async function serveKill(statement: Statement): Promise<void> {
     try {
       const victim = await findElsewhere(connection, written);
       if (!victim) continue;
-      if (!(await mayKill(connection, victim))) throw new MyriadError('killDenied', `You are not owner of thread ${written}`);
+      if (!(await mayKill(connection, victim)))
+        throw new MyriadError('killDenied', `You are not owner of thread ${written}`);
       await victim.backend.account.query(killing(victim.id));
       return finish(connection, victim.backend, victim.id);
     } catch (thrown) {

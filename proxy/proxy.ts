@@ -26,7 +26,7 @@ export interface ProxyParts {
   /** `mysql://user:password@host:port` of the primary. */
   readonly source: string;
   readonly engine: EngineClient;
-  readonly store: Pick<StoreClient, 'tables'>;
+  readonly store: StoreClient;
   readonly metrics: Metrics;
   readonly kills?: KillChannel | undefined;
 }
@@ -34,7 +34,7 @@ export interface ProxyParts {
 /** Stands before one source and its replicas. It holds what all its endpoints and connections share. */
 export class SourceProxy {
   readonly engine: EngineClient;
-  readonly store: ProxyParts['store'];
+  readonly store: StoreClient;
   readonly backends: Backends;
   readonly metrics: ProxyMetrics;
   readonly running = new RunningQueries<string>();

@@ -78,7 +78,8 @@ async function assess(
   let assessment: Assessment;
   try {
     statement.bind(source);
-    const sql = charset?.decode(statement.bytes) ?? decline('the query is not text in a character set that Myriad reads');
+    const sql =
+      charset?.decode(statement.bytes) ?? decline('the query is not text in a character set that Myriad reads');
     query = { sql, session, settings, workload: endpoint.config.workload, mostNodes: endpoint.config.maxNodes };
     assessment = await proxy.engine.assess(query);
   } catch (thrown) {

@@ -39,7 +39,10 @@ async function check(statement: Statement, chosen: Exclude<Route, { kind: 'sourc
   const { connection } = statement;
   if (chosen.kind === 'heavy' && chosen.query.settings.parallel_consistency === 'EVENTUAL') {
     // The mirror follows the primary, so a replica's older privileges must not open it. GLOBAL has waited already.
-    const patienceMs = Math.min(chosen.query.settings.pq_max_queuing_time, connection.endpoint.config.catchUpSeconds * 1000);
+    const patienceMs = Math.min(
+      chosen.query.settings.pq_max_queuing_time,
+      connection.endpoint.config.catchUpSeconds * 1000,
+    );
     const failure = await catchUp(connection, patienceMs);
     if (failure?.code === INTERRUPTED) return connection.reply().error(failure);
     if (failure) return giveUp(statement, chosen, 'the replica is too far behind to check privileges');

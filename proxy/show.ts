@@ -5,7 +5,6 @@ import { sortedByName } from '../sql/variables/parallel-variables.js';
 import { parseShowVariables, type ShowVariables } from '../sql/variables/statements.js';
 import type { ProxyConnection } from './connection.js';
 import { resultCharsetOf } from './own-columns.js';
-import { showParallelTables } from './parallel-tables.js';
 import { ask } from './source-replies.js';
 import type { Statement } from './statement.js';
 
@@ -15,7 +14,6 @@ const COUNT_WARNINGS = 'SHOW COUNT ( * ) WARNINGS';
 export async function serveShow(statement: Statement): Promise<unknown> {
   const { connection } = statement;
   const tokens = statement.tokens() ?? [];
-  if (tokens[1]?.key === 'PARALLEL') return showParallelTables(statement, tokens);
   if (tokens.some(({ key }) => key === 'WARNINGS')) return showWarnings(statement, tokens);
   const show = parseShowVariables(tokens);
   const ours = show ? [...connection.variables.show(show), ...(await engineCounters(connection, show))] : [];
@@ -28,7 +26,9 @@ async function engineCounters({ proxy }: ProxyConnection, { subject, matches }: 
   if (subject !== 'STATUS') return [];
   // The source's own rows matter more than ours.
   const status = await proxy.engine.status().catch(() => undefined);
-  return Object.entries(status?.counters ?? {}).flatMap(([name, value]) => (matches(name) ? [[name, String(value)]] : []));
+  return Object.entries(status?.counters ?? {}).flatMap(([name, value]) =>
+    matches(name) ? [[name, String(value)]] : [],
+  );
 }
 
 async function showWarnings(statement: Statement, tokens: readonly Token[]): Promise<void> {
@@ -40,7 +40,10 @@ async function showWarnings(statement: Statement, tokens: readonly Token[]): Pro
   if (warnings && words === COUNT_WARNINGS) await amend(statement, words, () => [[String(warnings.count)]]);
   else if (warnings && limits) {
     const [, offset = 0, count = Infinity] = limits;
-    const ours = encoded(connection, warnings.ours.map(({ level, code, message }) => [level, String(code), message]));
+    const ours = encoded(
+      connection,
+      warnings.ours.map(({ level, code, message }) => [level, String(code), message]),
+    );
     await amend(statement, 'SHOW WARNINGS', (theirs) => [...theirs, ...ours].slice(+offset, +offset + +count));
   } else await statement.relay();
   // Drivers ask on their own, between a statement and what its caller asks about it.

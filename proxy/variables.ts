@@ -16,7 +16,10 @@ export function mentionsSetting(text: string): boolean {
   return MENTIONS_SETTING.test(text);
 }
 
-function edit(statement: Statement, at: (tokens: readonly Token[], at: number) => Replacement | undefined): string | undefined {
+function edit(
+  statement: Statement,
+  at: (tokens: readonly Token[], at: number) => Replacement | undefined,
+): string | undefined {
   const tokens = statement.tokens();
   const edited = tokens && substitute(statement.text, tokens, (i) => at(tokens, i));
   return edited === statement.text ? undefined : edited;
@@ -26,7 +29,8 @@ function edit(statement: Statement, at: (tokens: readonly Token[], at: number) =
 export function withShownId(statement: Statement): string | undefined {
   const { text, keyword, connection } = statement;
   const { connectionId, shownId } = connection.login;
-  if (shownId === connectionId || keyword !== 'SELECT' || !CONNECTION_ID.test(text) || FROM.test(text)) return undefined;
+  if (shownId === connectionId || keyword !== 'SELECT' || !CONNECTION_ID.test(text) || FROM.test(text))
+    return undefined;
   return edit(statement, (tokens, at) => {
     const isCall = ['CONNECTION_ID', '(', ')'].every((key, i) => tokens[at + i]?.key === key);
     return isCall ? { value: shownId, length: 3 } : undefined;

@@ -3,7 +3,12 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { exitWith, runCommand } from './run-command.js';
 
-const PROGRAM_BY_PACKAGE = { 'mariadb-server': 'mariadbd', 'redis-server': 'redis-server', openssl: 'openssl', sysbench: 'sysbench' };
+const PROGRAM_BY_PACKAGE = {
+  'mariadb-server': 'mariadbd',
+  'redis-server': 'redis-server',
+  openssl: 'openssl',
+  sysbench: 'sysbench',
+};
 
 // Debian keeps servers in a directory that only root has on its path.
 const searchPath = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];

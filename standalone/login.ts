@@ -1,5 +1,13 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { authSwitchPayload, greetingPayload, type Login, MOST_LOGIN_BYTES, parseLogin } from '../mysql/handshake.js';
+import {
+  authSwitchPayload,
+  greetingPayload,
+  type Login,
+  MOST_LOGIN_BYTES,
+  parseLogin,
+  readLogin,
+  tlsCapability,
+} from '../mysql/handshake.js';
 import type { PacketSocket } from '../mysql/packet-socket.js';
 import { Capability } from '../mysql/protocol.js';
 import { ReplyWriter } from '../mysql/reply-writer.js';
@@ -35,10 +43,10 @@ function proves(response: Buffer, password: string, scramble: Buffer): boolean {
 export async function authenticate(client: PacketSocket, connectionId: number, password: string): Promise<Login> {
   // Some clients take the scramble for text.
   const scramble = Buffer.from(randomBytes(SCRAMBLE_BYTES).toString('base64').slice(0, SCRAMBLE_BYTES));
-  const greeting = { serverVersion: SERVER_VERSION, connectionId, capabilities: OFFERED };
+  const greeting = { serverVersion: SERVER_VERSION, connectionId, capabilities: OFFERED | tlsCapability(client) };
   new ReplyWriter(client, 0).send(greetingPayload(greeting, PLUGIN, scramble));
 
-  const login = parseLogin((await client.read(MOST_LOGIN_BYTES)).payload, OFFERED);
+  const login = parseLogin(await readLogin(client), OFFERED);
   let response = login.authResponse;
   if (login.plugin !== '' && login.plugin !== PLUGIN) {
     new ReplyWriter(client, client.nextSequence).send(authSwitchPayload(PLUGIN, scramble));

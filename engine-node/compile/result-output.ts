@@ -22,8 +22,7 @@ export function compileResultOutput(loop: Loop, columns: readonly Column[], enco
   const { code, row } = loop;
   const { program } = code;
   const { rows } = encoding;
-  const wireTypes =
-    rows.protocol === 'binary' && (rows.wireTypes ?? columns.map(({ type }) => ownWireType(type)));
+  const wireTypes = rows.protocol === 'binary' && (rows.wireTypes ?? columns.map(({ type }) => ownWireType(type)));
   const create = wireTypes ? `new BinaryRowWriter(${program.parameter(wireTypes)})` : 'new TextRowWriter()';
   const writer = program.member('output', create);
   code.line(`${writer}.beginRow();`);

@@ -14,7 +14,12 @@ export interface Account {
 export const UNKNOWN_ACCOUNT: Account = { user: undefined, mostBytes: LARGEST_MESSAGE };
 
 /** With PROXY, the account that was matched against the address is not the current one. */
-const FACTS = valuesQuery(['USER()', 'COALESCE(@@proxy_user, CURRENT_USER())', '@@max_allowed_packet', '@@require_secure_transport + 0']);
+const FACTS = valuesQuery([
+  'USER()',
+  'COALESCE(@@proxy_user, CURRENT_USER())',
+  '@@max_allowed_packet',
+  '@@require_secure_transport + 0',
+]);
 
 /** Readies a connection that the source has just accepted. Returns why it must be refused instead, if it must. */
 export async function admit(connection: ProxyConnection): Promise<string | undefined> {
@@ -31,7 +36,8 @@ export async function admit(connection: ProxyConnection): Promise<string | undef
   }
   connection.account = { user: user.slice(0, user.lastIndexOf('@')), mostBytes: Number(mostBytes) };
   const pattern = account.slice(account.lastIndexOf('@') + 1).replace(/^'(.*)'$/, '$1');
-  if (addressDiffers && !(await admitsAddress(pattern, address))) return `its account is for ${JSON.stringify(pattern)}`;
+  if (addressDiffers && !(await admitsAddress(pattern, address)))
+    return `its account is for ${JSON.stringify(pattern)}`;
   if (tlsDiffers && (tlsForAll !== '0' || (await requiresTls(connection, account)))) return 'its account requires TLS';
   return applyEndpoint(connection);
 }

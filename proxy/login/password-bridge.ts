@@ -23,7 +23,9 @@ export async function bridgePassword(client: PacketSocket, source: PacketSocket,
   if (client.secure) {
     source.send(KEY_REQUEST);
     const key = (await source.read()).payload.subarray(1);
-    return source.send(rsa('the source gave no RSA key that fits it', () => publicEncrypt(key, salted(payload, scramble))));
+    return source.send(
+      rsa('the source gave no RSA key that fits it', () => publicEncrypt(key, salted(payload, scramble))),
+    );
   }
   const { publicKey, privateKey } = await (ownKeys ??= promisify(generateKeyPair)('rsa', { modulusLength: 2048 }));
   if (payload.equals(KEY_REQUEST)) {
@@ -32,7 +34,12 @@ export async function bridgePassword(client: PacketSocket, source: PacketSocket,
     ({ payload } = await client.read(MOST_LOGIN_BYTES));
   }
   const trouble = 'use TLS, or let the client ask for the public key';
-  source.send(salted(rsa(trouble, () => privateDecrypt(privateKey, payload)), scramble));
+  source.send(
+    salted(
+      rsa(trouble, () => privateDecrypt(privateKey, payload)),
+      scramble,
+    ),
+  );
 }
 
 function rsa(trouble: string, convert: () => Buffer): Buffer {

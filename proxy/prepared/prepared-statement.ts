@@ -39,7 +39,9 @@ export class PreparedStatement implements Examined {
   ) {
     [this.text, this.keyword, this.parameterCount] = [text, keyword, parameters.length];
     this.derivedTypes = parameters.map(wireTypeIn);
-    this.namedColumns = definitions.map((each) => (each.subarray(0, -FIXED_BYTES).includes('?') ? Buffer.from(each) : undefined));
+    this.namedColumns = definitions.map((each) =>
+      each.subarray(0, -FIXED_BYTES).includes('?') ? Buffer.from(each) : undefined,
+    );
     if (parameters.length === 0) this.types = NO_TYPES;
   }
 

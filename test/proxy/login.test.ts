@@ -55,7 +55,10 @@ describe("an account's host", () => {
     await start({});
     const message = "Access denied for user 'near'@'127.0.0.2' (using password: YES)";
     for (const password of ['secret', 'wrong']) {
-      await expect(proxy.connect({ ...fromElsewhere(), user: 'near', password })).rejects.toMatchObject({ errno: 1045, message });
+      await expect(proxy.connect({ ...fromElsewhere(), user: 'near', password })).rejects.toMatchObject({
+        errno: 1045,
+        message,
+      });
     }
     await expect(proxy.connect({ ...fromElsewhere(), user: 'expired' })).rejects.toMatchObject({ errno: 1045 });
     await proxy.connect({ user: 'near', password: 'secret' });
@@ -132,7 +135,10 @@ describe('TLS', () => {
 describe('limits', () => {
   test('TCP checks, junk and oversized logins leave no broken handshake for the source to count', async () => {
     await start({ tls: ofProxy, sourceTls });
-    const [broken, denied] = [await statusOf('Aborted_connects_preauth'), Number(await statusOf('Access_denied_errors'))];
+    const [broken, denied] = [
+      await statusOf('Aborted_connects_preauth'),
+      Number(await statusOf('Access_denied_errors')),
+    ];
     connect(proxy.port, '127.0.0.1').end().resume();
     (await greeted(proxy.port)).close();
     for (const [junk, reply] of [
@@ -175,7 +181,12 @@ describe('endpoints', () => {
     await expect(client.query('INSERT INTO shop.items VALUES (1)')).rejects.toMatchObject({ errno: 1792 });
     await client.query('SET autocommit = 0');
     expect(await valueOf(client, COUNT)).toBe(ENGINE_ANSWER);
-    const settings = { max_parallel_degree: 9, pdq_priority: 20, parallel_fallback: false, pq_max_queuing_time: 60_000 };
+    const settings = {
+      max_parallel_degree: 9,
+      pdq_priority: 20,
+      parallel_fallback: false,
+      pq_max_queuing_time: 60_000,
+    };
     expect(proxy.engine.executed).toMatchObject([{ workload: 'offline', mostNodes: 2, settings }]);
   });
 

@@ -18,7 +18,9 @@ export async function greeted(port: number): Promise<PacketSocket> {
 
 export async function loggedIn(port: number, framing = 0): Promise<PacketSocket> {
   const server = await greeted(port);
-  server.send(loginPayload('root', Capability.protocol41 | Capability.secureConnection | Capability.multiResults | framing));
+  server.send(
+    loginPayload('root', Capability.protocol41 | Capability.secureConnection | Capability.multiResults | framing),
+  );
   await server.read();
   return server;
 }

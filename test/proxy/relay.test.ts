@@ -109,6 +109,7 @@ test.each(FRAMINGS)('pipelined commands get the bytes that the source gives, wit
     command(0x7f),
     command(Command.query, "SELECT 'the end'"),
   ];
+  proxy.engine.assessment = { kind: 'light', always: false };
   // Statement ids differ between connections.
   const replies = async (port: number): Promise<string> =>
     (await pipeline(port, framing, commands)).toString('hex').replaceAll(/0c00000100.{8}/g, 'prepared');

@@ -48,7 +48,9 @@ beforeAll(async () => {
     CREATE USER myriad IDENTIFIED BY 'p@ss', ann, bob; GRANT SLAVE MONITOR, PROCESS, CONNECTION ADMIN ON *.* TO myriad`);
   const position = await valueOf(primary, 'SELECT @@gtid_binlog_pos');
   for (const replica of replicas) {
-    await replica.query(`CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = ${servers[0].port}, MASTER_USER = 'root'`);
+    await replica.query(
+      `CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = ${servers[0].port}, MASTER_USER = 'root'`,
+    );
     await replica.query('START SLAVE; DO MASTER_GTID_WAIT(?)', [position]);
   }
 });
@@ -66,7 +68,9 @@ test('connections are shared out by weight, and fill the gaps that others leave'
   const places = await Promise.all(clients.map(serverOf));
   expect(places.toSorted((a, b) => a - b)).toEqual([1, 1, 1, 1, 2, 2]);
   await Promise.all(clients.filter((_, i) => places[i] === 2).map((client) => client.end()));
-  await eventually(async () => (await proxy.door.metrics.registry.metrics()).includes(`:${servers[2].port}"} 0\n\n# HELP myriad_replica_lag`));
+  await eventually(async () =>
+    (await proxy.door.metrics.registry.metrics()).includes(`:${servers[2].port}"} 0\n\n# HELP myriad_replica_lag`),
+  );
   expect([await serverOf(await proxy.connect()), await serverOf(await proxy.connect())]).toEqual([2, 2]);
   expect(await serverOf(await onPrimary())).toBe(0);
 });
@@ -126,7 +130,12 @@ describe('KILL', () => {
     }
     await killers[1]!.execute(`KILL ${victim.threadId}`);
     await expect(victim.query('DO 1')).rejects.toThrow();
-    await eventually(() => killers[1]!.query(kill).then(() => false, ({ errno }: { errno: number }) => errno === 1094));
+    await eventually(() =>
+      killers[1]!.query(kill).then(
+        () => false,
+        ({ errno }: { errno: number }) => errno === 1094,
+      ),
+    );
   });
 
   test("stops the engine's query for a connection on another backend", async () => {

@@ -92,15 +92,20 @@ describe('a heavy query', () => {
     expect(printed.split('\n').slice(1)).toEqual([`${ENGINE_ANSWER}`, 'Warning (Code 3126): a hint is ignored', '']);
     await client.query(COUNT);
     expect(await valueOf(client, 'SHOW COUNT(*) WARNINGS')).toBe(1);
-    expect((await client.execute('SHOW WARNINGS'))[0]).toEqual([{ Level: 'Warning', Code: 3126, Message: WARNING.message }]);
+    expect((await client.execute('SHOW WARNINGS'))[0]).toEqual([
+      { Level: 'Warning', Code: 3126, Message: WARNING.message },
+    ]);
     expect(await valueOf(client, 'SELECT @@warning_count')).toBe(1);
+    await client.query(COUNT);
     expect(await lastQuery(client)).toMatchObject({ nodes: '2' });
     expect(await rowsOf(client, 'SHOW WARNINGS')).toEqual([]);
   });
 
   test("is counted in the engine's status", async () => {
     await client.query(COUNT);
-    expect(await rowsOf(client, "SHOW GLOBAL STATUS WHERE Variable_name IN ('scripted_queries', 'Compression')")).toEqual([
+    expect(
+      await rowsOf(client, "SHOW GLOBAL STATUS WHERE Variable_name IN ('scripted_queries', 'Compression')"),
+    ).toEqual([
       ['Compression', 'OFF'],
       ['Scripted_queries', '1'],
     ]);
