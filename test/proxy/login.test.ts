@@ -69,7 +69,7 @@ describe("an account's host", () => {
     await start({});
     const client = await proxy.connect({ ...fromElsewhere(), user: 'anywhere' });
     await expect(client.changeUser({ user: 'near', password: 'secret' })).rejects.toMatchObject({ errno: 1045 });
-    await expect(client.query('SELECT CURRENT_USER()')).rejects.toThrow();
+    await expect(client.query('SELECT CURRENT_USER()')).rejects.toMatchObject({ fatal: true });
   });
 
   test.each([

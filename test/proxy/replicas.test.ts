@@ -129,7 +129,7 @@ describe('KILL', () => {
       expect(await ended).toBe(1317);
     }
     await killers[1]!.execute(`KILL ${victim.threadId}`);
-    await expect(victim.query('DO 1')).rejects.toThrow();
+    await expect(victim.query('DO 1')).rejects.toMatchObject({ fatal: true });
     await eventually(() =>
       killers[1]!.query(kill).then(
         () => false,
