@@ -1,10 +1,13 @@
-import { type MessagePort, parentPort, Worker } from 'node:worker_threads';
+import { type MessagePort, parentPort } from 'node:worker_threads';
 import { Mirror } from '../mirror/mirror.js';
 import { checkSource } from '../mirror/snapshot.js';
-import { answerCalls, callThread, type Remote } from '../service/thread-calls.js';
+import { answerCalls, callThread } from '../service/thread-calls.js';
 import { MyriadError } from '../sql/errors.js';
 import type { StoreClient } from '../store/client.js';
+import { Compactor, type Merger } from '../store/compactor.js';
+import { ObjectDirectory } from '../store/object-directory.js';
 import { Store } from '../store/store.js';
+import { JobThread } from './job-thread.js';
 import type { WriteJobs } from './store-thread-writer.js';
 import type { StoreControl, StoreEvents } from './store-thread.js';
 
@@ -13,21 +16,15 @@ const events = callThread<StoreEvents>(parent);
 let store: Store;
 let mirror: Mirror | undefined;
 
-/** A thread for one bulk write keeps the store answering meanwhile, and gives all its memory back when it ends. */
-async function onWriterThread<T>(job: (jobs: Remote<WriteJobs>) => Promise<T>, signal?: AbortSignal): Promise<T> {
-  const worker = new Worker(new URL('./store-thread-writer.js', import.meta.url));
-  const end = (): void => void worker.terminate();
-  signal?.addEventListener('abort', end);
-  answerCalls<Pick<StoreEvents, 'onProgress'>>(worker, events);
-  try {
-    return await new Promise((resolve, reject) => {
-      worker.on('error', reject);
-      job(callThread<WriteJobs>(worker)).then(resolve, reject);
-    });
-  } finally {
-    signal?.removeEventListener('abort', end);
-    await worker.terminate();
-  }
+const stopping = new AbortController();
+const onWarning = (message: string): void => void events.onWarning(message);
+const writerThread = (): JobThread<WriteJobs> =>
+  new JobThread(new URL('./store-thread-writer.js', import.meta.url), { onProgress: events.onProgress });
+let compacting: Promise<void>;
+
+function standaloneStore(): Store {
+  if (mirror) throw new MyriadError('unavailable', 'a mirror takes its tables from the source, and from nowhere else');
+  return store;
 }
 
 /** Makes the port move the bytes of an object to the caller, where it would copy them. */
@@ -46,22 +43,35 @@ answerCalls<StoreControl>(parent, {
   async open({ dataDirectory, source }) {
     if (source) await checkSource(source);
     store = await Store.open(dataDirectory, { standalone: !source });
+    const merges = writerThread();
+    const merge: Merger = (...args) => merges.run((jobs) => jobs.merge(...args), stopping.signal);
+    compacting = new Compactor(store, merge).run(stopping.signal, onWarning);
     if (!source) return;
     mirror = new Mirror({
       store,
       source,
-      snapshot: (objects, signal) => onWriterThread((jobs) => jobs.snapshot(objects.path, source), signal),
-      onWarning: (message) => void events.onWarning(message),
+      snapshot: (objects, signal) => writerThread().run((jobs) => jobs.snapshot(objects.path, source), signal),
+      onWarning,
     });
   },
   async mirrored() {
     await mirror?.start();
   },
+  async apply(changes, path) {
+    if (path === undefined) return standaloneStore().apply(changes);
+    return standaloneStore().withStaging((staging) => store.apply(changes, staging), new ObjectDirectory(path));
+  },
+  async newStaging() {
+    return standaloneStore().newStaging().path;
+  },
   async loadFile(schema, path) {
-    if (mirror) throw new MyriadError('unavailable', 'a mirror takes its tables from the source, not from files');
-    await store.replaceTable((objects) => onWriterThread((jobs) => jobs.loadFile(objects.path, schema, path)));
+    await standaloneStore().replaceTable((objects) =>
+      writerThread().run((jobs) => jobs.loadFile(objects.path, schema, path), stopping.signal),
+    );
   },
   async close() {
+    stopping.abort();
+    await compacting;
     await mirror?.stop();
     await store.close();
   },

@@ -7,6 +7,7 @@ import { answerCalls, callThread } from '../service/thread-calls.js';
 import { MyriadError } from '../sql/errors.js';
 import type { TableSchema } from '../sql/schema.js';
 import { writeDelimitedTable } from '../standalone/delimited-table.js';
+import { mergeStored } from '../store/compactor.js';
 import type { Contents } from '../store/manifest.js';
 import { ObjectDirectory } from '../store/object-directory.js';
 import type { TableVersion } from '../store/version.js';
@@ -15,6 +16,7 @@ import type { Progress, StoreEvents } from './store-thread.js';
 /** Bulk writes. Each adds objects to the directory at `objectsPath`, and leaves the commit to the store. */
 export interface WriteJobs {
   snapshot(objectsPath: string, source: Source): Promise<Contents>;
+  merge: typeof mergeStored;
   loadFile(objectsPath: string, schema: TableSchema, path: string): Promise<TableVersion>;
 }
 
@@ -45,6 +47,7 @@ answerCalls<WriteJobs>(parentPort!, {
     const { takeSnapshot } = await import('../mirror/snapshot.js');
     return takeSnapshot(source, new ObjectDirectory(objectsPath), { onProgress });
   },
+  merge: mergeStored,
   loadFile(objectsPath, schema, path) {
     let fraction = 0;
     const chunks = readChunks(path, (read) => (fraction = read));

@@ -3,6 +3,7 @@ import type { Progress } from '../mirror/copy-tables.js';
 import type { Source } from '../mirror/source.js';
 import { answerCalls, callThread } from '../service/thread-calls.js';
 import type { TableSchema } from '../sql/schema.js';
+import type { StoreWriter } from '../store/changes.js';
 import type { StoreClient } from '../store/client.js';
 
 export type { Progress };
@@ -22,14 +23,14 @@ export interface StoreSettings {
 }
 
 /** What the store's thread can be asked to do. */
-export interface StoreControl {
+export interface StoreControl extends StoreWriter {
   open(settings: StoreSettings): Promise<void>;
   mirrored(): Promise<void>;
   loadFile(schema: TableSchema, path: string): Promise<void>;
   close(): Promise<void>;
 }
 
-export interface StoreThread {
+export interface StoreThread extends StoreWriter {
   /** A new port that answers `StoreClient` calls. It can be transferred to another thread. */
   connect(): MessagePort;
   readonly client: StoreClient;
@@ -71,6 +72,8 @@ export async function startStoreThread(options: StoreSettings & Partial<StoreEve
     connect,
     client: callThread<StoreClient>(connect()),
     loadFile: (schema, path) => control.loadFile(schema, path),
+    apply: (changes, staging) => control.apply(changes, staging),
+    newStaging: () => control.newStaging(),
     mirrored,
     stop: () => (stopped ??= stop()),
   };

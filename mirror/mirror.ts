@@ -1,5 +1,5 @@
 import { decline, MyriadError } from '../sql/errors.js';
-import type { Lease, StoreClient } from '../store/client.js';
+import type { Lease, StoreClient, TableState } from '../store/client.js';
 import type { Contents, SourcePosition } from '../store/manifest.js';
 import type { ObjectDirectory } from '../store/object-directory.js';
 import type { Store } from '../store/store.js';
@@ -88,6 +88,10 @@ export class Mirror implements StoreClient {
     return this.store.read(object);
   }
 
+  tables(): Promise<TableState[]> {
+    return this.store.tables();
+  }
+
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.schedule.idle();
@@ -119,10 +123,13 @@ export class Mirror implements StoreClient {
 
   private async refresh(number: number): Promise<boolean> {
     try {
-      await this.store.commit(async (objects) => {
+      await this.store.withStaging(async (objects) => {
         const contents = await this.options.snapshot(objects, this.stopping.signal);
-        return () => contents;
+        this.store.objects.adopt(objects);
+        this.store.live.revertTo(contents.tables);
+        this.store.publish(contents);
       });
+      await this.store.checkpoint();
     } catch (thrown) {
       this.report(MyriadError.from(thrown).message);
       throw thrown;

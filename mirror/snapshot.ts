@@ -28,12 +28,14 @@ export async function takeSnapshot(source: Source, objects: ObjectDirectory, opt
     if (reason !== undefined) {
       const { tables, unavailable } = await readCatalog(control, databases);
       const declined = tables.map(({ schema: { database, name } }) => ({ database, name, reason }));
-      return { caseSensitiveNames, tables: [], unavailable: [...unavailable, ...declined] };
+      return { caseSensitiveNames, databases, views: [], tables: [], unavailable: [...unavailable, ...declined] };
     }
 
     const read = await beginConsistentRead(control, readers, server, databases);
     return {
       caseSensitiveNames,
+      databases,
+      views: [],
       tables: await copyTables(read, objects, options),
       unavailable: read.catalog.unavailable,
       source: { databases: source.databases, position: read.position },

@@ -7,7 +7,7 @@ export interface Port {
   on(event: 'message', listener: (message: Call | Reply) => void): unknown;
   once(event: string, listener: (reason: unknown) => void): unknown;
 }
-type Methods<T> = { [Name in keyof T]: (...args: never[]) => unknown };
+export type Methods<T> = { [Name in keyof T]: (...args: never[]) => unknown };
 
 /** The methods of an object on another thread. */
 export type Remote<T extends Methods<T>> = {

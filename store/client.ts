@@ -1,8 +1,20 @@
+import type { TableName } from '../sql/schema.js';
 import type { ObjectName, Version } from './version.js';
 
 export interface Lease {
   readonly id: number;
   readonly versionId: string;
+}
+
+export interface TableState extends TableName {
+  /** Only a `ready` table is served. A `waiting` one is due to be loaded, and an `excluded` one is not. */
+  readonly state: 'ready' | 'loading' | 'waiting' | 'excluded';
+  /** Null unless it is ready. */
+  readonly rows: number | null;
+  /** How long ago the mirror was last known to be current; 0 if it is now. Null unless it is ready. */
+  readonly lagMs: number | null;
+  /** Why it is out of service, or why it lags. */
+  readonly reason: string | null;
 }
 
 /** What an engine node needs from the store, whether it is a thread or a network away. */
@@ -20,6 +32,8 @@ export interface StoreClient {
   renew(leaseId: number): Promise<void>;
   release(leaseId: number): Promise<void>;
   read(object: ObjectName): Promise<Uint8Array>;
+  /** Every table that the store knows of, whoever may see it. */
+  tables(): Promise<TableState[]>;
 }
 
 export const LEASE_MS = 60_000;

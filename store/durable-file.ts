@@ -1,24 +1,35 @@
-import { closeSync, fsyncSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { MyriadError } from '../sql/errors.js';
 
+const PRIVATE_AND_SYNCED = { mode: 0o600, flush: true };
+
 /** After a crash the file has its old content or all of the new. The new name lasts once its directory is synced. */
-export function replaceFile(path: string, content: Uint8Array | string): void {
+export async function replaceFile(path: string, content: Uint8Array | string): Promise<void> {
   const partial = `${path}.partial`;
   try {
-    writeFileSync(partial, content, { mode: 0o600, flush: true });
-    renameSync(partial, path);
+    await writeFile(partial, content, PRIVATE_AND_SYNCED);
+    await rename(partial, path);
   } catch (thrown) {
+    await rm(partial, { force: true });
     throw cannotWrite(path, thrown);
   }
 }
 
-export function syncDirectory(path: string): void {
-  const descriptor = openSync(path, 'r');
+export function replaceFileSync(path: string, content: Uint8Array | string): void {
+  const partial = `${path}.partial`;
   try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
+    writeFileSync(partial, content, PRIVATE_AND_SYNCED);
+    renameSync(partial, path);
+  } catch (thrown) {
+    rmSync(partial, { force: true });
+    throw cannotWrite(path, thrown);
   }
+}
+
+export async function syncDirectory(path: string): Promise<void> {
+  const directory = await open(path, 'r');
+  await directory.sync().finally(() => directory.close());
 }
 
 export function errorCode(thrown: unknown): string | undefined {

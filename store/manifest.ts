@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MyriadError } from '../sql/errors.js';
 import { replaceFile, syncDirectory } from './durable-file.js';
-import type { ObjectName, Version } from './version.js';
+import type { Version } from './version.js';
 
 export const FORMAT = 1;
 const FILE = 'manifest.json';
@@ -15,7 +15,7 @@ export interface SourcePosition {
   readonly offset: number;
 }
 
-export interface Contents extends Pick<Version, 'caseSensitiveNames' | 'tables' | 'unavailable'> {
+export interface Contents extends Omit<Version, 'id' | 'standalone'> {
   /** What a mirror is a copy of. Absent when standalone, and until there is a copy. */
   readonly source?: { readonly databases: readonly string[]; readonly position: SourcePosition };
 }
@@ -25,7 +25,21 @@ export interface Manifest extends Contents {
   readonly standalone: boolean;
 }
 
-export function readManifest(directory: string): Manifest | undefined {
+export const EMPTY: Contents = { caseSensitiveNames: true, databases: [], tables: [], views: [], unavailable: [] };
+
+/** A mirror must not overwrite tables that exist nowhere else, and an old mirror must not pass for such tables. */
+export function startingContents(directory: string, standalone: boolean): { contents: Contents; isNew: boolean } {
+  const found = readManifest(directory);
+  if (found?.standalone === standalone) {
+    const databases = [...new Set(found.tables.map(({ schema }) => schema.database))];
+    return { contents: { ...EMPTY, databases, ...(found as Partial<Contents>) }, isNew: false };
+  }
+  if (!found?.tables.length) return { contents: EMPTY, isNew: true };
+  const holds = found.standalone ? 'standalone tables, so it cannot hold a mirror' : 'a mirror, so it needs its source';
+  throw new MyriadError('unavailable', `the data directory ${directory} holds ${holds}`);
+}
+
+function readManifest(directory: string): Manifest | undefined {
   const path = join(directory, FILE);
   if (!existsSync(path)) return undefined;
   const manifest = parse(readFileSync(path, 'utf8'));
@@ -47,16 +61,7 @@ function parse(json: string): Partial<Manifest> | null {
   }
 }
 
-export function writeManifest(directory: string, manifest: Manifest): void {
-  replaceFile(join(directory, FILE), JSON.stringify(manifest));
-  syncDirectory(directory);
-}
-
-export function objectsOf({ tables }: Pick<Version, 'tables'>): ObjectName[] {
-  return tables
-    .flatMap(({ summaries, segments }) => [
-      ...summaries.map(({ dictionary }) => dictionary),
-      ...segments.flatMap(({ columns, deletes }) => [...columns, deletes]),
-    ])
-    .flatMap((holder) => (holder ? [holder.object] : []));
+export async function writeManifest(directory: string, manifest: Manifest): Promise<void> {
+  await replaceFile(join(directory, FILE), JSON.stringify(manifest));
+  await syncDirectory(directory);
 }

@@ -1,52 +1,69 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { createHash, webcrypto } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MyriadError } from '../sql/errors.js';
-import { replaceFile } from './durable-file.js';
+import { errorCode, replaceFileSync } from './durable-file.js';
 import type { ObjectName } from './version.js';
 
 const NAME_DIGITS = 32;
-const NAME = new RegExp(`^[0-9a-f]{${NAME_DIGITS}}$`);
+export const OBJECT_NAME = new RegExp(`^[0-9a-f]{${NAME_DIGITS}}$`);
+
+/** Where a writer keeps objects. */
+export interface Objects {
+  put(bytes: Uint8Array): ObjectName;
+  readSync(name: ObjectName): Uint8Array;
+}
+
+/** An object that is missing, or whose content does not have the hash that names it. */
+export class DamagedObject extends MyriadError {
+  constructor(readonly object: ObjectName) {
+    super('unavailable', `the store's object ${object} is damaged or missing`);
+  }
+}
+
+export function nameOf(bytes: Uint8Array): ObjectName {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, NAME_DIGITS);
+}
 
 /** Immutable files named by their content. It keeps no state, so any thread can make one from the same path. */
-export class ObjectDirectory {
+export class ObjectDirectory implements Objects {
   constructor(readonly path: string) {}
 
   put(bytes: Uint8Array): ObjectName {
-    const name = createHash('sha256').update(bytes).digest('hex').slice(0, NAME_DIGITS);
-    if (!existsSync(this.pathOf(name))) replaceFile(this.pathOf(name), bytes);
+    const name = nameOf(bytes);
+    if (!existsSync(this.pathOf(name))) replaceFileSync(this.pathOf(name), bytes);
     return name;
   }
 
   /** The bytes have a buffer to themselves, which can be transferred to another thread. */
   async read(name: ObjectName): Promise<Uint8Array> {
-    const file = await open(this.pathOf(name)).catch((error: NodeJS.ErrnoException) => {
-      throw new MyriadError('unavailable', `cannot read the store's object ${name}: ${error.code}`);
-    });
-    try {
-      const bytes = new Uint8Array((await file.stat()).size);
-      const { bytesRead } = await file.read(bytes, 0, bytes.length, 0);
-      if (bytesRead < bytes.length) throw new MyriadError('unavailable', `the store's object ${name} is cut short`);
-      return bytes;
-    } finally {
-      await file.close();
-    }
+    const file = await readFile(this.pathOf(name)).catch((thrown: unknown) => cannotRead(name, thrown));
+    const bytes = file.length === file.buffer.byteLength ? new Uint8Array(file.buffer) : new Uint8Array(file);
+    const hash = Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes)).toString('hex');
+    if (!hash.startsWith(name)) throw new DamagedObject(name);
+    return bytes;
   }
 
   readSync(name: ObjectName): Uint8Array {
-    return readFileSync(this.pathOf(name));
-  }
-
-  /** Also removes what an interrupted `put` left behind. */
-  removeAllBut(kept: ReadonlySet<ObjectName>): void {
-    for (const file of readdirSync(this.path)) {
-      if (NAME.test(file.replace(/\.partial$/, '')) && !kept.has(file)) rmSync(join(this.path, file), { force: true });
+    let bytes;
+    try {
+      bytes = readFileSync(this.pathOf(name));
+    } catch (thrown) {
+      cannotRead(name, thrown);
     }
+    if (nameOf(bytes) !== name) throw new DamagedObject(name);
+    return bytes;
   }
 
-  private pathOf(name: ObjectName): string {
-    if (!NAME.test(name)) throw new MyriadError('internal', 'an object name must be a content hash');
+  pathOf(name: ObjectName): string {
+    if (!OBJECT_NAME.test(name)) throw new MyriadError('internal', 'an object name must be a content hash');
     return join(this.path, name);
   }
+}
+
+function cannotRead(name: ObjectName, thrown: unknown): never {
+  const code = errorCode(thrown);
+  if (code === 'ENOENT' || code === 'EIO') throw new DamagedObject(name);
+  throw new MyriadError('unavailable', `cannot read the store's object ${name}: ${code}`);
 }

@@ -1,14 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MyriadError } from '../sql/errors.js';
-import { type Lease, LEASE_MS, type StoreClient } from './client.js';
+import type { Change } from './changes.js';
+import type { Lease, StoreClient, TableState } from './client.js';
 import { lockDirectory } from './directory-lock.js';
-import { cannotWrite, syncDirectory } from './durable-file.js';
+import { cannotWrite } from './durable-file.js';
 import { Leases } from './leases.js';
-import { type Contents, FORMAT, type Manifest, objectsOf, readManifest, writeManifest } from './manifest.js';
+import { applyChange } from './live/apply-change.js';
+import { LiveTables, objectsInUse } from './live/live-tables.js';
+import { type Contents, FORMAT, startingContents, writeManifest } from './manifest.js';
 import { ObjectDirectory } from './object-directory.js';
-import type { ObjectName, TableVersion, Version } from './version.js';
+import { ObjectPool } from './object-pool.js';
+import { Turns } from './turns.js';
+import { liveRowsOf, type ObjectName, objectsOfTable, type TableVersion, type Version } from './version.js';
 
 export interface StoreOptions {
   /** False when a mirror fills the store. */
@@ -16,29 +22,39 @@ export interface StoreOptions {
   readonly now?: () => number;
 }
 
-const EMPTY: Contents = { caseSensitiveNames: true, tables: [], unavailable: [] };
+/** All of a state but its tables. */
+export type Description = Omit<Contents, 'tables'>;
 
-/** The versions in one data directory. It knows nothing of a source: its newest version is always current. */
+const COLLECT_INTERVAL_MS = 1000;
+
+const objectsOf = ({ tables }: Pick<Version, 'tables'>): ObjectName[] => tables.flatMap(objectsOfTable);
+
+/**
+ * The versions in one data directory. It knows nothing of a source: its newest version is always current.
+ * A standalone store changes through `apply`. A mirror edits `live`, then calls `publish` and `checkpoint`.
+ */
 export class Store implements StoreClient {
+  readonly live: LiveTables;
+  readonly objects: ObjectPool;
   private readonly epoch = randomBytes(6).toString('hex');
-  private readonly objects: ObjectDirectory;
   private readonly leases: Leases;
-  private readonly collector = setInterval(() => this.collect(), LEASE_MS).unref();
+  private readonly collector = setInterval(() => this.collect(), COLLECT_INTERVAL_MS).unref();
+  private readonly writes = new Turns();
+  private readonly pins = new Set<() => readonly ObjectName[]>();
+  private durable: Contents;
   private newest: Version;
-  private commits = 0;
-  /** Replaced versions that a lease may still hold. */
-  private retired: Version[] = [];
-  private writers = 0;
-  private mayHaveGarbage = true;
+  private versions = 0;
 
   static async open(directory: string, { standalone = true, now = Date.now }: StoreOptions = {}): Promise<Store> {
     let unlock: (() => Promise<void>) | undefined;
     try {
       mkdirSync(join(directory, 'objects'), { recursive: true, mode: 0o700 });
       unlock = await lockDirectory(directory);
-      const manifest = startingManifest(directory, standalone);
-      writeManifest(directory, manifest);
-      return new Store(directory, manifest, unlock, now);
+      const { contents, isNew } = startingContents(directory, standalone);
+      // An existing store must open on a full disk too.
+      if (isNew) await writeManifest(directory, { format: FORMAT, standalone, ...contents });
+      rmSync(join(directory, 'staging'), { recursive: true, force: true });
+      return new Store(directory, standalone, contents, unlock, now);
     } catch (thrown) {
       await unlock?.();
       throw thrown instanceof MyriadError ? thrown : cannotWrite(`the data directory ${directory}`, thrown);
@@ -47,46 +63,100 @@ export class Store implements StoreClient {
 
   private constructor(
     private readonly directory: string,
-    private manifest: Manifest,
+    readonly standalone: boolean,
+    /** What was last published. */
+    public contents: Contents,
     private readonly unlock: () => Promise<void>,
     now: () => number,
   ) {
-    this.objects = new ObjectDirectory(join(directory, 'objects'));
+    this.objects = new ObjectPool(join(directory, 'objects'));
+    this.live = new LiveTables(this.objects);
     this.leases = new Leases(now);
-    this.newest = this.nextVersion();
+    this.durable = contents;
+    this.newest = this.versionOf(contents);
+    this.rollBack();
     this.collect();
   }
 
-  get contents(): Contents {
-    return this.manifest;
-  }
-
-  /** `write` adds objects, and returns what changes. That becomes the newest version, durably and at once. */
-  async commit(write: (objects: ObjectDirectory) => Promise<(before: Contents) => Contents>): Promise<void> {
-    this.writers++;
-    try {
-      const change = await write(this.objects);
-      const manifest = { format: FORMAT, standalone: this.manifest.standalone, ...change(this.contents) };
-      syncDirectory(this.objects.path);
-      writeManifest(this.directory, manifest);
-      this.manifest = manifest;
-      this.retired.push(this.newest);
-      this.newest = this.nextVersion();
-    } finally {
-      this.writers--;
-      this.mayHaveGarbage = true;
-      this.collect();
-    }
+  /** One transaction, which becomes visible once it is durable. `staging` holds the objects of its staged tables. */
+  apply(changes: readonly Change[], staging?: ObjectDirectory): Promise<void> {
+    return this.writes.take(async () => {
+      try {
+        if (staging) this.objects.adopt(staging);
+        const databases = new Set(this.contents.databases);
+        for (const change of changes) applyChange(change, this.live, databases);
+        const contents = { ...this.contents, databases: [...databases], tables: this.live.seal() };
+        await this.persist(contents);
+        this.show(contents);
+      } catch (thrown) {
+        this.rollBack();
+        throw thrown;
+      }
+    });
   }
 
   /** Adds the table that `write` returns, in place of any that has its name. */
   replaceTable(write: (objects: ObjectDirectory) => Promise<TableVersion>): Promise<void> {
-    return this.commit(async (objects) => {
-      const table = await write(objects);
-      const isOther = ({ schema }: TableVersion): boolean =>
-        schema.database !== table.schema.database || schema.name !== table.schema.name;
-      return (before) => ({ ...before, tables: [...before.tables.filter(isOther), table] });
-    });
+    return this.withStaging(async (staging) => this.apply([{ kind: 'replaceTable', staged: await write(staging) }], staging));
+  }
+
+  /** Makes the live tables the newest version, without waiting for the disk. */
+  publish(description: Description): void {
+    this.show({ ...description, tables: this.live.seal() });
+  }
+
+  /** Makes what was last published durable. */
+  checkpoint(): Promise<void> {
+    return this.writes.take(() => (this.contents === this.durable ? undefined : this.persist(this.contents)));
+  }
+
+  /** Returns the live tables to what was last published. */
+  rollBack(): void {
+    this.live.revertTo(this.contents.tables);
+  }
+
+  /** A new directory for a writer on any thread. The caller removes it; what is left goes at the next start. */
+  newStaging(): ObjectDirectory {
+    try {
+      mkdirSync(join(this.directory, 'staging'), { recursive: true });
+      return new ObjectDirectory(mkdtempSync(join(this.directory, 'staging', 'write-')));
+    } catch (thrown) {
+      throw cannotWrite(`the data directory ${this.directory}`, thrown);
+    }
+  }
+
+  async withStaging<T>(use: (staging: ObjectDirectory) => Promise<T>, staging = this.newStaging()): Promise<T> {
+    try {
+      return await use(staging);
+    } finally {
+      await rm(staging.path, { recursive: true, force: true });
+    }
+  }
+
+  /** Keeps objects that belong to no version, until `job` ends. */
+  async keeping<T>(names: () => readonly ObjectName[], job: () => Promise<T>): Promise<T> {
+    this.pins.add(names);
+    try {
+      return await job();
+    } finally {
+      this.pins.delete(names);
+    }
+  }
+
+  /** Lets another thread read a table's objects from the directory at the path that `read` gets. */
+  withStored<T>(table: TableVersion, read: (objectsPath: string) => Promise<T>): Promise<T> {
+    const names = objectsOfTable(table);
+    return this.keeping(
+      () => names,
+      async () => {
+        await this.objects.flush(names);
+        return read(this.objects.directory.path).catch(async (thrown: unknown) => {
+          // Damage counts only when it is seen on this thread.
+          for (const name of names) if (MyriadError.from(thrown).message.includes(name)) await this.read(name);
+          throw thrown;
+        });
+      },
+    );
   }
 
   latest(): Promise<Version> {
@@ -98,7 +168,7 @@ export class Store implements StoreClient {
   }
 
   async version(versionId: string): Promise<Version> {
-    const version = [this.newest, ...this.retired].find(({ id }) => id === versionId);
+    const version = [this.newest, ...this.leases.versions()].find(({ id }) => id === versionId);
     if (!version) throw new MyriadError('unavailable', `the store no longer has version ${versionId}`);
     return version;
   }
@@ -109,40 +179,56 @@ export class Store implements StoreClient {
 
   async release(leaseId: number): Promise<void> {
     this.leases.release(leaseId);
-    this.collect();
   }
 
   read(object: ObjectName): Promise<Uint8Array> {
     return this.objects.read(object);
   }
 
+  async tables(): Promise<TableState[]> {
+    return this.newest.tables.map((table) => {
+      const { database, name } = table.schema;
+      return { database, name, state: 'ready', rows: liveRowsOf(table), lagMs: 0, reason: null };
+    });
+  }
+
+  /** Removes the objects that nothing needs. It also runs by itself. */
+  collect(): void {
+    const states = [this.durable, this.contents, ...this.leases.versions()];
+    const tables = [...new Set(states.flatMap((state) => state.tables))];
+    const pinned = [...this.pins].flatMap((names) => names());
+    this.objects.keepOnly(new Set([...objectsOf({ tables }), ...this.live.all().flatMap(objectsInUse), ...pinned]));
+  }
+
   async close(): Promise<void> {
     clearInterval(this.collector);
-    await this.unlock();
+    await this.writes.take(this.unlock);
   }
 
-  private nextVersion(): Version {
-    const { standalone, caseSensitiveNames, tables, unavailable } = this.manifest;
-    return { id: `${this.epoch}-${this.commits++}`, standalone, caseSensitiveNames, tables, unavailable };
+  private persist(contents: Contents): Promise<void> {
+    const names = objectsOf(contents);
+    return this.keeping(
+      () => names,
+      async () => {
+        await this.objects.flush(names);
+        await writeManifest(this.directory, { format: FORMAT, standalone: this.standalone, ...contents });
+        this.durable = contents;
+      },
+    );
   }
 
-  private collect(): void {
-    const leased = new Set(this.leases.versions());
-    const stillRead = this.retired.filter((version) => leased.has(version));
-    this.mayHaveGarbage ||= stillRead.length < this.retired.length;
-    this.retired = stillRead;
-    // A writer's objects belong to no version yet.
-    if (!this.mayHaveGarbage || this.writers > 0) return;
-    this.objects.removeAllBut(new Set([this.newest, ...this.retired].flatMap(objectsOf)));
-    this.mayHaveGarbage = false;
+  /** A state that differs only in its source's position keeps the version, and so the plans made for it. */
+  private show(contents: Contents): void {
+    const before = this.contents;
+    const same = (key: 'tables' | 'unavailable' | 'views' | 'databases'): boolean =>
+      before[key].length === contents[key].length && before[key].every((item, i) => item === contents[key][i]);
+    const unchanged = same('tables') && same('unavailable') && same('views') && same('databases');
+    if (!unchanged || before.caseSensitiveNames !== contents.caseSensitiveNames) this.newest = this.versionOf(contents);
+    this.contents = contents;
   }
-}
 
-/** A mirror must not overwrite tables that exist nowhere else, and an old mirror must not pass for such tables. */
-function startingManifest(directory: string, standalone: boolean): Manifest {
-  const found = readManifest(directory);
-  if (found?.standalone === standalone) return found;
-  if (!found?.tables.length) return { format: FORMAT, standalone, ...EMPTY };
-  const holds = found.standalone ? 'standalone tables, so it cannot hold a mirror' : 'a mirror, so it needs its source';
-  throw new MyriadError('unavailable', `the data directory ${directory} holds ${holds}`);
+  private versionOf({ caseSensitiveNames, databases, tables, views, unavailable }: Contents): Version {
+    const id = `${this.epoch}-${this.versions++}`;
+    return { id, standalone: this.standalone, caseSensitiveNames, databases, tables, views, unavailable };
+  }
 }

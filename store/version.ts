@@ -18,6 +18,8 @@ export interface Segment {
   readonly columns: readonly (ColumnChunk | null)[];
   /** A bitmap with a set bit for each row that this version no longer has. */
   readonly deletes?: { readonly object: ObjectName; readonly count: number };
+  /** Set on recent rows, until compaction has merged them into the segments that are in key order. */
+  readonly tail?: true;
 }
 
 export interface ColumnSummary {
@@ -40,6 +42,12 @@ export interface UnavailableTable extends TableName {
   readonly reason: string;
 }
 
+export interface ViewDefinition extends TableName {
+  /** The SELECT, as the source has stored it. */
+  readonly definition: string;
+  readonly columns: readonly string[];
+}
+
 /** An immutable state of the whole store. */
 export interface Version {
   /** Differs between any two states, also across restarts. */
@@ -48,6 +56,26 @@ export interface Version {
   readonly standalone: boolean;
   /** False when the source folds the case of table and database names. */
   readonly caseSensitiveNames: boolean;
+  /** Also those without tables. */
+  readonly databases: readonly string[];
   readonly tables: readonly TableVersion[];
+  readonly views: readonly ViewDefinition[];
   readonly unavailable: readonly UnavailableTable[];
+}
+
+/** No name holds a NUL. */
+export function tableKey({ database, name }: TableName): string {
+  return `${database}\0${name}`;
+}
+
+export function liveRowsOf({ segments }: TableVersion): number {
+  return segments.reduce((sum, { rows, deletes }) => sum + rows - (deletes?.count ?? 0), 0);
+}
+
+export function objectsOfTable({ summaries, segments }: Omit<TableVersion, 'schema'>): ObjectName[] {
+  const holders = [
+    ...summaries.map(({ dictionary }) => dictionary),
+    ...segments.flatMap(({ columns, deletes }) => [...columns, deletes]),
+  ];
+  return holders.flatMap((holder) => (holder ? [holder.object] : []));
 }

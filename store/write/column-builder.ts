@@ -4,6 +4,7 @@ import { type Reader, readerFor } from '../../sql/values/read.js';
 import { copyBytes } from '../../sql/values/text.js';
 import { hasValue } from '../column-codec.js';
 import type { NumberData, StringData, WideData } from '../column-data.js';
+import type { Value } from '../row.js';
 
 export type Strings = Omit<StringData, 'hashes'>;
 /** A column's values before they are narrowed, hashed or coded. */
@@ -18,6 +19,7 @@ export abstract class ColumnBuilder {
 
   /** Takes a value as the server prints it. False, with nothing added, if the type has no such value. */
   abstract addText(bytes: Uint8Array, start: number, end: number): boolean;
+  abstract add(value: Value): void;
   /** The first rows, valid until the builder changes. */
   abstract view(rows?: number): Values;
   protected abstract addEmpty(): void;
@@ -87,7 +89,7 @@ class NumberBuilder extends ColumnBuilder {
     this.wide = new Map([...this.wide].filter(([row]) => row >= rows).map(([row, value]) => [row - rows, value]));
   }
 
-  private add(value: Exact): void {
+  add(value: Exact): void {
     if (this.rows === this.values.length) this.values = copyInto(new Float64Array(this.rows * 2), this.values);
     if (typeof value === 'number') this.values[this.rows++] = value;
     else this.wide.set(this.rows++, value);
@@ -109,6 +111,10 @@ export class StringBuilder extends ColumnBuilder {
     if (this.rows + 1 === this.offsets.length) this.offsets = copyInto(new Int32Array(this.rows * 2 + 1), this.offsets);
     this.offsets[++this.rows] = copyBytes(bytes, start, end, this.bytes, at);
     return true;
+  }
+
+  add(value: Uint8Array): void {
+    this.addText(value, 0, value.length);
   }
 
   view(rows = this.rows): Strings {

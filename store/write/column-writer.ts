@@ -3,7 +3,7 @@ import type { SqlType, StringType } from '../../sql/types.js';
 import type { Exact } from '../../sql/values/exact.js';
 import { countNulls, decodeColumn, encodeColumn, hasValue, rowsOf } from '../column-codec.js';
 import type { ColumnData, NumberData, StringData, WideData } from '../column-data.js';
-import type { ObjectDirectory } from '../object-directory.js';
+import type { Objects } from '../object-directory.js';
 import type { ColumnChunk, ColumnSummary } from '../version.js';
 import type { Strings, Values } from './column-builder.js';
 import { DictionaryBuilder } from './dictionary-builder.js';
@@ -18,18 +18,21 @@ export interface ColumnWriter {
   write(values: Values): ColumnChunk;
   readBack(chunk: ColumnChunk): Values;
   /** Takes the column's chunks in all segments, and returns those to use instead. */
-  finish(chunks: readonly ColumnChunk[], rows: number): { chunks: readonly ColumnChunk[]; summary: ColumnSummary };
+  finish(chunks: readonly ColumnChunk[], rows: number): { chunks: readonly ColumnChunk[] } & Pick<ColumnSummary, 'dictionary'>;
+  /** About how many different values it has written. */
+  distinct(): number;
 }
 
-export function writerFor(type: SqlType, objects: ObjectDirectory): ColumnWriter {
-  return type.kind === 'string' ? stringWriter(type, objects) : numberWriter(type, objects);
+/** With a summary, it goes on where the writer that made that left off. */
+export function writerFor(type: SqlType, objects: Objects, summary?: ColumnSummary): ColumnWriter {
+  return type.kind === 'string' ? stringWriter(type, objects, summary) : numberWriter(type, objects);
 }
 
-function store(objects: ObjectDirectory, data: ColumnData): ColumnChunk {
+function store(objects: Objects, data: ColumnData): ColumnChunk {
   return { object: objects.put(encodeColumn(data)), nulls: countNulls(data.validity, rowsOf(data)) };
 }
 
-function numberWriter(type: SqlType, objects: ObjectDirectory): ColumnWriter {
+function numberWriter(type: SqlType, objects: Objects): ColumnWriter {
   const counter = new DistinctCounter();
   return {
     write(data: NumberData | WideData) {
@@ -48,7 +51,8 @@ function numberWriter(type: SqlType, objects: ObjectDirectory): ColumnWriter {
       return min <= max ? { ...chunk, min: String(min), max: String(max) } : chunk;
     },
     readBack: ({ object }) => decodeColumn(objects.readSync(object)),
-    finish: (chunks, rows) => ({ chunks, summary: { distinct: Math.min(rows, counter.estimate()) } }),
+    finish: (chunks) => ({ chunks }),
+    distinct: () => counter.estimate(),
   };
 }
 
@@ -59,11 +63,14 @@ function narrowed(data: NumberData, min: number, max: number): NumberData {
 }
 
 /** Writes codes for as long as a dictionary is possible. If it turns out not to pay, those chunks are written again. */
-function stringWriter(type: StringType, objects: ObjectDirectory): ColumnWriter {
+function stringWriter(type: StringType, objects: Objects, summary?: ColumnSummary): ColumnWriter {
   const collation = findCollation(type.collation)!;
   const counter = new DistinctCounter();
-  const dictionary = new DictionaryBuilder();
-  const coded = new WeakSet<ColumnChunk>();
+  let stored = summary?.dictionary;
+  let plain = summary !== undefined && !stored;
+  let builder: DictionaryBuilder | undefined;
+  const dictionary = (): DictionaryBuilder =>
+    (builder ??= new DictionaryBuilder(stored && (decodeColumn(objects.readSync(stored.object)) as StringData)));
 
   const hashed = (strings: Strings): StringData => {
     const { bytes, offsets, validity } = strings;
@@ -74,28 +81,28 @@ function stringWriter(type: StringType, objects: ObjectDirectory): ColumnWriter 
     }
     return { ...strings, hashes };
   };
-  const readBack = ({ object }: ColumnChunk): Strings => {
-    const data = decodeColumn(objects.readSync(object)) as NumberData | StringData;
-    return data.kind === 'numbers' ? dictionary.decode(data) : data;
+  const read = ({ object }: ColumnChunk) => decodeColumn(objects.readSync(object)) as NumberData | StringData;
+  const uncoded = (chunk: ColumnChunk): ColumnChunk => {
+    const data = read(chunk);
+    return data.kind === 'numbers' ? store(objects, hashed(dictionary().decode(data))) : chunk;
   };
 
   return {
-    write(strings: Strings) {
-      const codes = dictionary.encode(strings);
-      const chunk = store(objects, codes ?? hashed(strings));
-      if (codes) coded.add(chunk);
-      return chunk;
+    write: (strings: Strings) => store(objects, (plain ? undefined : dictionary().encode(strings)) ?? hashed(strings)),
+    readBack(chunk) {
+      const data = read(chunk);
+      return data.kind === 'numbers' ? dictionary().decode(data) : data;
     },
-    readBack,
     finish(chunks, rows) {
-      if (dictionary.overflowed || (rows > TINY_TABLE_ROWS && dictionary.size * ROWS_PER_ENTRY > rows)) {
-        const plain = chunks.map((chunk) => (coded.has(chunk) ? store(objects, hashed(readBack(chunk))) : chunk));
-        return { chunks: plain, summary: { distinct: Math.min(rows, counter.estimate()) } };
+      const { overflowed, size } = dictionary();
+      if (overflowed || (Math.max(rows, size) > TINY_TABLE_ROWS && size * ROWS_PER_ENTRY > rows)) {
+        const rewritten = chunks.map(uncoded);
+        plain = true;
+        return { chunks: rewritten };
       }
-      const entries = hashed(dictionary.entries());
-      const distinct = Math.min(rows, new Set(entries.hashes).size);
-      const { object } = store(objects, entries);
-      return { chunks, summary: { distinct, dictionary: { object, size: dictionary.size } } };
+      if (stored?.size !== size) stored = { object: store(objects, hashed(dictionary().entries())).object, size: dictionary().size };
+      return { chunks, dictionary: stored };
     },
+    distinct: () => (plain ? counter.estimate() : new Set(hashed(dictionary().entries()).hashes).size),
   };
 }

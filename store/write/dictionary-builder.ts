@@ -14,6 +14,11 @@ export class DictionaryBuilder {
   /** Open addressing. Each holds a code plus one. */
   private readonly slots = new Uint16Array(SLOTS);
 
+  /** Starts with the entries of an earlier dictionary, under the same codes. */
+  constructor(entries?: Strings) {
+    if (entries) this.encode(entries);
+  }
+
   get size(): number {
     return this.strings.rows;
   }

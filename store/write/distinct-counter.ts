@@ -1,12 +1,9 @@
-import { finish, HASH_SEED, mix } from '../../sql/text/hashing.js';
 import type { Exact } from '../../sql/values/exact.js';
+import { hashNumber } from '../row.js';
 
 const INDEX_BITS = 14;
 const REGISTERS = 1 << INDEX_BITS;
 const BIAS_CORRECTION = 0.7213 / (1 + 1.079 / REGISTERS);
-
-const double = new Float64Array(1);
-const halves = new Int32Array(double.buffer);
 
 /** HyperLogLog: estimates how many different values it has seen, typically within 1%. */
 export class DistinctCounter {
@@ -19,9 +16,7 @@ export class DistinctCounter {
   }
 
   addNumber(value: Exact): void {
-    // A double would merge neighbouring bigints, so those are folded into a safe integer first.
-    double[0] = typeof value === 'number' ? value : Number(value % BigInt(Number.MAX_SAFE_INTEGER));
-    this.addHash(finish(mix(finish(mix(HASH_SEED, halves[0]!)), halves[1]!)));
+    this.addHash(hashNumber(value));
   }
 
   estimate(): number {

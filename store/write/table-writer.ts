@@ -1,7 +1,8 @@
 import type { TableSchema } from '../../sql/schema.js';
-import type { ObjectDirectory } from '../object-directory.js';
+import type { Objects } from '../object-directory.js';
+import type { Row } from '../row.js';
 import type { Segment, TableVersion } from '../version.js';
-import { builderFor, type ColumnBuilder, StringBuilder } from './column-builder.js';
+import { builderFor, type ColumnBuilder, StringBuilder, type Values } from './column-builder.js';
 import { writerFor } from './column-writer.js';
 import { KeyOrder, SEGMENT_ROWS, segmentEnd } from './key-order.js';
 import { type Draft, sortSegments } from './sort-segments.js';
@@ -20,6 +21,20 @@ export class RowWriter {
   constructor(private readonly draft: Draft) {
     this.columns = draft.schema.columns.map(({ type }) => type && builderFor(type));
     this.strings = this.columns.filter((builder) => builder instanceof StringBuilder);
+  }
+
+  addRow(row: Row): void {
+    for (let i = 0; i < this.columns.length; i++) {
+      const cell = row[i] ?? null;
+      if (cell === null) this.columns[i]?.addNull();
+      else this.columns[i]?.add(cell);
+    }
+    this.endRow();
+  }
+
+  addFrom(columns: readonly (Values | null)[], row: number): void {
+    for (let i = 0; i < this.columns.length; i++) this.columns[i]?.addFrom(columns[i]!, row);
+    this.endRow();
   }
 
   endRow(): void {
@@ -44,11 +59,17 @@ export class RowWriter {
   }
 }
 
+/** For adding segments to a table, in its dictionaries. */
+export function resumeDraft({ schema, summaries }: TableVersion, objects: Objects): Draft {
+  const writers = schema.columns.map(({ type }, i) => type && writerFor(type, objects, summaries[i]));
+  return { schema, order: new KeyOrder(schema), writers };
+}
+
 /** Writes a whole table. Several runs of rows may be open at once; they share its dictionaries and statistics. */
 export class TableWriter {
   private readonly draft: Draft;
 
-  constructor(schema: TableSchema, objects: ObjectDirectory) {
+  constructor(schema: TableSchema, objects: Objects) {
     const writers = schema.columns.map(({ type }) => type && writerFor(type, objects));
     this.draft = { schema, order: new KeyOrder(schema), writers };
   }
@@ -63,12 +84,13 @@ export class TableWriter {
     const tableRows = segments.reduce((sum, { rows }) => sum + rows, 0);
     const finished = this.draft.writers.map((writer, position) => {
       const chunks = segments.map(({ columns }) => columns[position]!);
-      return writer?.finish(chunks, tableRows);
+      const { chunks: kept, ...summary } = writer?.finish(chunks, tableRows) ?? { chunks: [] };
+      return { chunks: kept, summary: { distinct: Math.min(tableRows, writer?.distinct() ?? tableRows), ...summary } };
     });
     return {
       schema: this.draft.schema,
-      summaries: finished.map((column) => column?.summary ?? { distinct: tableRows }),
-      segments: segments.map(({ rows }, i) => ({ rows, columns: finished.map((column) => column?.chunks[i] ?? null) })),
+      summaries: finished.map((column) => column.summary),
+      segments: segments.map(({ rows }, i) => ({ rows, columns: finished.map((column) => column.chunks[i] ?? null) })),
     };
   }
 }

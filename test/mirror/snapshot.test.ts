@@ -23,9 +23,11 @@ afterAll(() => Promise.all([server.stop(), store.close()]));
 const LEAF_ROWS = 100;
 
 async function snapshot(database: string): Promise<Version> {
-  await store.commit(async (objects) => {
+  await store.withStaging(async (objects) => {
     const contents = await takeSnapshot({ url: server.url, databases: [database] }, objects, { leafRows: LEAF_ROWS });
-    return () => contents;
+    store.objects.adopt(objects);
+    store.live.revertTo(contents.tables);
+    store.publish(contents);
   });
   return store.latest();
 }

@@ -52,6 +52,7 @@ test('objects stay while a lease holds them, and go when it is released or expir
   await load(store, NUMBERS, '2\n');
   const renewed = await store.acquire();
   await load(store, NUMBERS, '3\n');
+  store.collect();
   expect(objectCount(directory)).toBe(3);
 
   time += LEASE_MS - 1;
@@ -60,6 +61,7 @@ test('objects stay while a lease holds them, and go when it is released or expir
   await expect(store.renew(forgotten.id)).rejects.toThrow('expired');
   expect(await printColumn(store, (await store.version(renewed.versionId)).tables[0]!, 0)).toEqual(['2']);
   await store.release(renewed.id);
+  store.collect();
   expect(objectCount(directory)).toBe(1);
   await store.close();
 });

@@ -8,7 +8,7 @@ import type { TableSchema } from '../../sql/schema.js';
 import { LONGEST_SPELLING, spellerFor } from '../../sql/values/spell.js';
 import { loadDelimitedTable } from '../../standalone/delimited-table.js';
 import type { StoreClient } from '../../store/client.js';
-import { decodeColumn, hasValue } from '../../store/column-codec.js';
+import { decodeColumn, decodeDeletes, hasValue } from '../../store/column-codec.js';
 import type { NumberData, StringData } from '../../store/column-data.js';
 import type { Store } from '../../store/store.js';
 import type { TableVersion } from '../../store/version.js';
@@ -60,9 +60,11 @@ export async function printColumn(
     Buffer.from(bytes.subarray(offsets[row], offsets[row + 1])).toString(encoding);
 
   const values = [];
-  for (const { rows, columns } of table.segments) {
+  for (const { rows, columns, deletes } of table.segments) {
     const data = decodeColumn(await store.read(columns[position]!.object));
+    const deleted = deletes && decodeDeletes(await store.read(deletes.object));
     for (let row = 0; row < rows; row++) {
+      if (deleted && hasValue(deleted, row)) continue;
       if (!hasValue(data.validity, row)) values.push(null);
       else if (entries) values.push(stringAt(entries, (data as NumberData).values[row]!));
       else if (data.kind === 'strings') values.push(stringAt(data, row));
@@ -70,4 +72,11 @@ export async function printColumn(
     }
   }
   return values;
+}
+
+/** The held columns of each row with `|` between them, sorted. */
+export async function printRows(store: StoreClient, table: TableVersion, encoding?: BufferEncoding): Promise<string[]> {
+  const held = table.schema.columns.flatMap(({ type }, position) => (type ? [position] : []));
+  const columns = await Promise.all(held.map((position) => printColumn(store, table, position, encoding)));
+  return columns[0]!.map((_, row) => columns.map((values) => values[row] ?? '\\N').join('|')).sort();
 }

@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MyriadError } from '../sql/errors.js';
+import { Compaction, isSmallTail } from './live/compaction.js';
+import type { LiveTable } from './live/live-table.js';
+import { type Merged, mergeSegments } from './live/merge.js';
+import { ObjectDirectory } from './object-directory.js';
+import type { Store } from './store.js';
+import type { TableVersion } from './version.js';
+
+/** `mergeStored`, on whichever thread suits the caller. */
+export type Merger = (input: TableVersion, objectsPath: string, stagingPath: string) => Promise<Merged> | Merged;
+
+const TICK_MS = 250;
+const CALM_MS = 1000;
+/** Work that can wait takes at most a fifth of a core. */
+const REST_PER_WORK = 4;
+const REST_AFTER_FAILURE_MS = 10_000;
+const MOST_SMALL_TAILS = 12;
+const MOST_DISORDER = 0.1;
+const LEAST_DISORDERED_ROWS = 50_000;
+
+export function mergeStored(input: TableVersion, objectsPath: string, stagingPath: string): Merged {
+  const [stored, staging] = [new ObjectDirectory(objectsPath), new ObjectDirectory(stagingPath)];
+  return mergeSegments(input, { put: (bytes) => staging.put(bytes), readSync: (name) => stored.readSync(name) });
+}
+
+/** Merges tails and deletes into the ordered segments: soon after a table's writes calm down, or when they pile up. */
+export class Compactor {
+  private readonly lastChange = new WeakMap<LiveTable, { edits: number; at: number }>();
+  private readonly restsUntil = new WeakMap<LiveTable, number>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly merge: Merger = mergeStored,
+  ) {}
+
+  async run(signal: AbortSignal, onWarning: (message: string) => void): Promise<void> {
+    const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => undefined);
+    while (!signal.aborted) {
+      await pause(TICK_MS);
+      for (const table of this.store.live.all()) {
+        const need = this.needOf(table);
+        if (!need || signal.aborted) continue;
+        await this.compact(table, need === 'tail').catch(async (thrown: unknown) => {
+          if (!signal.aborted) onWarning(`cannot compact ${table.schema.name}: ${MyriadError.from(thrown).message}`);
+          await pause(REST_AFTER_FAILURE_MS);
+        });
+      }
+    }
+  }
+
+  async compact(table: LiveTable, tailOnly = false): Promise<void> {
+    const { store } = this;
+    const isLive = (): boolean => store.live.get(table.schema) === table;
+    if (!isLive()) return;
+    const start = performance.now();
+    const compaction = new Compaction(table, tailOnly);
+    await store.withStored(compaction.input, (objectsPath) =>
+      store.withStaging(async (staging) => {
+        const merged = await this.merge(compaction.input, objectsPath, staging.path);
+        if (!isLive()) return;
+        store.objects.adopt(staging);
+        compaction.finish(merged);
+      }),
+    );
+    if (!tailOnly) this.restsUntil.set(table, performance.now() + REST_PER_WORK * (performance.now() - start));
+    if (store.standalone) await store.apply([]);
+  }
+
+  private needOf(table: LiveTable): 'all' | 'tail' | undefined {
+    const now = performance.now();
+    const { edits, parts } = table;
+    if (this.lastChange.get(table)?.edits !== edits) this.lastChange.set(table, { edits, at: now });
+    const disorder = parts.reduce((sum, { segment, size, deletedCount }) => sum + (segment.tail ? size : deletedCount), 0);
+    if (disorder === 0) return undefined;
+    const calm = now - this.lastChange.get(table)!.at >= CALM_MS;
+    if (calm && now >= (this.restsUntil.get(table) ?? 0)) return 'all';
+    if (disorder > Math.max(LEAST_DISORDERED_ROWS, MOST_DISORDER * table.rows)) return 'all';
+    return parts.filter(({ segment }) => isSmallTail(segment)).length > MOST_SMALL_TAILS ? 'tail' : undefined;
+  }
+}
