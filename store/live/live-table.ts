@@ -108,7 +108,8 @@ export class LiveTable {
     if (this.sealed) return this.sealed;
     this.keepParts(this.parts.filter(({ liveRows }) => liveRows > 0));
     if (this.fresh.count > 0) this.writeFresh();
-    this.fresh = new FreshRows();
+    else this.fresh = new FreshRows();
+    this.finishDictionaries();
     return (this.sealed = { schema: this.schema, summaries: this.summaries, segments: this.parts.map((part) => part.seal()) });
   }
 
@@ -145,7 +146,6 @@ export class LiveTable {
     this.parts = [...this.parts, ...written.map((segment) => new Part(segment, this.context))];
     if (this.fresh.bytes <= MOST_THAWED_BYTES) this.smallParts.set(this.parts.at(-1)!, this.fresh.bytes);
     this.fresh = new FreshRows();
-    this.finishDictionaries();
   }
 
   /** Sizes at least double toward the older parts, so a row is written again only a few times. */

@@ -95,7 +95,7 @@ function stringWriter(type: StringType, objects: Objects, summary?: ColumnSummar
     },
     finish(chunks, rows) {
       const { overflowed, size } = dictionary();
-      if (overflowed || (Math.max(rows, size) > TINY_TABLE_ROWS && size * ROWS_PER_ENTRY > rows)) {
+      if (plain || overflowed || (Math.max(rows, size) > TINY_TABLE_ROWS && size * ROWS_PER_ENTRY > rows)) {
         const rewritten = chunks.map(uncoded);
         plain = true;
         return { chunks: rewritten };
