@@ -71,7 +71,10 @@ export class Compactor {
     const now = performance.now();
     const { edits, parts } = table;
     if (this.lastChange.get(table)?.edits !== edits) this.lastChange.set(table, { edits, at: now });
-    const disorder = parts.reduce((sum, { segment, size, deletedCount }) => sum + (segment.tail ? size : deletedCount), 0);
+    const disorder = parts.reduce(
+      (sum, { segment, size, deletedCount }) => sum + (segment.tail ? size : deletedCount),
+      0,
+    );
     if (disorder === 0) return undefined;
     const calm = now - this.lastChange.get(table)!.at >= CALM_MS;
     if (calm && now >= (this.restsUntil.get(table) ?? 0)) return 'all';

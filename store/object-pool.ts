@@ -48,7 +48,9 @@ export class ObjectPool implements Objects {
 
   /** The caller may transfer the bytes. */
   async read(name: ObjectName): Promise<Uint8Array> {
-    return this.inMemory.get(name)?.slice() ?? this.directory.read(name).catch((thrown: unknown) => this.failToRead(thrown));
+    return (
+      this.inMemory.get(name)?.slice() ?? this.directory.read(name).catch((thrown: unknown) => this.failToRead(thrown))
+    );
   }
 
   /** Makes the objects durable. The caller keeps them from being collected meanwhile. */

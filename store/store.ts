@@ -97,7 +97,9 @@ export class Store implements StoreClient {
 
   /** Adds the table that `write` returns, in place of any that has its name. */
   replaceTable(write: (objects: ObjectDirectory) => Promise<TableVersion>): Promise<void> {
-    return this.withStaging(async (staging) => this.apply([{ kind: 'replaceTable', staged: await write(staging) }], staging));
+    return this.withStaging(async (staging) =>
+      this.apply([{ kind: 'replaceTable', staged: await write(staging) }], staging),
+    );
   }
 
   /** Makes the live tables the newest version, without waiting for the disk. */

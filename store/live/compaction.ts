@@ -40,7 +40,10 @@ export class Compaction {
 
     for (const part of merged) part.segment = { ...part.segment, tail };
     const others = table.parts.filter((part) => !parts.includes(part));
-    const [settled, recent] = [others.filter(({ segment }) => !segment.tail), others.filter(({ segment }) => segment.tail)];
+    const [settled, recent] = [
+      others.filter(({ segment }) => !segment.tail),
+      others.filter(({ segment }) => segment.tail),
+    ];
     table.keepParts([...settled, ...merged, ...recent]);
     const writtenRows = written.reduce((sum, { size }) => sum + size, 0);
     table.summaries = table.summaries.map((summary, i) => this.restate(summary, i, distinct[i]!, writtenRows));

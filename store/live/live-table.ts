@@ -110,7 +110,11 @@ export class LiveTable {
     if (this.fresh.count > 0) this.writeFresh();
     else this.fresh = new FreshRows();
     this.finishDictionaries();
-    return (this.sealed = { schema: this.schema, summaries: this.summaries, segments: this.parts.map((part) => part.seal()) });
+    return (this.sealed = {
+      schema: this.schema,
+      summaries: this.summaries,
+      segments: this.parts.map((part) => part.seal()),
+    });
   }
 
   /** Takes a new list of parts with the same live rows. */

@@ -18,7 +18,10 @@ export interface ColumnWriter {
   write(values: Values): ColumnChunk;
   readBack(chunk: ColumnChunk): Values;
   /** Takes the column's chunks in all segments, and returns those to use instead. */
-  finish(chunks: readonly ColumnChunk[], rows: number): { chunks: readonly ColumnChunk[] } & Pick<ColumnSummary, 'dictionary'>;
+  finish(
+    chunks: readonly ColumnChunk[],
+    rows: number,
+  ): { chunks: readonly ColumnChunk[] } & Pick<ColumnSummary, 'dictionary'>;
   /** About how many different values it has written. */
   distinct(): number;
 }
@@ -100,7 +103,8 @@ function stringWriter(type: StringType, objects: Objects, summary?: ColumnSummar
         plain = true;
         return { chunks: rewritten };
       }
-      if (stored?.size !== size) stored = { object: store(objects, hashed(dictionary().entries())).object, size: dictionary().size };
+      if (stored?.size !== size)
+        stored = { object: store(objects, hashed(dictionary().entries())).object, size: dictionary().size };
       return { chunks, dictionary: stored };
     },
     distinct: () => (plain ? counter.estimate() : new Set(hashed(dictionary().entries()).hashes).size),

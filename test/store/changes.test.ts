@@ -106,7 +106,9 @@ test('compaction restores key order, keeps untouched segments, and spares what a
   const compacted = await newest(store);
   const ids = (await printColumn(store, compacted, 0)).map(Number);
   expect(ids.every((id, i) => i === 0 || ids[i - 1]! < id)).toBe(true);
-  expect(compacted.segments.map(({ rows, deletes }) => [rows, deletes])).toEqual([[39_999], [40_000], [1]].map(([rows]) => [rows, undefined]));
+  expect(compacted.segments.map(({ rows, deletes }) => [rows, deletes])).toEqual(
+    [[39_999], [40_000], [1]].map(([rows]) => [rows, undefined]),
+  );
   expect(compacted.segments[1]!.columns).toEqual(untouched);
   expect(await printRows(store, (await store.version(lease.versionId)).tables[0]!)).toHaveLength(ids.length);
   await store.close();
@@ -121,7 +123,12 @@ test('a dictionary only grows, until it has too many entries and gives way to pl
   await store.apply([{ kind: 'insert', table, rows: rowsFrom(400_000, 1000, String) }]);
   const plain = await newest(store);
   const values = await printColumn(store, plain, 1);
-  expect([plain.summaries[1]!.dictionary, values[1], values[270_000], values.at(-1)]).toEqual([undefined, 's1', '300000', '400999']);
+  expect([plain.summaries[1]!.dictionary, values[1], values[270_000], values.at(-1)]).toEqual([
+    undefined,
+    's1',
+    '300000',
+    '400999',
+  ]);
   await store.close();
 });
 

@@ -15,7 +15,7 @@ const objectCount = (directory: string): number => readdirSync(join(directory, '
 test('the format is pinned', async () => {
   const directory = newDirectory();
   const store = await Store.open(directory);
-  const types = { id: 'int', wide: 'decimal(40,2)', real: 'double', day: 'date', text: 'char(5)', unheld: 'time' };
+  const types = { id: 'int', wide: 'decimal(40,2)', real: 'double', day: 'date', text: 'char(5)', unheld: 'point' };
   await load(store, schemaOf(types, [0]), `-1|${'9'.repeat(38)}|0.5|2024-02-29|é|\n300|\\N|-2|0000-00-00|\\N|\n`);
   await store.close();
   expect(JSON.parse(readFileSync(join(directory, 'manifest.json'), 'utf8'))).toMatchSnapshot();
