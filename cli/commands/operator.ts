@@ -1,0 +1,46 @@
+import { log } from '../../service/log.js';
+import { stopSignal } from '../../service/stop-signal.js';
+import { type Flag, Options } from '../options.js';
+
+const FLAGS = {
+  namespace: { value: 'NAME', help: 'The namespace that the operator runs in' },
+  image: { value: 'IMAGE', help: 'The image of clusters that name none' },
+  'redis-image': { value: 'IMAGE', help: 'The image of managed Redis pods', default: 'redis:7.2-alpine' },
+  'pull-secrets': { value: 'A,B', help: 'The image pull Secrets of clusters that name none' },
+  watch: { value: 'A,B', help: 'The namespaces to look after; without it, all' },
+  monitoring: { value: 'NAME', help: 'A namespace whose pods may scrape metrics' },
+  lease: { value: 'NAME', help: 'The Lease that its replicas compete for', default: 'myriad-operator' },
+  host: { value: 'ADDRESS', help: 'The address to listen on', default: '127.0.0.1' },
+  'http-port': { value: 'N', help: 'The port of /healthz, /readyz and /metrics', default: '8080' },
+} satisfies Record<string, Flag>;
+
+export const summary = 'Run the Kubernetes operator';
+
+export async function run(args: string[]): Promise<void> {
+  const flags = new Options(FLAGS, args);
+  if (flags.wantsHelp) {
+    const usage = 'myriad operator --namespace NAME --image IMAGE [flags]';
+    return console.log(`Usage: ${usage}\n\n${flags.help()}\n\nThe chart in charts/myriad runs it for you.`);
+  }
+  const list = (name: keyof typeof FLAGS): string[] => flags.optional(name)?.match(/[^,\s]+/g) ?? [];
+  const options = {
+    installation: {
+      namespace: flags.text('namespace'),
+      image: flags.text('image'),
+      redisImage: flags.text('redis-image'),
+      imagePullSecrets: list('pull-secrets'),
+      monitoringNamespace: flags.optional('monitoring'),
+    },
+    watchNamespaces: list('watch'),
+    leaseName: flags.text('lease'),
+    host: flags.text('host'),
+    httpPort: flags.integer('http-port', 0, 65_535),
+  };
+  const stop = new AbortController();
+  void stopSignal().then((signal) => {
+    log(`Stopping on ${signal}`);
+    stop.abort();
+  });
+  const { runOperator } = await import('../../operator/operator.js');
+  await runOperator(options, stop.signal);
+}

@@ -1,0 +1,104 @@
+import { isDeepStrictEqual } from 'node:util';
+import { log } from '../../service/log.js';
+import type { ParallelCluster } from '../api/parallel-cluster.js';
+import { parseSpec } from '../api/spec.js';
+import type { Status } from '../api/status.js';
+import type { Scaler } from '../autoscale/scaler.js';
+import type { KubeClient } from '../kube/client.js';
+import { keyOf } from '../kube/watched.js';
+import { CREDENTIALS, credentialsOf, valuesOf } from '../resources/credentials.js';
+import { desiredObjects } from '../resources/desired.js';
+import { type Installation, type Manifest, nameOf } from '../resources/naming.js';
+import { belongsTo, changesFor, counterpart } from './changes.js';
+import { eventOf, noticesOf } from './events.js';
+import type { Observed } from './observed.js';
+import type { Secrets } from './secrets.js';
+import { Problem, statusOf } from './status.js';
+
+export interface ReconcilerParts {
+  readonly client: KubeClient;
+  readonly observed: Observed;
+  readonly secrets: Secrets;
+  readonly installation: Installation;
+  readonly onWrite: (kind: string) => void;
+}
+
+const addressOf = ({ kind, metadata: { namespace, name } }: Manifest) => ({ kind, namespace, name });
+
+/** Observes one cluster, decides what it lacks, writes that, and reports in its status. */
+export class Reconciler {
+  constructor(private readonly parts: ReconcilerParts) {}
+
+  /** Throws if it is worth trying again without a change to the spec. */
+  async reconcile(cluster: ParallelCluster, scaler: Scaler): Promise<void> {
+    const problem = await this.converge(cluster, scaler).then(
+      () => undefined,
+      (thrown: Error) => (thrown instanceof Problem ? thrown : new Problem('RequestFailed', thrown.message)),
+    );
+    const findings = { children: this.parts.observed.children(cluster), problem, ...scaler.findings };
+    await this.report(cluster, statusOf(cluster, findings, new Date()));
+    if (problem && problem.reason !== 'InvalidSpec') throw problem;
+  }
+
+  private async converge(cluster: ParallelCluster, scaler: Scaler): Promise<void> {
+    const { client, observed, secrets, installation, onWrite } = this.parts;
+    const spec = blamingSpec(() => parseSpec(cluster.spec));
+    const named = await secrets.readNamed(cluster, spec);
+    const secret = await secrets.read(cluster, nameOf(cluster, CREDENTIALS));
+    const credentials = credentialsOf(cluster, spec, named, valuesOf(secret));
+    const engineReplicas = await scaler.replicasFor(cluster, spec, credentials['cluster-secret']!);
+    const desired = blamingSpec(() => desiredObjects({ cluster, spec, installation, credentials, engineReplicas }));
+
+    const found = observed.children(cluster);
+    if (secret && belongsTo(cluster, secret)) found.push(secret as Manifest);
+    const { apply, remove } = changesFor(cluster, desired, found);
+    const failures: unknown[] = [];
+    for (const manifest of apply) {
+      // One refused object must not hold up the rest, unless it is the Secret: pods would get passwords never stored.
+      await this.apply(cluster, manifest, counterpart(manifest, found)).catch((thrown: unknown) => {
+        if (manifest.kind === 'Secret') throw thrown;
+        failures.push(thrown);
+      });
+    }
+    for (const manifest of remove) {
+      await client.delete(addressOf(manifest), manifest.metadata.uid);
+      onWrite(manifest.kind);
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+
+  private async apply(cluster: ParallelCluster, manifest: Manifest, known: Manifest | undefined): Promise<void> {
+    const { client, observed, secrets, onWrite } = this.parts;
+    const address = addressOf(manifest);
+    // The watches show only what has our labels.
+    const existing = known ?? (await client.get(address));
+    if (existing && !belongsTo(cluster, existing)) {
+      throw new Problem('NameTaken', `the ${address.kind} ${address.name} exists and is not this cluster's`);
+    }
+    const applied = await client.apply(address, manifest);
+    if (address.kind === 'Secret') secrets.remember(applied as Manifest<'Secret'>);
+    else observed.remember(address.kind, applied);
+    onWrite(address.kind);
+  }
+
+  private async report(cluster: ParallelCluster, status: Status): Promise<void> {
+    if (isDeepStrictEqual(JSON.parse(JSON.stringify(status)), cluster.status)) return;
+    const { client, observed, onWrite } = this.parts;
+    const { name, namespace, uid } = cluster.metadata;
+    const address = { kind: 'ParallelCluster', namespace, name } as const;
+    observed.remember(address.kind, await client.apply(address, { metadata: { name, uid }, status }, '/status'));
+    onWrite(address.kind);
+    for (const notice of noticesOf(cluster.status, status)) {
+      log(`${keyOf(cluster)}: ${notice.message}`);
+      await client.create({ kind: 'Event', namespace }, eventOf(cluster, notice, new Date()));
+    }
+  }
+}
+
+function blamingSpec<T>(build: () => T): T {
+  try {
+    return build();
+  } catch (thrown) {
+    throw new Problem('InvalidSpec', (thrown as Error).message);
+  }
+}
