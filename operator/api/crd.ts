@@ -12,7 +12,7 @@ const resource = z
     apiVersion: z.string().optional(),
     kind: z.string().optional(),
     metadata: z.object({ name: z.string().max(LONGEST_NAME).optional() }).optional(),
-    spec: specSchema.prefault({}).describe('What should run.'),
+    spec: specSchema.describe('What should run.'),
     status: statusSchema.optional().describe('What runs.'),
   })
   .meta({
@@ -24,7 +24,10 @@ const resource = z
   });
 
 /** Kubernetes takes only a subset of OpenAPI, which it calls structural. */
-function makeStructural({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+function makeStructural(node: { zodSchema: z.core.$ZodType; jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  const { zodSchema, jsonSchema } = node;
+  // Rules are tried on a default as it is written, without the defaults of its fields.
+  if (jsonSchema.default && jsonSchema['x-kubernetes-validations']) jsonSchema.default = z.parse(zodSchema, undefined);
   if (jsonSchema['x-kubernetes-int-or-string']) delete jsonSchema.anyOf;
   if (jsonSchema['x-kubernetes-preserve-unknown-fields']) delete jsonSchema.additionalProperties;
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;

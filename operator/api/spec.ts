@@ -18,7 +18,11 @@ const volume = z
   .meta(
     rules(
       ['!quantity(string(self.size)).isLessThan(quantity(string(oldSelf.size)))', 'size cannot shrink'],
-      ['self.?storageClassName == oldSelf.?storageClassName', 'storageClassName cannot change'],
+      [
+        'has(self.storageClassName) == has(oldSelf.storageClassName) && ' +
+          '(!has(self.storageClassName) || self.storageClassName == oldSelf.storageClassName)',
+        'storageClassName cannot change',
+      ],
     ),
   );
 

@@ -85,7 +85,10 @@ export class Scaler {
       name.startsWith(nameOf(cluster, 'engine-')),
     );
     const ranked = pods.map(({ name }, rank) =>
-      this.client.merge({ kind: 'Pod', namespace, name }, { metadata: { annotations: { [DELETION_COST]: `${rank}` } } }),
+      this.client.merge(
+        { kind: 'Pod', namespace, name },
+        { metadata: { annotations: { [DELETION_COST]: `${rank}` } } },
+      ),
     );
     await Promise.all(ranked).catch((thrown: Error) => log(`Could not rank engine pods: ${thrown.message}`));
   }

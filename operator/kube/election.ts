@@ -68,7 +68,8 @@ export class Election {
       if (!found) return Boolean(await client.create(this.lease, { metadata: { name: this.lease.name }, spec: ours }));
 
       const { resourceVersion = '' } = found.metadata!;
-      if (resourceVersion !== this.observed.version) this.observed = { version: resourceVersion, at: performance.now() };
+      if (resourceVersion !== this.observed.version)
+        this.observed = { version: resourceVersion, at: performance.now() };
       const { holderIdentity, leaseTransitions = 0 } = found.spec ?? {};
       const isOurs = holderIdentity === this.identity;
       if (holderIdentity && !isOurs && performance.now() - this.observed.at < LEASE_SECONDS * 1000) return false;

@@ -35,7 +35,7 @@ export class Watched<K extends Kind> {
   ) {}
 
   async run(signal: AbortSignal): Promise<void> {
-    for (let failures = 0; !signal.aborted; ) {
+    for (let failures = 0; !signal.aborted;) {
       try {
         await this.list();
         failures = 0;

@@ -12,7 +12,11 @@ export interface Changes {
 
 const APPLIED_HASH = 'myriad.dev/applied-hash';
 
-export function changesFor(cluster: ParallelCluster, desired: readonly Manifest[], observed: readonly Manifest[]): Changes {
+export function changesFor(
+  cluster: ParallelCluster,
+  desired: readonly Manifest[],
+  observed: readonly Manifest[],
+): Changes {
   return {
     apply: desired.map(withHash).filter((wanted) => !contains(counterpart(wanted, observed), wanted)),
     remove: observed.filter(
@@ -50,7 +54,9 @@ function contains(found: unknown, wanted: unknown, isQuantity = false): boolean 
   }
   if (typeof wanted === 'object' && wanted !== null) {
     const fields = (found ?? {}) as Record<string, unknown>;
-    return Object.entries(wanted).every(([key, value]) => contains(fields[key], value, isQuantity || key === 'resources'));
+    return Object.entries(wanted).every(([key, value]) =>
+      contains(fields[key], value, isQuantity || key === 'resources'),
+    );
   }
   return (found ?? '') === wanted || (isQuantity && amountOf(found) === amountOf(wanted));
 }

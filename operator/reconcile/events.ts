@@ -14,7 +14,8 @@ export function noticesOf(before: Status | undefined, after: Status): Notice[] {
     const past = before?.conditions?.find((each) => each.type === type);
     if (past?.status === status && past.message === message) continue;
     if (type === 'Reconciled' && status === 'False') notices.push({ type: 'Warning', reason, message });
-    if (type === 'Ready' && status === 'True') notices.push({ type: 'Normal', reason: type, message: 'Every role runs' });
+    if (type === 'Ready' && status === 'True')
+      notices.push({ type: 'Normal', reason: type, message: 'Every role runs' });
   }
   const { desired, reason } = after.engines!;
   if (before?.engines && before.engines.desired !== desired) {

@@ -28,13 +28,20 @@ export class Observed {
           address,
           labelSelector,
           onChange: (object) => onChange(clusterKeyOf(object)),
-          onListed: () => this.clusters().map(keyOf).forEach((key) => onChange(key)),
+          onListed: () =>
+            this.clusters()
+              .map(keyOf)
+              .forEach((key) => onChange(key)),
         });
         this.collections.push({ ...address, watched });
       };
       watch('ParallelCluster', '', keyOf);
       for (const kind of CHILD_KINDS) {
-        watch(kind, selectorText(MANAGED), ({ metadata }) => `${metadata!.namespace}/${metadata!.labels![INSTANCE_LABEL]}`);
+        watch(
+          kind,
+          selectorText(MANAGED),
+          ({ metadata }) => `${metadata!.namespace}/${metadata!.labels![INSTANCE_LABEL]}`,
+        );
       }
     }
   }

@@ -34,7 +34,9 @@ export function credentialsOf(
   if (redis.secretName) return { ...values, 'redis-url': named.get(redis.secretName)!.url!.trim() };
 
   const password = generate('redis-password');
-  const escaped = Buffer.from(password).toString('hex').replaceAll(/../g, String.raw`\x$&`);
+  const escaped = Buffer.from(password)
+    .toString('hex')
+    .replaceAll(/../g, String.raw`\x$&`);
   values['redis-url'] = `redis://:${encodeURIComponent(password)}@${hostOf(cluster, 'redis')}:${REDIS_PORT}`;
   values['redis.conf'] = `requirepass "${escaped}"\nsave ""\nmaxmemory-policy noeviction\n`;
   return values;

@@ -1,0 +1,13 @@
+import base from '../../jest.config.js';
+
+export default {
+  ...base,
+  rootDir: '../..',
+  testMatch: ['<rootDir>/test/kube/*.kube.ts'],
+  globalSetup: '<rootDir>/dist/test/kube/support/setup.js',
+  globalTeardown: '<rootDir>/dist/test/kube/support/teardown.js',
+  // The files share one operator.
+  maxWorkers: 1,
+  testTimeout: 360_000,
+  verbose: true,
+};
