@@ -247,7 +247,7 @@ spec:
                       x-kubernetes-validations:
                         - rule: '!quantity(string(self.size)).isLessThan(quantity(string(oldSelf.size)))'
                           message: size cannot shrink
-                        - rule: self.?storageClassName == oldSelf.?storageClassName
+                        - rule: has(self.storageClassName) == has(oldSelf.storageClassName) && (!has(self.storageClassName) || self.storageClassName == oldSelf.storageClassName)
                           message: storageClassName cannot change
                 engine:
                   description: The pods that run heavy queries.
