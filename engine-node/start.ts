@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type MessagePort, Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { callThread } from '../service/thread-calls.js';
 import type { EngineClient } from './client.js';
 import type { Leader } from './leader/leader.js';
@@ -17,13 +17,19 @@ export interface EngineOptions {
 export interface LocalEngine extends EngineClient {
   /** For one query whose client is in another process. */
   cursor(): QueryCursor;
+  /** Leads to its `Sharing`, for a cluster's node. */
+  readonly sharing: MessagePort;
   stop(): Promise<void>;
 }
 
 /** Starts an engine in this process, with its leader and workers on threads of their own. */
 export async function startEngine(options: EngineOptions): Promise<LocalEngine> {
   const script = new URL('leader/leader-thread.js', import.meta.url);
-  const thread = new Worker(script, { workerData: options, transferList: [options.store] });
+  const { port1: sharing, port2 } = new MessageChannel();
+  const thread = new Worker(script, {
+    workerData: { ...options, sharing: port2 },
+    transferList: [options.store, port2],
+  });
   await once(thread, 'message');
   const leader = callThread<Leader>(thread);
   let lastQuery = 0;
@@ -42,6 +48,7 @@ export async function startEngine(options: EngineOptions): Promise<LocalEngine> 
     execute: (query, signal) => executeThrough(cursor(), query, signal),
     status: () => leader.status(),
     cursor,
+    sharing,
     stop: async () => void (await thread.terminate()),
   };
 }

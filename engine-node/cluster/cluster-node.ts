@@ -8,7 +8,9 @@ import type { Workload } from '../../sql/settings.js';
 import type { QueryCursor } from '../query-cursor.js';
 import type { LocalEngine } from '../start.js';
 import { measureEngine, measureView } from './cluster-metrics.js';
+import { Dispatcher } from './dispatcher.js';
 import { NO_DEMAND, type NodeReport } from './members.js';
+import { SHARE_PATH } from './query/protocol.js';
 import { Rate } from './rate.js';
 import type { ClusterAccess } from './redis.js';
 import { type CursorCalls, QUERY_PATH } from './remote-cursor.js';
@@ -29,6 +31,7 @@ export class ClusterNode {
   readonly view: ResourceView;
   /** The links of the queries that proxies have brought here. */
   private readonly led = new Map<Link, Workload>();
+  private readonly dispatcher: Dispatcher;
   private readonly cpu = new Rate();
   private busyAt = performance.now();
   private draining = false;
@@ -37,6 +40,9 @@ export class ClusterNode {
     const { api, engine, metrics } = options;
     api.link(QUERY_PATH, { isOpen: () => !this.draining, accept: (link) => this.lead(link, engine.cursor()) });
     this.view = new ResourceView(options, () => this.report());
+    this.dispatcher = new Dispatcher(options, engine.sharing, this.view);
+    // Also while draining, since the queries that it is finishing may still need their peers.
+    api.link(SHARE_PATH, { accept: (link) => this.dispatcher.accept(link) });
     measureEngine(metrics, engine);
     measureView(metrics, this.view);
   }
@@ -44,9 +50,12 @@ export class ClusterNode {
   /** Takes no more work, waits at most this long for what it has, and leaves the cluster. */
   async drain(longestMs: number): Promise<void> {
     this.draining = true;
+    this.dispatcher.stopPulling();
     await this.view.announce();
     const deadline = performance.now() + longestMs;
-    while (this.led.size > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
+    while (this.led.size + (await this.dispatcher.sharing.shares()) > 0 && performance.now() < deadline)
+      await sleep(DRAIN_POLL_MS);
+    this.dispatcher.close();
     this.view.close();
   }
 
@@ -68,9 +77,9 @@ export class ClusterNode {
   }
 
   private async report(): Promise<NodeReport> {
-    const status = await this.options.engine.status();
+    const [status, shares] = await Promise.all([this.options.engine.status(), this.dispatcher.sharing.shares()]);
     const { workers, grantedWorkers, runningQueries, queuedQueries, memoryBytes, cacheBytes, queryBytes } = status;
-    const queries = runningQueries + queuedQueries;
+    const queries = runningQueries + queuedQueries + shares;
     if (queries > 0) this.busyAt = performance.now();
     const { user, system } = process.cpuUsage();
     // Online work goes first, so what waits is offline work if there is any.

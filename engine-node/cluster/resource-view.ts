@@ -25,6 +25,8 @@ type Message =
  */
 export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: string, body: unknown] }> {
   readonly id = randomUUID();
+  /** Whether Redis is known to be out of reach. */
+  isDown = false;
   private readonly known = new Map<string, { member: Member; heardAt: number }>();
   private readonly channel: string;
   private readonly publisher: Redis;
@@ -33,7 +35,6 @@ export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: 
   private echoes = 0;
   private echoesInARow = 0;
   private unechoed = 0;
-  private outage = false;
 
   constructor(
     private readonly access: ClusterAccess,
@@ -56,7 +57,7 @@ export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: 
 
   /** True from the start until the view is current, or Redis is found to be down. */
   get isForming(): boolean {
-    return this.echoes < SETTLING_BEATS && !this.outage;
+    return this.echoes < SETTLING_BEATS && !this.isDown;
   }
 
   members(): Member[] {
@@ -111,8 +112,8 @@ export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: 
   }
 
   private lose(reason: string): void {
-    if (!this.outage) log(`Redis cannot be used (${reason}); going on with the nodes last known`);
-    this.outage = true;
+    if (!this.isDown) log(`Redis cannot be used (${reason}); going on with the nodes last known`);
+    this.isDown = true;
     this.echoesInARow = 0;
     this.emit('change');
   }
@@ -134,8 +135,8 @@ export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: 
   }
 
   private countEcho(): void {
-    if (this.outage) log('Redis is back');
-    this.outage = false;
+    if (this.isDown) log('Redis is back');
+    this.isDown = false;
     this.unechoed = 0;
     this.echoes++;
     this.echoesInARow++;

@@ -1,5 +1,6 @@
 /** A plan as a tree of operators, which each format of EXPLAIN then prints. */
 import type { Version } from '../../store/version.js';
+import type { PlacedPlan } from '../cluster/query/placement.js';
 import { splitRows } from '../leader/splits.js';
 import { type PhysicalPlan, type Slice, type SliceId, type Step, subqueriesOf } from '../plan/physical.js';
 import { factsOf } from '../table-facts.js';
@@ -36,7 +37,7 @@ class OperatorTree {
   private readonly shown = new Set<SliceId>();
 
   constructor(
-    private readonly plan: PhysicalPlan,
+    private readonly plan: PhysicalPlan & Partial<PlacedPlan>,
     private readonly version: Version,
     private readonly degree: Degree,
   ) {
@@ -49,10 +50,12 @@ class OperatorTree {
     const isNew = !this.shown.has(id);
     this.shown.add(id);
     if (!reader && !slice.parallel) return this.pipelineOf(id);
-    const [workers, nodes] = slice.parallel ? [this.degree.workers, this.degree.nodes] : [1, 1];
+    const [workers, nodes] = slice.parallel ? [this.degree.workers, this.nodesOf(slice)] : [1, 1];
     const [name, detail] = this.exchangeName(id, reader);
-    const receivers = reader?.parallel ? this.degree.workers * this.degree.nodes : 1;
-    const reach = this.degree.nodes > 1 && (slice.parallel || reader?.parallel) ? 'split' : 'local';
+    const readers = reader?.parallel ? this.nodesOf(reader) : 1;
+    const receivers = reader?.parallel ? this.degree.workers * readers : 1;
+    const isCopied = this.plan.placements?.get(id) === 'everywhere';
+    const reach = Math.max(nodes, readers) > 1 && !isCopied ? 'split' : 'local';
     const text = `${label}${name} (${detail}slice: ${id}; workers: ${workers}; nodes: ${nodes}) ${reach}, dop: ${receivers}/${workers * nodes}`;
     return {
       text: isNew ? text : `${text}, as above`,
@@ -61,6 +64,11 @@ class OperatorTree {
       place: 'exchange',
       estimatedRows: slice.rows,
     };
+  }
+
+  /** How many share a slice's splits. */
+  private nodesOf(slice: Slice): number {
+    return this.plan.placements?.get(this.plan.slices.indexOf(slice)) === 'shared' ? this.degree.nodes : 1;
   }
 
   private exchangeName(id: SliceId, reader: Slice | undefined): [name: string, detail: string] {
@@ -138,8 +146,8 @@ class OperatorTree {
       case 'table-scan': {
         const table = this.version.tables[source.table]!;
         const { alias } = source;
-        const workers = parallel ? this.degree.workers * this.degree.nodes : 0;
-        const partitions = splitRows(table.segments, this.degree.workers).starts.length - 1;
+        const workers = parallel ? this.degree.workers * this.nodesOf(slice) : 0;
+        const partitions = splitRows(table.segments, Math.max(1, workers)).starts.length - 1;
         const text = parallel
           ? `Parallel table scan on ${alias}, with parallel partitions: ${partitions}`
           : `Table scan on ${alias}`;

@@ -11,6 +11,7 @@ const IDLE_SHARE = 0.6;
 const MOST_LOADS = 4;
 
 interface Entry {
+  readonly object: ObjectName;
   readonly loading: Promise<LoadedColumn>;
   loaded?: LoadedColumn;
   users: number;
@@ -29,6 +30,8 @@ const sizeOf = ({ allocations }: LoadedColumn): number =>
 export class ColumnCache {
   private readonly entries = new Map<string, Entry>();
   private readonly loads = new Slots(MOST_LOADS);
+  /** A hint for handing out splits: an object may be here in another kind of array than a query wants. */
+  readonly objects = new Set<ObjectName>();
   bytes = 0;
 
   constructor(
@@ -47,10 +50,11 @@ export class ColumnCache {
 
   /** Frees unused columns until the cache is within its share. */
   trim(): void {
-    for (const [key, { users, loaded }] of this.entries) {
+    for (const [key, { object, users, loaded }] of this.entries) {
       if (this.bytes <= this.pool.capacity * IDLE_SHARE) return;
       if (users > 0 || !loaded) continue;
       this.entries.delete(key);
+      this.objects.delete(object);
       this.bytes -= sizeOf(loaded);
       for (const [address, bytes] of loaded.allocations) this.pool.free(address, bytes);
     }
@@ -62,6 +66,7 @@ export class ColumnCache {
       try {
         this.trim();
         entry.loaded = await runner.loadColumn(await this.store.read(object), request);
+        this.objects.add(object);
         this.bytes += sizeOf(entry.loaded);
         return entry.loaded;
       } catch (error) {
@@ -71,7 +76,7 @@ export class ColumnCache {
         this.loads.release();
       }
     };
-    const entry: Entry = { loading: fetch(), users: 0 };
+    const entry: Entry = { object, loading: fetch(), users: 0 };
     return entry;
   }
 }

@@ -11,6 +11,15 @@ import type { Lanes, Runner, WorkerPool } from './worker-pool.js';
 /** Up to this many rows, the leader is done sooner than a worker could be told. */
 const FEW_ROWS = 2 ** 14;
 
+export const newCounters = () => ({
+  Parallel_workers_created: 0,
+  Gather_records: 0,
+  PQ_shared_splits: 0,
+  PQ_exchange_bytes_sent: 0,
+  PQ_exchange_bytes_received: 0,
+  PQ_query_restarts: 0,
+});
+
 /** What the queries on a node share. */
 export interface Node {
   readonly pool: MemoryPool;
@@ -19,7 +28,7 @@ export interface Node {
   /** Runs tasks on the leader's own thread. */
   readonly inline: TaskRunner;
   readonly printCode: boolean;
-  readonly counters: { Parallel_workers_created: number; Gather_records: number };
+  readonly counters: ReturnType<typeof newCounters>;
 }
 
 let lastQuery = 0;
@@ -35,7 +44,7 @@ export class Execution {
 
   constructor(
     readonly node: Node,
-    { degree, memoryShare }: Grant,
+    { degree, memoryShare }: Omit<Grant, 'release'>,
     readonly workload: Workload,
     slices: number,
   ) {

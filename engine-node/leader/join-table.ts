@@ -50,7 +50,6 @@ export async function buildJoinTables(
   );
   const bytes = Math.max(0, memory.bytes - before);
   const copies = await Promise.all(building);
-  for (const { allocation } of output.chunks) memory.free(...allocation);
   return { copies, bytes };
 }
 

@@ -4,11 +4,12 @@ import { MyriadError } from '../../sql/errors.js';
 import { readExplainPrefix } from '../../sql/variables/explain.js';
 import { LEASE_MS, type StoreClient } from '../../store/client.js';
 import type { Assessment, EngineStatus, Query, QueryResult, RowPackets } from '../client.js';
+import type { Sharing } from '../cluster/query/sharing.js';
 import { Explanation } from '../explain/explain.js';
-import { Execution, type Node } from './execution.js';
-import { Grants } from './grants.js';
-import { Planner, warningsOf } from './planner.js';
-import { PlanRun } from './run-plan.js';
+import { Attempts } from './attempts.js';
+import type { Node } from './execution.js';
+import type { Grants } from './grants.js';
+import { type Planner, warningsOf } from './planner.js';
 
 /** A query that scans no more rows than this takes a few milliseconds. */
 const SHORT_QUERY_ROWS = 2 ** 19;
@@ -19,6 +20,13 @@ export interface Rows {
 }
 
 export type Opened = Rows & Omit<QueryResult, 'rows'>;
+
+/** What a node's own queries have in common with its shares of other nodes' queries. */
+export interface Resources {
+  readonly node: Node;
+  readonly planner: Planner;
+  readonly grants: Grants;
+}
 
 interface OpenQuery {
   readonly abort: AbortController;
@@ -35,13 +43,15 @@ export class Leader {
   readonly #node: Node;
   readonly #planner: Planner;
   readonly #grants: Grants;
+  readonly #sharing: Sharing;
   readonly #open = new Map<number, OpenQuery>();
 
-  constructor(store: StoreClient, node: Node, workers: number) {
+  constructor(store: StoreClient, { node, planner, grants }: Resources, sharing: Sharing) {
     this.#store = store;
     this.#node = node;
-    this.#planner = new Planner(store);
-    this.#grants = new Grants(workers);
+    this.#planner = planner;
+    this.#grants = grants;
+    this.#sharing = sharing;
   }
 
   assess(query: Query): Promise<Assessment> {
@@ -67,7 +77,7 @@ export class Leader {
   async open(id: number, query: Query): Promise<Opened> {
     const open: OpenQuery = { abort: new AbortController(), cleanUps: [], busy: false };
     this.#open.set(id, open);
-    return this.#work(id, async () => ({ ...(await this.#begin(query, open)), ...(await nextRows(open.rows!)) }));
+    return this.#work(id, () => this.#begin(query, open));
   }
 
   async read(id: number): Promise<Rows> {
@@ -80,7 +90,7 @@ export class Leader {
     if (open && !open.busy) await this.#close(id, open);
   }
 
-  async #begin(query: Query, open: OpenQuery): Promise<Omit<Opened, keyof Rows>> {
+  async #begin(query: Query, open: OpenQuery): Promise<Opened> {
     const { settings, session, workload = 'online' } = query;
     const { abort, cleanUps } = open;
     const store = this.#store;
@@ -98,30 +108,30 @@ export class Leader {
     abort.signal.throwIfAborted();
 
     const planned = this.#planner.plan(query, version);
-    const { plan } = planned;
     const left = { ...settings, pq_max_queuing_time: Math.max(0, deadline - performance.now()) };
     const isShort = planned.scannedRows <= SHORT_QUERY_ROWS || explanation?.analyze === false;
     const grant = await this.#grants.request({ settings: left, workload, isShort }, abort.signal);
     cleanUps.push(() => grant.release());
     abort.signal.throwIfAborted();
 
-    const workers = grant.degree;
-    const execution = new Execution(this.#node, grant, workload, plan.slices.length);
     const encoding = { charset: session.resultCharset, rows: query.rowFormat ?? TEXT_ROWS };
-    const run = new PlanRun(plan, version, { encoding, counting: explanation !== undefined }, execution);
+    const options = { encoding, counting: explanation !== undefined };
+    const spread = this.#sharing.spread(query, planned, version);
+    const attempts = new Attempts({ node: this.#node, grant, workload, version, options }, this.#sharing, abort.signal);
+    const workers = grant.degree;
     async function* explained(as: Explanation): AsyncGenerator<RowPackets, void> {
-      if (as.analyze) for await (const _ of run.rows());
-      yield as.packets(plan, version, { workers, nodes: 1 }, run.profiles, encoding);
+      if (as.analyze) for await (const _ of attempts.rows(planned.plan, spread));
+      const { plan, profiles, nodes } = attempts.last ?? { profiles: new Map(), nodes: 1, ...(spread ?? planned) };
+      yield as.packets(plan, version, { workers, nodes }, profiles, encoding);
     }
-    const rows = (open.rows = explanation ? explained(explanation) : run.rows());
-    const stop = (): void => execution.memory.stop();
-    abort.signal.addEventListener('abort', stop);
+    const rows = (open.rows = explanation ? explained(explanation) : attempts.rows(planned.plan, spread));
     cleanUps.push(async () => {
-      abort.signal.removeEventListener('abort', stop);
       await rows.return();
-      await execution.close();
+      await attempts.close();
     });
-    return { columns: (explanation ?? planned).columns, workers, nodes: 1, warnings: warningsOf(planned) };
+    const first = await nextRows(rows);
+    const nodes = attempts.last?.nodes ?? 1;
+    return { ...first, columns: (explanation ?? planned).columns, workers, nodes, warnings: warningsOf(planned) };
   }
 
   async #work<Result extends Rows>(id: number, work: (open: OpenQuery) => Promise<Result>): Promise<Result> {

@@ -25,6 +25,8 @@ export interface OpenSource {
   readonly splits: Splits;
   /** The column that each batch is in the order of. */
   readonly sortedOn?: number;
+  /** When this is one node's share: the rows and the degree of all nodes together, which the slice is compiled for. */
+  readonly whole?: { readonly rows: number; readonly degree: number };
 }
 
 export interface Chunks {
@@ -39,19 +41,14 @@ export interface Chunks {
 export type Output = Chunks | { readonly kind: 'join-table'; readonly copies: readonly JoinTable[] };
 
 /** A true range is often far narrower than the proven one, which allows cheaper arithmetic and direct addressing. */
-export function measuredChunks(
-  columns: readonly Column[],
-  { formats, measured }: ChunkShape,
-  chunks: readonly Chunk[],
-): Chunks {
-  const narrowed = formats.map((format, column) => {
+export function measuredFormats({ formats, measured }: ChunkShape, chunks: readonly Pick<Chunk, 'ranges'>[]): Format[] {
+  return formats.map((format, column) => {
     const position = measured.indexOf(column);
     if (position < 0) return format;
     const { min, max } = spanning(chunks.map(({ ranges }) => ranges[position]!));
     if (max >= FIRST_ESCAPE) return format;
     return { ...format, form: min <= max ? exactForm(min, max) : exactForm(0, 0) };
   });
-  return { kind: 'chunks', columns, formats: narrowed, chunks };
 }
 
 export const ONE_ROW: OpenSource = {

@@ -8,12 +8,13 @@ import {
   type SliceId,
   slicesRepeatedBy,
 } from '../plan/physical.js';
+import type { Chunk, ChunkShape } from '../runtime/chunk-writer.js';
 import type { TaskProfile } from '../runtime/task.js';
 import type { Execution } from './execution.js';
 import { buildJoinTables } from './join-table.js';
 import {
   type Chunks,
-  measuredChunks,
+  measuredFormats,
   ONE_ROW,
   openAppended,
   openOutput,
@@ -37,19 +38,26 @@ export interface SliceProfile {
   buildMs: number;
 }
 
+/** What some tasks of a slice wrote. */
+export interface SliceResult {
+  readonly shape: ChunkShape;
+  readonly chunks: readonly Chunk[];
+  readonly profiles: readonly TaskProfile[];
+}
+
 /** Runs each slice once those before it are done. */
 export class PlanRun {
   readonly profiles = new Map<SliceId, SliceProfile>();
   private readonly started = new Map<SliceId, Promise<void>>();
-  private readonly outputs = new Map<SliceId, Output>();
+  protected readonly outputs = new Map<SliceId, Output>();
   /** For each recursion: what each of its rounds has found. */
   private readonly rounds = new Map<number, Chunks[]>();
 
   constructor(
-    private readonly plan: PhysicalPlan,
-    private readonly version: Version,
+    protected readonly plan: PhysicalPlan,
+    protected readonly version: Version,
     private readonly options: RunOptions,
-    private readonly execution: Execution,
+    protected readonly execution: Execution,
   ) {}
 
   async *rows(): AsyncGenerator<Uint8Array, void> {
@@ -58,28 +66,41 @@ export class PlanRun {
     yield* streamResult(assignments, this.execution, (profile) => this.record(root, [profile]));
   }
 
-  private finished(id: SliceId): Promise<void> {
+  protected finished(id: SliceId): Promise<void> {
     let run = this.started.get(id);
     if (!run) this.started.set(id, (run = this.execution.track(this.run(id))));
     return run;
   }
 
+  /** All of a slice's rows. */
+  protected async produce(id: SliceId): Promise<Chunks> {
+    const { shape, chunks, profiles } = await this.runTasks(await this.prepare(id));
+    this.record(id, profiles);
+    const formats = measuredFormats(shape, chunks);
+    return { kind: 'chunks', columns: this.plan.slices[id]!.output, formats, chunks };
+  }
+
+  /** Whether a chunk has no more use once a join table has its rows. */
+  protected isSpare(_id: SliceId, _chunk: Chunk): boolean {
+    return true;
+  }
+
+  protected async runTasks({ assignments, chunks: shape }: SliceTasks): Promise<SliceResult> {
+    const tasks = await Promise.all(
+      assignments.map(({ runner, order }) => this.execution.track(runner.start(newTaskId(), order))),
+    );
+    return {
+      shape: shape!,
+      chunks: tasks.flatMap(({ chunks }) => chunks),
+      profiles: tasks.map(({ profile }) => profile!),
+    };
+  }
+
   private async run(id: SliceId): Promise<void> {
     const { execution } = this;
-    const { output: columns, exchange } = this.plan.slices[id]!;
-    const { assignments, chunks: shape } = await this.prepare(id);
-    const tasks = await Promise.all(
-      assignments.map(({ runner, order }) => execution.track(runner.start(newTaskId(), order))),
-    );
-    const output = measuredChunks(
-      columns,
-      shape!,
-      tasks.flatMap((task) => task.chunks),
-    );
-    const profile = this.record(
-      id,
-      tasks.map((task) => task.profile!),
-    );
+    const { exchange } = this.plan.slices[id]!;
+    const output = await this.produce(id);
+    const profile = this.record(id, []);
     if (exchange.kind !== 'join-table') {
       profile.bytes += output.chunks.reduce((sum, { allocation }) => sum + allocation[1], 0);
       this.outputs.set(id, output);
@@ -89,12 +110,13 @@ export class PlanRun {
     const filtering = new Set(keyFilters.filter(({ slice }) => slice === id).map(({ key }) => key));
     const startedAt = performance.now();
     const { copies, bytes } = await buildJoinTables(exchange, output, filtering, execution);
+    for (const chunk of output.chunks) if (this.isSpare(id, chunk)) execution.memory.free(...chunk.allocation);
     profile.bytes += bytes;
     profile.buildMs += performance.now() - startedAt;
     this.outputs.set(id, { kind: 'join-table', copies });
   }
 
-  private record(id: SliceId, tasks: readonly TaskProfile[]): SliceProfile {
+  protected record(id: SliceId, tasks: readonly TaskProfile[]): SliceProfile {
     const profile = this.profiles.get(id) ?? { tasks: [], bytes: 0, buildMs: 0 };
     this.profiles.set(id, profile);
     profile.tasks.push(...tasks);
@@ -105,13 +127,19 @@ export class PlanRun {
     return profile;
   }
 
-  private async prepare(id: SliceId): Promise<SliceTasks> {
-    const { execution, outputs } = this;
+  protected async prepare(id: SliceId): Promise<SliceTasks> {
+    const { execution } = this;
     const planned = this.plan.slices[id]!;
     const prerequisites = Promise.all(prerequisitesOf(planned).map((before) => this.finished(before)));
     const [source] = await Promise.all([execution.track(this.open(planned, prerequisites)), prerequisites]);
+    return this.assign(id, source);
+  }
+
+  protected assign(id: SliceId, source: OpenSource): SliceTasks {
+    const { execution, outputs } = this;
     execution.memory.throwIfStopped();
-    return assignTasks(id, withScalars(planned, outputs, execution.memory), source, outputs, this.options, execution);
+    const slice = withScalars(this.plan.slices[id]!, outputs, execution.memory);
+    return assignTasks(id, slice, source, outputs, this.options, execution);
   }
 
   /** A table is opened while the slices before its scan are running. */

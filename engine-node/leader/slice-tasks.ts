@@ -47,7 +47,7 @@ function scanShapeOf(
     columns,
     slabs: slabs.map(([only, other]) => (other === undefined ? only : undefined)),
     selectionSlab: slabs[0]?.[0] ?? 0,
-    rows: batches.reduce((sum, batch) => sum + batch.rows, 0),
+    rows: source.whole?.rows ?? batches.reduce((sum, batch) => sum + batch.rows, 0),
     isTable: planned.kind === 'table-scan',
     conditions: [...source.conditions, ...conditions],
     keyFilters: usableKeyFilters(keyFilters, source, joinTables, memory),
@@ -71,15 +71,21 @@ export function assignTasks(
   execution: Execution,
 ): SliceTasks {
   const { memory, degree } = execution;
-  const { batches, splits, sortedOn } = source;
+  const { batches, splits, sortedOn, whole } = source;
   const scan = scanShapeOf(slice, source, joinTablesOf(outputs, 0), execution);
   const tasks = slice.parallel ? Math.max(1, Math.min(degree, splits.starts.length - 1)) : 1;
   const partitionBits = Math.min(
-    Math.ceil(Math.log2(Math.max(4 * degree, scan.rows / PARTITION_ROWS))),
+    Math.ceil(Math.log2(Math.max(4 * (whole?.degree ?? degree), scan.rows / PARTITION_ROWS))),
     MOST_PARTITION_BITS,
   );
   const compile = (task: number) =>
-    compileSlice(slice, { scan, joinTables: joinTablesOf(outputs, task), tasks, partitionBits, ...options });
+    compileSlice(slice, {
+      scan,
+      joinTables: joinTablesOf(outputs, task),
+      tasks: whole?.degree ?? tasks,
+      partitionBits,
+      ...options,
+    });
   const first = compile(0);
   if (execution.node.printCode) console.error(`// Slice ${id}\n${indented(first.program.source)}\n`);
 

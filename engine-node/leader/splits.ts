@@ -32,8 +32,11 @@ export function splitRows(batches: readonly Pick<Batch, 'rows'>[], degree: numbe
 }
 
 /** One split for each partition, with its rows from every chunk. */
-export function splitPartitions(chunks: readonly Chunk[]): Splits {
-  const partitions = Array.from(chunks[0]?.partitionEnds ?? [], (_, partition) =>
+export function splitPartitions(
+  chunks: readonly Chunk[],
+  wanted: Iterable<number> = chunks[0]?.partitionEnds?.keys() ?? [],
+): Splits {
+  const partitions = Array.from(wanted, (partition) =>
     chunks
       .map(({ partitionEnds: ends }, i): Piece => [i, ends![partition - 1] ?? 0, ends![partition]!])
       .filter(([, from, to]) => from < to),

@@ -3,7 +3,7 @@ import { type Column, constant } from '../../sql/expression.js';
 import { collationOf } from '../../sql/functions/collations.js';
 import { predicate } from '../../sql/functions/logic.js';
 import { INT } from '../../sql/types.js';
-import type { ObjectName, Segment, TableVersion } from '../../store/version.js';
+import type { ColumnSummary, ObjectName, Segment, TableVersion } from '../../store/version.js';
 import { extractRanges } from '../plan/conditions.js';
 import type { TableScan } from '../plan/physical.js';
 import { type Batch, blocksIn } from '../runtime/batches.js';
@@ -17,7 +17,22 @@ import { splitRows } from './splits.js';
 /** Deleted rows are marked in one more column, and dropped by one more condition. */
 const DELETED: Column = { kind: 'column', id: -1, type: INT, nullable: false };
 
-export async function openTable(scan: TableScan, table: TableVersion, execution: Execution): Promise<OpenSource> {
+export async function openDictionary(
+  { object, size }: NonNullable<ColumnSummary['dictionary']>,
+  hashedIn: string,
+  execution: Execution,
+): Promise<Form> {
+  const { address } = await execution.column(object, { content: 'column', rows: size, array: 'Float64Array' });
+  const firstRef = execution.memory.pool.view('Float64Array', address, 1)[0]!;
+  return { kind: 'code', dictionary: { name: object, size, firstRef, hashedIn } };
+}
+
+export async function openTable(
+  scan: TableScan,
+  table: TableVersion,
+  execution: Execution,
+  segments = segmentsToRead(scan, table),
+): Promise<OpenSource> {
   const load = (
     object: ObjectName,
     rows: number,
@@ -31,10 +46,7 @@ export async function openTable(scan: TableScan, table: TableVersion, execution:
     if (type.kind !== 'string') return type.kind === 'double' ? { kind: 'double' } : exactForm(range.min, range.max);
     const hashedIn = collationOf(type).name;
     const { dictionary } = table.summaries[position]!;
-    if (!dictionary) return { kind: 'ref', hashedIn };
-    const { address } = await load(dictionary.object, dictionary.size, { array: 'Float64Array' });
-    const firstRef = execution.memory.pool.view('Float64Array', address, 1)[0]!;
-    return { kind: 'code', dictionary: { name: dictionary.object, size: dictionary.size, firstRef, hashedIn } };
+    return dictionary ? openDictionary(dictionary, hashedIn, execution) : { kind: 'ref', hashedIn };
   };
   const columns = await Promise.all(
     scan.columns.map(async ({ column, position }) => ({
@@ -43,7 +55,6 @@ export async function openTable(scan: TableScan, table: TableVersion, execution:
     })),
   );
 
-  const segments = segmentsToRead(scan, table);
   const deletedFormat = narrowestFormat(TRUTH, false);
   const noneDeleted = segments.some(({ deletes }) => deletes) && zeros(segments, execution);
   const batches = await Promise.all(
@@ -66,7 +77,7 @@ export async function openTable(scan: TableScan, table: TableVersion, execution:
   };
 }
 
-function segmentsToRead({ conditions, columns }: TableScan, { segments }: TableVersion): Segment[] {
+export function segmentsToRead({ conditions, columns }: TableScan, { segments }: TableVersion): Segment[] {
   const { ranges } = extractRanges(conditions);
   return segments.filter((segment) =>
     ranges.every(({ column, min, max }) => {

@@ -23,6 +23,7 @@ export interface Lanes {
 /** The node's worker threads. They end with the thread that made them. */
 export class WorkerPool {
   private readonly threads: Thread[];
+  private readonly awaitingIdle: (() => void)[] = [];
 
   constructor(
     private readonly memory: SharedPool,
@@ -41,13 +42,22 @@ export class WorkerPool {
     return this.threads.reduce((sum, { load }) => sum + load, 0);
   }
 
+  /** Resolves once some thread has no query. */
+  async idle(): Promise<void> {
+    while (this.load >= this.size) await new Promise<void>((wake) => this.awaitingIdle.push(wake));
+  }
+
   lanes(degree: number): Lanes {
     const chosen = Array.from({ length: degree }, () => {
       const idlest = this.threads.reduce((a, b) => (b.load < a.load ? b : a));
       idlest.load++;
       return idlest;
     });
-    return { runners: chosen.map(({ runner }) => runner), release: () => chosen.forEach((thread) => thread.load--) };
+    const release = (): void => {
+      for (const thread of chosen) thread.load--;
+      for (const wake of this.awaitingIdle.splice(0)) wake();
+    };
+    return { runners: chosen.map(({ runner }) => runner), release };
   }
 
   private spawn(thread: number, replace: (runner: Remote<TaskRunner>) => void): Remote<TaskRunner> {

@@ -1,0 +1,131 @@
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import { Histogram } from 'prom-client';
+import type { Link } from '../../service/link.js';
+import { log } from '../../service/log.js';
+import type { Metrics } from '../../service/metrics.js';
+import { answerCalls, callThread, type Remote } from '../../service/thread-calls.js';
+import { MyriadError } from '../../sql/errors.js';
+import { gauge } from './cluster-metrics.js';
+import { Invitations } from './invitations.js';
+import type { Call, DispatchCalls, Invitation, SharingCalls } from './query/protocol.js';
+import type { ClusterAccess } from './redis.js';
+import type { ResourceView } from './resource-view.js';
+
+interface OpenCall extends Call {
+  /** One job has been added for each of these nodes, though any node may pull it. */
+  readonly counted: Set<string>;
+}
+
+const jobId = (ticket: string, node: string): string => `${ticket}-${node}`;
+
+/** The main thread's part in queries across nodes: it calls for helpers, and answers the calls of other nodes. */
+export class Dispatcher {
+  readonly sharing: Remote<SharingCalls>;
+  private readonly calls = new Map<string, OpenCall>();
+  private readonly forIdleNodes: Invitations;
+  private readonly forAllNodes: Invitations;
+  private readonly waits: Histogram;
+  private peers: readonly string[] | undefined;
+
+  constructor(
+    private readonly node: ClusterAccess & { readonly url: string; readonly metrics: Metrics },
+    private readonly port: MessagePort,
+    private readonly view: ResourceView,
+  ) {
+    const { metrics } = node;
+    this.sharing = callThread<SharingCalls>(port);
+    answerCalls<DispatchCalls>(port, {
+      invite: (ticket, call) => {
+        this.calls.set(ticket, { ...call, counted: new Set() });
+        this.invite(ticket);
+      },
+      withdraw: (ticket) => {
+        const call = this.calls.get(ticket)!;
+        this.calls.delete(ticket);
+        this.queueFor(call).remove([...call.counted].map((peer) => jobId(ticket, peer)));
+      },
+    });
+    view.on('change', () => this.follow());
+    this.follow();
+    this.forIdleNodes = new Invitations('idle-nodes', node, {
+      take: (invitation, waitedMs) => this.take(invitation, waitedMs, false),
+      ready: () => this.sharing.idle(),
+    });
+    this.forAllNodes = new Invitations('all-nodes', node, {
+      take: (invitation, waitedMs) => this.take(invitation, waitedMs, true),
+      ready: async () => undefined,
+    });
+    this.waits = new Histogram({
+      name: 'myriad_share_wait_seconds',
+      help: 'How long the shares that this node took had waited in the queue.',
+      buckets: [0.001, 0.004, 0.016, 0.064, 0.25, 1, 4],
+      registers: [metrics.registry],
+    });
+    gauge(metrics, 'myriad_share_queue_depth', 'Shares of queries that wait for an idle node.', () =>
+      view.isCurrent ? this.forIdleNodes.depth() : 0,
+    );
+  }
+
+  /** Passes a peer's connection through to the leader's thread. Its beats stay here, where no query delays them. */
+  accept(link: Link): void {
+    const { port1, port2 } = new MessageChannel();
+    link.on('message', (message) => port1.postMessage(message)).once('close', () => port1.close());
+    port1.on('message', (message) => link.postMessage(message)).once('close', () => link.close());
+    this.port.postMessage({ peer: port2 }, [port2]);
+  }
+
+  stopPulling(): void {
+    for (const queue of [this.forIdleNodes, this.forAllNodes]) queue.stopPulling();
+  }
+
+  close(): void {
+    for (const queue of [this.forIdleNodes, this.forAllNodes]) queue.close();
+  }
+
+  private queueFor({ insists }: Call): Invitations {
+    return insists ? this.forAllNodes : this.forIdleNodes;
+  }
+
+  /** A node that appears is called to the queries that are running. */
+  private follow(): void {
+    const { view, node } = this;
+    const peers = view.isDown
+      ? []
+      : view
+          .nodes()
+          .flatMap(({ id }) => (id === view.id ? [] : [id]))
+          .sort();
+    if (peers.join() === this.peers?.join()) return;
+    this.peers = peers;
+    const nodes = peers.length + 1;
+    const home = peers.filter((id) => id < view.id).length / nodes;
+    this.sharing.stand({ url: node.url, secret: node.secret, nodes, home }).catch(() => undefined);
+    for (const ticket of this.calls.keys()) this.invite(ticket);
+  }
+
+  private invite(ticket: string): void {
+    const call = this.calls.get(ticket)!;
+    const { counted, mostHelpers, workload } = call;
+    const fresh = this.peers!.filter((peer) => !counted.has(peer)).slice(0, mostHelpers - counted.size);
+    if (fresh.length === 0) return;
+    for (const peer of fresh) counted.add(peer);
+    this.queueFor(call).add(
+      fresh.map((peer) => jobId(ticket, peer)),
+      { leader: this.node.url, ticket },
+      workload,
+    );
+  }
+
+  private async take(invitation: Invitation, waitedMs: number, evenIfBusy: boolean): Promise<boolean> {
+    if (invitation.leader === this.node.url) return !this.calls.has(invitation.ticket);
+    try {
+      const isTaken = await this.sharing.assist(invitation, evenIfBusy);
+      if (isTaken) this.waits.observe(waitedMs / 1000);
+      return isTaken;
+    } catch (thrown) {
+      // The leader has gone, or does without us. A message could quote a value of the query.
+      if (MyriadError.from(thrown).fault === 'bug') log("This node failed to join another node's query");
+      return true;
+    }
+  }
+}

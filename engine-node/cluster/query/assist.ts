@@ -1,0 +1,83 @@
+import { TEXT_ROWS } from '../../../mysql/row-format.js';
+import { openLink } from '../../../service/internal-api.js';
+import { answerCalls, callThread } from '../../../service/thread-calls.js';
+import { MyriadError } from '../../../sql/errors.js';
+import { Execution } from '../../leader/execution.js';
+import type { Resources } from '../../leader/leader.js';
+import { HelperRun } from './helper-run.js';
+import {
+  type HelperCalls,
+  type Invitation,
+  type LeaderCalls,
+  type RowCalls,
+  SHARE_PATH,
+  type Standing,
+} from './protocol.js';
+import type { SharedRun } from './shared-run.js';
+import { planAcrossNodes } from './spread.js';
+
+interface Registry extends RowCalls {
+  readonly runs: Map<string, SharedRun>;
+  readonly assisting: Set<string>;
+}
+
+/**
+ * Joins another node's query, and resolves once it holds its workers. All that it holds is dropped when the link to
+ * the leader closes, for whatever reason.
+ */
+export async function assist(
+  { leader: leaderUrl, ticket }: Invitation,
+  { url, home, secret }: Standing,
+  { node, planner, grants }: Resources,
+  { runs, assisting, rows }: Registry,
+): Promise<void> {
+  const open = (peer: string) => openLink('the engine node', peer, SHARE_PATH, secret);
+  const link = await open(leaderUrl);
+  const leader = callThread<LeaderCalls>(link);
+  const closed = new AbortController();
+  assisting.add(ticket);
+  link.once('close', () => {
+    assisting.delete(ticket);
+    runs.delete(ticket);
+    closed.abort();
+  });
+  try {
+    const briefing = await leader.join(ticket, url);
+    if (!briefing) return link.close();
+    const { settings, session, workload = 'online' } = briefing.query;
+    const version = await planner.versionNamed(briefing.versionId);
+    const { plan, fingerprint } = planAcrossNodes(briefing, version, planner);
+    if (fingerprint !== briefing.fingerprint)
+      throw new MyriadError('internal', 'two nodes planned a query differently');
+    const grant = await grants.request(
+      { settings: { ...settings, pq_max_queuing_time: 0 }, workload, isShort: true },
+      closed.signal,
+    );
+    let execution: Execution | undefined;
+    const release = async (): Promise<void> => {
+      await execution?.close();
+      grant.release();
+    };
+    if (link.closed) return await release();
+    link.once('close', () => void release());
+
+    execution = new Execution(node, grant, workload, plan.slices.length);
+    // Only the leader writes result rows.
+    const options = {
+      encoding: { charset: session.resultCharset, rows: TEXT_ROWS },
+      counting: briefing.counting === true,
+    };
+    const seat = { ticket, url, home, totalDegree: Number(briefing.totalDegree) };
+    const run = new HelperRun(plan, version, options, execution, seat, { leaderUrl, link, leader, open });
+    runs.set(ticket, run);
+    answerCalls<HelperCalls>(link, {
+      rows,
+      giveBack: (slice, thief) => run.giveBackToLeader(slice, thief),
+      marks: (joinTable) => run.marks(joinTable),
+    });
+    run.start(briefing.finished);
+  } catch (thrown) {
+    link.close();
+    throw thrown;
+  }
+}

@@ -1,0 +1,133 @@
+/**
+ * What the nodes of one query say to each other. None of it is a plan or code: each node plans the SQL itself, on the
+ * leader's version of the store. A node is named by its URL.
+ */
+import type { Workload } from '../../../sql/settings.js';
+import type { Range } from '../../../sql/values/exact.js';
+import type { Query } from '../../client.js';
+import type { SliceId } from '../../plan/physical.js';
+import type { ChunkShape } from '../../runtime/chunk-writer.js';
+import type { Format } from '../../runtime/formats.js';
+import type { TaskProfile } from '../../runtime/task.js';
+import type { WireChunk } from './wire-chunk.js';
+
+export const SHARE_PATH = '/share';
+
+/** What a BullMQ job holds. The ticket names one attempt at one query. */
+export interface Invitation {
+  readonly leader: string;
+  readonly ticket: string;
+}
+
+/** All that a node needs to arrive at the leader's plan. */
+export interface Terms {
+  readonly query: Query;
+  readonly versionId: string;
+  /** A source with fewer rows is not shared out. */
+  readonly leastRows: number;
+  /** The degree times the nodes, as expected at the start. */
+  readonly totalDegree: number;
+}
+
+export interface Briefing extends Terms {
+  readonly fingerprint: string;
+  readonly counting: boolean;
+  readonly finished: readonly SliceId[];
+}
+
+/** A node's request for splits of a shared slice. */
+export interface Ask {
+  /** For each split: 1 if the node can read it without fetching anything. */
+  readonly warm: Uint8Array;
+  /** Where among the splits it prefers to be, from 0 to 1. Keeping to its own part keeps the nodes' caches apart. */
+  readonly home: number;
+  /** How many splits it may take that it has to fetch. */
+  readonly mostCold: number;
+}
+
+export interface Claim {
+  /** None when there is nothing left for the node. */
+  readonly splits: readonly number[];
+  /** Whether the node keeps the first, however long it takes to fetch. */
+  readonly isPinned: boolean;
+}
+
+/** What a node made of one claim. The rows stay on that node until they are asked for. */
+export interface Part {
+  readonly splits: number;
+  readonly shape: ChunkShape;
+  readonly chunks: readonly { readonly index: number; readonly rows: number; readonly ranges: readonly Range[] }[];
+  readonly profiles: readonly TaskProfile[];
+}
+
+export interface ChunkPlace {
+  readonly node: string;
+  readonly index: number;
+  readonly rows: number;
+}
+
+/** Where a finished slice's rows are. Every node takes them in this order, so a join table is the same on all. */
+export interface Manifest {
+  readonly formats: readonly Format[];
+  readonly partitionBits: number | undefined;
+  readonly chunks: readonly ChunkPlace[];
+}
+
+/** Which of a chunk's rows are wanted. Undefined is all. */
+export type Partitions = readonly number[] | undefined;
+
+/** What any node answers. */
+export interface RowCalls {
+  rows(ticket: string, slice: SliceId, index: number, partitions: Partitions): WireChunk;
+}
+
+export interface LeaderCalls extends RowCalls {
+  /** Undefined if the attempt is over. */
+  join(ticket: string, node: string): Briefing | undefined;
+  /** Waits until the slice is finished. */
+  manifest(slice: SliceId): Promise<Manifest>;
+  claim(slice: SliceId, ask: Ask): Promise<Claim>;
+  report(slice: SliceId, part: Part): void;
+  /** The helper failed in a way that another attempt would only repeat. */
+  giveUp(): void;
+}
+
+export interface HelperCalls extends RowCalls {
+  /** Splits that it has not begun, for an idle node. Undefined once it has none left for anyone. */
+  giveBack(slice: SliceId, thief: Ask): Promise<number[] | undefined>;
+  marks(joinTable: SliceId): Uint8Array;
+}
+
+/** A node's place in the cluster, which its main thread keeps its leader's thread told of. */
+export interface Standing {
+  readonly url: string;
+  readonly secret: string;
+  /** This one included. */
+  readonly nodes: number;
+  /** See `Ask`. */
+  readonly home: number;
+}
+
+export interface Call {
+  readonly mostHelpers: number;
+  readonly workload: Workload;
+  /** Whether busy nodes are to come too. */
+  readonly insists: boolean;
+}
+
+/** What a node's main thread, which has the sockets and the queue, answers to its leader's thread. */
+export interface DispatchCalls {
+  invite(ticket: string, call: Call): void;
+  withdraw(ticket: string): void;
+}
+
+/** And the other way round. */
+export interface SharingCalls {
+  stand(standing: Standing): void;
+  /** Resolves once the node has an idle worker. */
+  idle(): Promise<void>;
+  /** How many queries of other nodes it is helping with. */
+  shares(): number;
+  /** False if the invitation is better left to another node. */
+  assist(invitation: Invitation, evenIfBusy: boolean): Promise<boolean>;
+}

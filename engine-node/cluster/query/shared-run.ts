@@ -1,0 +1,114 @@
+import type { Version } from '../../../store/version.js';
+import type { Execution } from '../../leader/execution.js';
+import type { Chunks } from '../../leader/open-source.js';
+import { PlanRun } from '../../leader/run-plan.js';
+import type { RunOptions } from '../../leader/slice-tasks.js';
+import { prerequisitesOf, type Slice, type SliceId, subqueriesOf } from '../../plan/physical.js';
+import type { Chunk } from '../../runtime/chunk-writer.js';
+import { chunksOf, Exchange, type Scattered } from './exchange.js';
+import { inputsOf, type PlacedPlan } from './placement.js';
+import type { Ask, ChunkPlace, Claim, Manifest, Part, Partitions } from './protocol.js';
+import { sharedOutputs, type SharedSource, sharedTable } from './shared-source.js';
+import { SliceShare } from './slice-share.js';
+import type { WireChunk } from './wire-chunk.js';
+import { localFormats } from './wire-formats.js';
+
+export interface Seat {
+  readonly ticket: string;
+  /** This node. */
+  readonly url: string;
+  /** See `Ask`. */
+  readonly home: number;
+  readonly totalDegree: number;
+}
+
+/**
+ * One node's part in a query across nodes. Every node compiles a shared slice for the same formats and the same
+ * total of rows, so that what they write can be mixed.
+ */
+export abstract class SharedRun extends PlanRun {
+  readonly exchange: Exchange;
+  private readonly shares = new Map<SliceId, SliceShare>();
+
+  constructor(
+    protected override readonly plan: PlacedPlan,
+    version: Version,
+    options: RunOptions,
+    execution: Execution,
+    protected readonly seat: Seat,
+  ) {
+    super(plan, version, options, execution);
+    this.exchange = new Exchange(seat.url, execution, (...args) => this.request(...args));
+  }
+
+  protected abstract manifest(slice: SliceId): Promise<Manifest>;
+  protected abstract claim(slice: SliceId, ask: Ask): Promise<Claim>;
+  protected abstract report(slice: SliceId, part: Part): void;
+  protected abstract request(place: ChunkPlace, slice: SliceId, partitions: Partitions): Promise<WireChunk>;
+
+  giveBack(slice: SliceId, thief: Ask): number[] | undefined {
+    return this.shares.get(slice)?.giveBack(thief);
+  }
+
+  marks(joinTable: SliceId): Uint8Array {
+    const output = this.outputs.get(joinTable);
+    const { marks, rows } = (output as typeof output & { kind: 'join-table' }).copies[0]!;
+    return this.execution.memory.pool.view('Uint8Array', marks!, rows + 1);
+  }
+
+  /** A slice that is needed whole is gathered, or broadcast, by each node that needs it fetching every chunk. */
+  protected override async produce(id: SliceId): Promise<Chunks> {
+    if (this.plan.placements.get(id) === 'everywhere') return super.produce(id);
+    const input = await this.locate(id);
+    return chunksOf(input, await this.exchange.fetchAll(input));
+  }
+
+  /** Other nodes may yet ask for the chunks that were made here. */
+  protected override isSpare(id: SliceId, chunk: Chunk): boolean {
+    return !this.exchange.holds(id, chunk);
+  }
+
+  /** Runs claims of a shared slice until there are none left. */
+  protected async share(id: SliceId): Promise<void> {
+    const { execution, seat } = this;
+    const slice = this.plan.slices[id]!;
+    const inputs = inputsOf(slice);
+    const wholes = prerequisitesOf(slice).filter(
+      (before) => !inputs.includes(before) || subqueriesOf(slice).includes(before),
+    );
+    const [source] = await Promise.all([
+      execution.track(this.sharedSource(slice)),
+      ...wholes.map((each) => this.finished(each)),
+    ]);
+    const whole = { rows: source.rows, degree: seat.totalDegree };
+    const share = new SliceShare(source, {
+      home: seat.home,
+      degree: execution.degree,
+      claim: (ask) => this.claim(id, ask),
+      takeSplit: () => execution.memory.claimSplit(id),
+      run: async (open, splits) => {
+        const result = await this.runTasks(this.assign(id, { ...open, whole }));
+        execution.node.counters.PQ_shared_splits += splits();
+        if (splits() > 0) this.report(id, this.exchange.hold(id, result, splits()));
+      },
+    });
+    this.shares.set(id, share);
+    await share.run();
+  }
+
+  private async sharedSource(slice: Slice): Promise<SharedSource> {
+    const { source } = slice;
+    const { execution } = this;
+    const { totalDegree } = this.seat;
+    if (source.kind === 'table-scan')
+      return sharedTable(source, this.version.tables[source.table]!, totalDegree, execution);
+    const inputs = await Promise.all(inputsOf(slice).map((input) => execution.track(this.locate(input))));
+    return sharedOutputs(slice, inputs, totalDegree, this.exchange);
+  }
+
+  private async locate(slice: SliceId): Promise<Scattered> {
+    const manifest = await this.manifest(slice);
+    const formats = await localFormats(manifest.formats, this.execution);
+    return { ...manifest, slice, columns: this.plan.slices[slice]!.output, formats };
+  }
+}

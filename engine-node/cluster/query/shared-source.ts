@@ -1,0 +1,113 @@
+/** A shared slice's source, cut into the same splits on every node. A node fetches only what its splits need. */
+import type { TableVersion } from '../../../store/version.js';
+import type { Execution } from '../../leader/execution.js';
+import { openAppended, openOutput, type OpenSource } from '../../leader/open-source.js';
+import { splitPartitions, splitRows } from '../../leader/splits.js';
+import { openTable, segmentsToRead } from '../../leader/table-input.js';
+import type { Receive, Slice, TableScan } from '../../plan/physical.js';
+import { packSplits, type Piece } from '../../runtime/batches.js';
+import type { Chunk } from '../../runtime/chunk-writer.js';
+import { sumOf } from '../sum.js';
+import { chunksOf, type Exchange, type Scattered } from './exchange.js';
+
+export interface SharedSource {
+  readonly rows: number;
+  /** See `Ask`. */
+  warm(): Uint8Array;
+  /** Fetches what the splits need. The result reads any of them, since some may be given back meanwhile. */
+  fetch(splits: readonly number[]): Promise<(kept: readonly number[]) => OpenSource>;
+}
+
+/** For rows that any node may read. `open` gets positions in `batches`. */
+function sharedBatches(
+  batches: readonly { readonly rows: number }[],
+  totalDegree: number,
+  isHere: (batch: number) => boolean,
+  open: (batches: readonly number[]) => Promise<OpenSource>,
+): SharedSource {
+  const { pieces, starts } = splitRows(batches, totalDegree);
+  const piecesOf = (split: number): Piece[] =>
+    Array.from({ length: (starts[split + 1]! - starts[split]!) / 3 }, (_, i) => {
+      const at = starts[split]! + 3 * i;
+      return [pieces[at]!, pieces[at + 1]!, pieces[at + 2]!];
+    });
+  const rows = sumOf(batches, (batch) => batch.rows);
+  const splits = Array.from({ length: starts.length - 1 }, (_, split) => piecesOf(split));
+  return {
+    rows,
+    warm() {
+      const here = batches.map((_, batch) => isHere(batch));
+      return Uint8Array.from(splits, (own) => Number(own.every(([batch]) => here[batch])));
+    },
+    async fetch(claimed) {
+      const needed = [...new Set(claimed.flatMap((split) => splits[split]!.map(([batch]) => batch)))];
+      const positions = new Map(needed.map((batch, position) => [batch, position]));
+      const source = await open(needed);
+      const moved = (split: number): Piece[] =>
+        splits[split]!.map(([batch, from, to]) => [positions.get(batch)!, from, to]);
+      return (kept) => ({ ...source, splits: packSplits(kept.map(moved)) });
+    },
+  };
+}
+
+export function sharedTable(
+  scan: TableScan,
+  table: TableVersion,
+  totalDegree: number,
+  execution: Execution,
+): SharedSource {
+  const segments = segmentsToRead(scan, table);
+  const isCached = (segment: number): boolean =>
+    scan.columns.every(({ position }) =>
+      execution.node.cache.objects.has(segments[segment]!.columns[position]!.object),
+    );
+  return sharedBatches(segments, totalDegree, isCached, (wanted) =>
+    openTable(
+      scan,
+      table,
+      execution,
+      wanted.map((segment) => segments[segment]!),
+    ),
+  );
+}
+
+/** For a slice that reads other slices' rows. They move only if they must meet by key, or if a node has run out. */
+export function sharedOutputs(
+  { source, steps }: Slice,
+  inputs: readonly Scattered[],
+  totalDegree: number,
+  exchange: Exchange,
+): SharedSource {
+  const [first] = inputs as [Scattered];
+  const open = (chunks: readonly Chunk[]): OpenSource => {
+    // Appended slices have one layout, so all their chunks can be read as the first one's.
+    const outputs = inputs.map((input) => chunksOf(input, input === first ? chunks : []));
+    return source.kind === 'append'
+      ? openAppended(source.columns, outputs, 1)
+      : openOutput(source as Receive, outputs[0]!, 1);
+  };
+
+  const { partitionBits } = first;
+  // A join needs no shuffle, since each node has the whole table.
+  if (partitionBits && steps.some((step) => 'span' in step && step.span !== 'task')) {
+    return {
+      rows: sumOf(first.chunks, ({ rows }) => rows),
+      // Each partition is a split, and as near to one node as to another.
+      warm: () => new Uint8Array(2 ** partitionBits).fill(1),
+      async fetch(partitions) {
+        const chunks = await exchange.fetchAll(first, partitions);
+        return (kept) => ({ ...open(chunks), splits: splitPartitions(chunks, kept) });
+      },
+    };
+  }
+
+  const places = inputs.flatMap((input) => input.chunks.map((place) => ({ ...place, input })));
+  const fetched = new Map<number, Chunk>();
+  const fetch = async (batch: number): Promise<Chunk> => {
+    const place = places[batch]!;
+    if (!fetched.has(batch)) fetched.set(batch, (await exchange.fetch(place.input, place))!);
+    return fetched.get(batch)!;
+  };
+  const isHere = (batch: number): boolean => places[batch]!.node === exchange.url || fetched.has(batch);
+  return sharedBatches(places, totalDegree, isHere, async (wanted) => open(await Promise.all(wanted.map(fetch))));
+}

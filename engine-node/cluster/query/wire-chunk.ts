@@ -1,0 +1,111 @@
+/** Rows between nodes: a column at a time, with no address of either node's memory. */
+import { copyBytes, Text } from '../../../sql/values/text.js';
+import type { StringData } from '../../../store/column-data.js';
+import { type Chunk, ChunkWriter } from '../../runtime/chunk-writer.js';
+import { ARRAYS, type Format, isWide, type Vector } from '../../runtime/formats.js';
+import type { QueryMemory } from '../../runtime/query-memory.js';
+import { bytesForStrings, StringHeap } from '../../runtime/string-heap.js';
+import { sumOf } from '../sum.js';
+
+interface WireColumn {
+  /** Numbers and dictionary codes as they are. Of strings, only which are NULL. */
+  readonly values: Vector;
+  readonly strings?: StringData;
+  /** By row: the integers that a double cannot hold. */
+  readonly large?: ReadonlyMap<number, bigint>;
+}
+
+export interface WireChunk {
+  readonly rows: number;
+  readonly columns: readonly WireColumn[];
+  readonly partitionEnds: Int32Array | undefined;
+}
+
+const heapOf = (memory: QueryMemory): StringHeap => new StringHeap(memory.pool, (bytes) => memory.allocate(bytes));
+
+export function bytesOfWire({ columns }: WireChunk): number {
+  return sumOf(columns, ({ values, strings }) => values.byteLength + (strings ? bytesForStrings(strings) : 0));
+}
+
+export function toWire(
+  chunk: Chunk,
+  formats: readonly Format[],
+  partitions: readonly number[] | undefined,
+  memory: QueryMemory,
+): WireChunk {
+  const { spans, partitionEnds } = selectRows(chunk, partitions);
+  const rows = sumOf(spans, ([from, to]) => to - from);
+  const heap = heapOf(memory);
+  const columns = formats.map(({ form, array }, column): WireColumn => {
+    const held = memory.pool.view(array, chunk.columns[column]!, chunk.rows);
+    const values = new ARRAYS[array](rows);
+    let at = 0;
+    for (const [from, to] of spans) {
+      values.set(held.subarray(from, to), at);
+      at += to - from;
+    }
+    if (form.kind === 'ref') return { values, strings: takeStrings(values, heap) };
+    return isWide(form) ? { values, large: takeLarge(values, heap) } : { values };
+  });
+  return { rows, columns, partitionEnds };
+}
+
+/** It must have rows. */
+export function fromWire(wire: WireChunk, formats: readonly Format[], memory: QueryMemory): Chunk {
+  const heap = heapOf(memory);
+  const writer = new ChunkWriter(memory, { formats, measured: [] });
+  writer.reserve(wire.rows);
+  for (const [column, target] of writer.columns.entries()) {
+    const { values, strings, large = [] } = wire.columns[column]!;
+    target.set(values);
+    for (const [row, value] of large) target[row] = heap.wideToCell(value);
+    if (!strings) continue;
+    const first = heap.storeAll(strings, memory.allocate(bytesForStrings(strings)));
+    // A NULL is NaN, and stays so.
+    for (let row = 0; row < wire.rows; row++) target[row]! += first + row;
+  }
+  writer.count = wire.rows;
+  return { ...writer.finish()[0]!, partitionEnds: wire.partitionEnds };
+}
+
+function selectRows({ rows, partitionEnds: ends }: Chunk, partitions: readonly number[] | undefined) {
+  const spans: [from: number, to: number][] = [];
+  if (!ends || !partitions) return { spans: [[0, rows]] satisfies typeof spans, partitionEnds: ends };
+  const wanted = new Set(partitions);
+  let taken = 0;
+  const partitionEnds = ends.map((to, partition) => {
+    if (!wanted.has(partition)) return taken;
+    const from = ends[partition - 1] ?? 0;
+    spans.push([from, to]);
+    return (taken += to - from);
+  });
+  return { spans, partitionEnds };
+}
+
+/** Leaves 0 in place of each reference. */
+function takeStrings(refs: Vector, heap: StringHeap): StringData {
+  const text = new Text();
+  const offsets = new Int32Array(refs.length + 1);
+  const hashes = new Int32Array(refs.length);
+  let size = 0;
+  for (const ref of refs) if (!Number.isNaN(ref)) size += heap.view(ref, text).end - text.start;
+  const bytes = new Uint8Array(size);
+  for (let row = 0, end = 0; row < refs.length; offsets[++row] = end) {
+    const ref = refs[row]!;
+    if (Number.isNaN(ref)) continue;
+    heap.view(ref, text);
+    end = copyBytes(text.bytes, text.start, text.end, bytes, end);
+    hashes[row] = heap.hash(ref);
+    refs[row] = 0;
+  }
+  return { kind: 'strings', offsets, bytes, hashes, validity: null };
+}
+
+function takeLarge(cells: Vector, heap: StringHeap): Map<number, bigint> {
+  const large = new Map<number, bigint>();
+  for (let row = 0; row < cells.length; row++) {
+    const value = heap.cellToWide(cells[row]!);
+    if (typeof value === 'bigint') large.set(row, value);
+  }
+  return large;
+}
