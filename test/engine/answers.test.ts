@@ -1,18 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { comparableAnswerOf } from '../support/answers.js';
-import { fileBeside, statusOf, useWorld } from './world.js';
+import { linesOf, queries, statusOf, useWorld } from './world.js';
 
 const world = useWorld();
-const queries = [...fileBeside('queries.sql').matchAll(/^-- (.*)\n(?!\n)([^]*?);$/gm)].map(([, name, sql]) => [
-  name,
-  sql,
-]);
-
-// Comparing tens of thousands of rows as text is far quicker than as arrays.
-const linesOf = async (connection, sql) => {
-  const { columns, rows } = await comparableAnswerOf(connection, sql);
-  return [columns, ...rows].map((row) => JSON.stringify(row));
-};
 
 test.each(queries)('%s', async (_, sql) => {
   const expected = await linesOf(world.source, sql);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
+import { comparableAnswerOf } from '../support/answers.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { type Myriad, startMyriad } from '../support/myriad.js';
 import { createAndUse, ENGINE_ONLY } from '../support/tpch.js';
@@ -9,6 +10,17 @@ export const WORKERS = 3;
 const DATABASE = 'world';
 
 export const fileBeside = (name: string) => readFileSync(new URL(name, import.meta.url), 'utf8');
+
+export const queries = [...fileBeside('queries.sql').matchAll(/^-- (.*)\n(?!\n)([^]*?);$/gm)].map(([, name, sql]) => [
+  name,
+  sql,
+]);
+
+// Comparing tens of thousands of rows as text is far quicker than as arrays.
+export const linesOf = async (connection, sql) => {
+  const { columns, rows } = await comparableAnswerOf(connection, sql);
+  return [columns, ...rows].map((row) => JSON.stringify(row));
+};
 
 export async function statusOf(connection: Connection, name: string) {
   const [rows] = await connection.query('SHOW STATUS LIKE ?', [name]);

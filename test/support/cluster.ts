@@ -1,5 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from './ports.js';
 import { type Child, type Role, startChild, startRole } from './role.js';
+
+const PATIENCE_MS = 30_000;
+const POLL_MS = 20;
 
 export const CLUSTER_SECRET = 'test-cluster-secret';
 export const CLUSTER_ENV = { MYRIAD_CLUSTER_SECRET: CLUSTER_SECRET };
@@ -18,9 +22,24 @@ export async function startRedis(port?: number): Promise<Redis> {
   return { ...server, port, url: `redis://127.0.0.1:${port}` };
 }
 
-export const httpUrlOf = (role: Role): string => `http://127.0.0.1:${role.portOf('HTTP')}`;
+export const httpUrlOf = (role: Pick<Role, 'portOf'>): string => `http://127.0.0.1:${role.portOf('HTTP')}`;
 
 /** `myriad engine` with one worker, unless `flags` say otherwise. Await its `ready`. */
 export function startEngineNode(storeUrl: string, redisUrl: string, ...flags: string[]): Role {
   return startRole(['engine', `--store=${storeUrl}`, `--redis=${redisUrl}`, '--workers=1', ...flags], CLUSTER_ENV);
+}
+
+/** NaN if the process has no such metric. */
+export async function metricOf(role: Pick<Role, 'portOf'>, name: string): Promise<number> {
+  const lines = (await (await fetch(`${httpUrlOf(role)}/metrics`)).text()).split('\n');
+  return Number(lines.find((line) => line.startsWith(`${name} `))?.slice(name.length));
+}
+
+/** The metric for one of an engine's SHOW STATUS counters. */
+export const counter = (name: string): string => `myriad_engine_status_total{name="${name}"}`;
+
+export async function until(condition: () => Promise<boolean> | boolean): Promise<void> {
+  for (const deadline = Date.now() + PATIENCE_MS; !(await condition()); await sleep(POLL_MS)) {
+    if (Date.now() > deadline) throw new Error(`This never came true: ${String(condition)}`);
+  }
 }

@@ -1,0 +1,89 @@
+import { beforeAll, expect, test } from '@jest/globals';
+import type { Connection } from 'mysql2/promise';
+import { TPCH_QUERY_NUMBERS, tpchQuery } from '../../cli/tpch/queries.js';
+import { linesOf, queries, statusOf } from '../engine/world.js';
+import { counter, until } from '../support/cluster.js';
+import { generateInto } from '../tpch/generated-data.js';
+import { Cluster } from './cluster.js';
+
+const scale = 0.01;
+const cluster = new Cluster({ tpch: (source) => generateInto(source, 'tpch', scale) });
+let client: Connection;
+
+beforeAll(async () => {
+  cluster.startEngine('--workers=2');
+  await cluster.scaleTo(3);
+  client = await cluster.connect();
+});
+
+async function expectSourceAnswer(sql: string, database = 'world') {
+  for (const connection of [cluster.source, client]) await connection.query('USE ??', [database]);
+  const restarts = await cluster.total(counter('PQ_query_restarts'));
+  const [expected, actual] = await Promise.all([linesOf(cluster.source, sql), linesOf(client, sql)]);
+  const wrong = actual.findIndex((line, i) => line !== expected[i]);
+  expect([actual.length, actual[wrong]]).toEqual([expected.length, expected[wrong]]);
+  // The leader's running it again alone would hide a fault of the exchanges.
+  expect(await cluster.total(counter('PQ_query_restarts'))).toBe(restarts);
+  return Number(await statusOf(client, 'Last_query_nodes'));
+}
+
+test.each(queries)('on 3 nodes: %s', async (_, sql) => {
+  await expectSourceAnswer(sql);
+});
+
+test.each(TPCH_QUERY_NUMBERS)('TPC-H Q%i runs on 3 nodes', async (number) => {
+  expect(await expectSourceAnswer(tpchQuery(number, { scale }), 'tpch')).toBe(3);
+});
+
+test.each([
+  ['strings, NULLs and codes', 'SELECT note, colour, COUNT(*), MIN(note) FROM t WHERE a < 4 GROUP BY note, colour'],
+  ['integers beyond a double', 'SELECT b, SUM(huge), MAX(huge), SUM(sparse * 1000) FROM t GROUP BY b'],
+  ['a union', 'SELECT v, COUNT(*) FROM (SELECT a v FROM t UNION ALL SELECT qty FROM line) u GROUP BY v'],
+  ['windows', 'SELECT id, RANK() OVER (PARTITION BY b ORDER BY price) FROM t WHERE a < 4'],
+  ['a last slice', 'SELECT id, note, id FROM t WHERE b = 17'],
+])('nodes exchange %s', async (_, sql) => {
+  const before = await cluster.total(counter('PQ_exchange_bytes_received'));
+  expect(await expectSourceAnswer(sql)).toBe(3);
+  expect(await cluster.total(counter('PQ_exchange_bytes_received'))).toBeGreaterThan(before);
+});
+
+test('every node reads the version with the latest writes', async () => {
+  await cluster.source.query(
+    'USE world; DELETE FROM line WHERE head % 7 = 0; UPDATE line SET qty = 99 WHERE head % 500 = 2',
+  );
+  expect(await expectSourceAnswer('SELECT qty, COUNT(*), SUM(part) FROM line GROUP BY qty')).toBe(3);
+});
+
+test('an error of the user is the same error', async () => {
+  const sql = 'SELECT SUM(huge + huge) FROM t';
+  const { errno } = await cluster.source.query(sql).catch((error) => error);
+  await expect(client.query(sql)).rejects.toMatchObject({ errno });
+});
+
+test('EXPLAIN shows which exchanges are split', async () => {
+  const sql = 'SELECT note, COUNT(*) FROM t GROUP BY note';
+  for (const prefix of ['EXPLAIN FORMAT=TREE', 'EXPLAIN ANALYZE']) {
+    const [, plan] = await linesOf(client, `${prefix} ${sql}`);
+    expect(plan).toMatch(/Repartition \(hash keys: t.note; slice: \d+; workers: 2; nodes: 3\) split, dop: 6\/6/);
+  }
+});
+
+test.each([
+  ['LOCAL', '', 1],
+  ['AUTO', '', 1],
+  ['AUTO', 'records_threshold_for_mpp = 1000000, cost_threshold_for_mpp = 1000000000', 1],
+  ['AUTO', 'records_threshold_for_mpp = 1000', 3],
+])('%s with "%s" plans a small scan for %i', async (policy, settings, nodes) => {
+  const connection = await cluster.connect(policy);
+  if (settings) await connection.query(`SET ${settings}`);
+  const [, plan] = await linesOf(connection, 'EXPLAIN FORMAT=TREE SELECT SUM(price) FROM t');
+  expect(plan).toContain(`nodes: ${nodes}) ${nodes > 1 ? 'split' : 'local'}`);
+});
+
+test('finished queries leave nothing on the nodes or in the queue', async () => {
+  for (const metric of ['myriad_engine_query_bytes', 'myriad_engine_granted_workers', 'myriad_share_queue_depth']) {
+    await until(async () => (await cluster.total(metric)) === 0);
+  }
+  await until(async () => (await cluster.jobKeys()).length === 0);
+  expect(await cluster.jobKeys()).toEqual([]);
+});
