@@ -32,10 +32,10 @@ export class InternalApi {
   }
 
   /** Serves JSON, or 503 while there is none. */
-  report(path: string, current: () => object | undefined): void {
-    this.server.app.get(path, (asked, response) => {
+  report(path: string, current: () => Promise<object> | object | undefined): void {
+    this.server.app.get(path, async (asked, response) => {
       if (!this.hasSecret(asked)) return void response.sendStatus(401);
-      const value = current();
+      const value = await Promise.resolve(current()).catch(() => undefined);
       if (value) response.json(value);
       else response.sendStatus(503);
     });

@@ -41,10 +41,13 @@ test('a generated secret is private, and lets an engine join myriad serve', asyn
   expect(engine.log() + server.log()).not.toContain(secret);
 });
 
-test.each(['/store', '/query', '/share', '/demand'])('%s refuses a request without the secret', async (path) => {
-  expect((await fetch(httpUrlOf(server) + path)).status).toBe(401);
-  await expect(openLink('it', httpUrlOf(server), path, 'wrong')).rejects.toThrow('has another cluster secret');
-});
+test.each(['/store', '/query', '/share', '/demand', '/tables'])(
+  '%s refuses a request without the secret',
+  async (path) => {
+    expect((await fetch(httpUrlOf(server) + path)).status).toBe(401);
+    await expect(openLink('it', httpUrlOf(server), path, 'wrong')).rejects.toThrow('has another cluster secret');
+  },
+);
 
 test.each([
   [{}, 'MYRIAD_CLUSTER_SECRET is required'],

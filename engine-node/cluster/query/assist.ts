@@ -16,7 +16,8 @@ import {
 import type { SharedRun } from './shared-run.js';
 import { planAcrossNodes } from './spread.js';
 
-interface Registry extends RowCalls {
+interface Registry {
+  readonly rows: RowCalls['rows'];
   readonly runs: Map<string, SharedRun>;
   readonly assisting: Set<string>;
 }
