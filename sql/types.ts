@@ -40,6 +40,8 @@ export interface DecimalType {
    * How many hidden digits a division gets depends on that.
    */
   readonly ragged?: { readonly fewestDigits: number; readonly onlyAtZero: boolean };
+  /** Set when MySQL prints a value with the scale of the branch it came from, unless its plan stores it first. */
+  readonly showsOwnScale?: boolean;
   /** Set when the source may hold fewer hidden digits than we do: the value can be shown, but not computed with. */
   readonly unsureHiddenDigits?: boolean;
 }
@@ -48,6 +50,8 @@ export interface DoubleType {
   readonly kind: 'double';
   /** A FLOAT. */
   readonly single?: boolean;
+  /** Of a FLOAT that is not a table's column. */
+  readonly isComputed?: boolean;
   /** Digits always shown after the point, as for DOUBLE(m,d). */
   readonly decimals?: number;
   /** Set on a value about to be printed by a server that prints -0. */
@@ -70,6 +74,8 @@ export interface DatetimeType {
 export interface TimeType {
   readonly kind: 'time';
   readonly scale: number;
+  /** Not a table's column. */
+  readonly isComputed?: boolean;
 }
 
 /** An ENUM is held as its label's position from 1, and a SET as a bit for each member. That is also how they sort. */
@@ -94,6 +100,8 @@ export interface StringType {
   readonly coercibility?: number;
   /** JSON, as the source prints it. */
   readonly isJson?: boolean;
+  /** Set when its numeric value is not what it spells: that of a hexadecimal literal is its `bytes`. */
+  readonly asNumber?: 'bytes' | 'unknown';
 }
 
 export const NULL_TYPE: NullType = { kind: 'null' };

@@ -1,7 +1,8 @@
-import { decline, MyriadError } from '../errors.js';
+import { MyriadError } from '../errors.js';
 import { constant, type Expr } from '../expression.js';
-import { BIGINT, DOUBLE, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
-import { toDouble, toNumber } from './conversions.js';
+import { BIGINT, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
+import { doubleTypeOf } from './common-type.js';
+import { toDecimal, toDouble, toNumber, toOperand } from './conversions.js';
 import {
   decimalType,
   fewestDigits,
@@ -10,14 +11,22 @@ import {
   requireSureDigits,
   rescale,
   shownScale,
+  withFullScale,
   wholeDigits,
   withFewestDigits,
 } from './decimals.js';
-import { binary, type Context, defineOperation, type SqlFunction } from './operation.js';
+import { binary, type Context, defineOperation, isMysql, type SqlFunction } from './operation.js';
 import * as scaled from './scaled-integers.js';
 
-/** The source multiplies and divides in 81 digits, in whole words. Up to this many, it never has to drop any. */
-const PRODUCT_DIGITS = 45;
+/** The source computes in nine words of nine digits. With this many digits, a result never has to drop any. */
+function safeDigits(...scales: number[]): number {
+  const fractionWords = scales.reduce((sum, scale) => sum + Math.ceil(scale / 9), 0);
+  return Math.min(MAX_PRECISION, 9 * Math.max(0, 7 - fractionWords) + scales.reduce((sum, scale) => sum + scale));
+}
+
+const cappedScale = (scale: number, context: Context): number => Math.min(scale, isMysql(context) ? 30 : 38);
+/** Enough for the operands of DIV that are doubles or strings of ordinary size. */
+const DIV_SCALE = 20;
 
 function defineDouble(name: string, compute: (a: number, b: number) => number, divides = false) {
   const operation = defineOperation(name, {
@@ -29,7 +38,10 @@ function defineDouble(name: string, compute: (a: number, b: number) => number, d
     },
     mayBeNull: (signature) => divides && scaled.mayDivideByZero(signature),
   });
-  return (a: Expr, b: Expr): Expr => operation(DOUBLE, toDouble(a), toDouble(b));
+  return (a: Expr, b: Expr, context: Context): Expr => {
+    const more = name === 'divideDouble' ? context.divPrecisionIncrement : 0;
+    return operation(doubleTypeOf([a, b], more), toDouble(a), toDouble(b));
+  };
 }
 
 const doubles = {
@@ -45,7 +57,7 @@ type Rule = (a: Expr, b: Expr, context: Context) => Expr;
 /** Picks the rule for the wider of the two operands' classes. */
 function byClass(rules: { integer?: Rule; decimal: Rule; double: Rule }): Rule {
   return (left, right, context) => {
-    const [a, b] = [toNumber(left), toNumber(right)];
+    const [a, b] = [toOperand(left, context), toOperand(right, context)];
     if (a.type.kind === 'double' || b.type.kind === 'double') return rules.double(a, b, context);
     if (a.type.kind === 'integer' && b.type.kind === 'integer' && rules.integer) return rules.integer(a, b, context);
     requireSureDigits(a);
@@ -83,25 +95,26 @@ const minus = byClass({
 
 const times = byClass({
   integer: (a, b) => scaled.withinBigint(scaled.multiply(integerType(a, b), a, b)),
-  decimal: (a, b) => {
+  decimal: (a, b, context) => {
     const both = (of: (type: SqlType) => number): number => of(a.type) + of(b.type);
-    const plain = decimalType(both(wholeDigits), both(shownScale), both(heldScale));
+    const plain = decimalType(both(wholeDigits), cappedScale(both(shownScale), context), both(heldScale));
     const type = withFewestDigits(plain, (zeroToo) => both((operand) => fewestDigits(operand, zeroToo)));
-    return scaled.withinDigits(scaled.multiply(type, a, b), PRODUCT_DIGITS);
+    return scaled.withinDigits(scaled.multiply(type, a, b), safeDigits(heldScale(a.type), heldScale(b.type)));
   },
   double: doubles.multiply,
 });
 
 export const divide = byClass({
-  decimal: (a, b, { divPrecisionIncrement: increment }) => {
+  decimal: (a, b, context) => {
+    const increment = context.divPrecisionIncrement;
     const held = quotientDigits(heldScale(a.type), heldScale(b.type), increment);
     const fewest = quotientDigits(fewestDigits(a.type, false), fewestDigits(b.type, false), increment);
-    const plain = decimalType(wholeDigits(a.type) + shownScale(b.type), shownScale(a.type) + increment, held);
+    const plain = decimalType(wholeDigits(a.type) + shownScale(b.type), cappedScale(shownScale(a.type) + increment, context), held);
     // Zero divided by anything is a bare 0.
     const sure = held > plain.scale ? withFewestDigits(plain, (zeroToo) => (zeroToo ? 0 : held)) : plain;
     const type = fewest < held ? { ...sure, unsureHiddenDigits: true } : sure;
     const dividend = scaled.shift(BIGINT, a, held + heldScale(b.type) - heldScale(a.type));
-    const result = scaled.quotient(type, scaled.withinDigits(dividend, PRODUCT_DIGITS), b);
+    const result = scaled.quotient(type, scaled.withinDigits(dividend, safeDigits(held)), b);
     // With no digit to spare beyond the shown ones, the source truncates where it would otherwise round.
     if (fewest < held && fewest <= plain.scale) requireSureDigits(result);
     return result;
@@ -122,14 +135,19 @@ const wholeQuotient: Rule = (a, b) => {
 
 const div = byClass({
   decimal: wholeQuotient,
-  double: () => decline('DIV of a floating-point number or a string'),
+  double: (a, b) => {
+    const [dividend, divisor] = [a, b].map((value) => scaled.withinDigits(toDecimal(value, DIV_SCALE, 'exactly'), safeDigits(DIV_SCALE)));
+    return scaled.withinBigint(scaled.quotient(integerType(a, b), dividend!, divisor!));
+  },
 });
 
-export function negate(arg: Expr): Expr {
-  const value = toNumber(arg);
+const negateDouble = defineOperation('negateDouble', { create: () => (value: number) => -value });
+
+export function negate(arg: Expr, context?: Context): Expr {
+  const value = context ? toOperand(arg, context) : toNumber(arg);
   const { type } = value;
-  if (type.kind === 'double') return doubles.multiply(value, constant(-1, DOUBLE));
-  if (type.kind === 'decimal') return scaled.subtract(type, scaled.integer(0), value);
+  if (type.kind === 'double') return negateDouble(doubleTypeOf([value]), value);
+  if (type.kind === 'decimal') return scaled.subtract(withFullScale(type), scaled.integer(0), value);
   const result = scaled.subtract(BIGINT, scaled.integer(0), value);
   // A literal is negated into whichever type holds it, where a column overflows.
   if (result.kind === 'constant' && (result.value as bigint) < scaled.integerBounds(false)[0]) {

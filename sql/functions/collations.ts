@@ -1,9 +1,12 @@
+import { isAscii } from 'node:buffer';
 import { decline } from '../errors.js';
 import type { Expr } from '../expression.js';
-import { findCharset } from '../text/charset.js';
+import { type Charset, findCharset } from '../text/charset.js';
 import { type Collation, findCollation } from '../text/collation.js';
 import type { SqlType, StringType } from '../types.js';
+import { Text } from '../values/text.js';
 import { COERCIBILITY, literalText } from './conversions.js';
+import { defineOperation } from './operation.js';
 
 /** Each of these holds every character of those before it. */
 const WIDENING_CHARSETS = ['ascii', 'latin1', 'utf8mb3', 'utf8mb4', 'binary'];
@@ -30,20 +33,44 @@ function stronger(a: StringType, b: StringType): StringType {
 export function withCollation(expr: Expr, target: StringType): Expr {
   const own = expr.type as StringType;
   const [from, to] = [collationOf(own).charset, collationOf(target).charset];
-  const converts =
-    to === 'binary' ? from !== 'latin1' : width(own) <= width(target) || coercibility(own) === COERCIBILITY.number;
+  if (to === 'binary') return converted(expr, target);
+  const converts = width(own) <= width(target) || coercibility(own) === COERCIBILITY.number;
   if (!converts && !keepsItsText(expr, to)) decline(`a ${from} string is converted to ${to}`);
   return { ...expr, type: { ...target, length: own.length } };
 }
+
+/** Gives `?` for a character that the new character set lacks. */
+const recode = defineOperation('recode', {
+  create: ({ type, args }) => {
+    const [from, to] = [args[0]!.type, type].map((each) => findCharset(collationOf(each).charset)!) as [Charset, Charset];
+    const result = new Text();
+    return (text: Text) => {
+      if (isAscii(text.toBuffer())) return text;
+      const bytes = from.name === 'binary' ? text.toBuffer() : (to.name === 'binary' ? from : to).encode(text.toBuffer());
+      if (to.name === 'binary') return Text.of(bytes);
+      return result.write(to.decode(bytes) ?? decline(`a binary string is not valid ${to.name}`));
+    };
+  },
+});
+
+/** As CONVERT(... USING ...) does it, with loss if need be. */
+export function converted(expr: Expr, target: StringType): Expr {
+  const own = expr.type as StringType;
+  const [from, to] = [collationOf(own).charset, collationOf(target).charset];
+  const type = { ...target, length: own.length };
+  const keepsBytes = to === 'binary' ? from !== 'latin1' : width(own) <= width(target);
+  return keepsBytes ? { ...expr, type } : recode(type, expr);
+}
+
+/** The bytes that the source holds for a string. */
+export const toBytes = (text: Expr): Expr => converted(text, { ...(text.type as StringType), collation: 'binary' });
 
 function keepsItsText(expr: Expr, charsetName: string): boolean {
   if (expr.kind !== 'constant') return false;
   const charset = findCharset(charsetName);
   const text = literalText(expr);
   if (text === undefined) return true;
-  return charsetName === 'binary'
-    ? Buffer.byteLength(text) === text.length
-    : charset?.decode(charset.encode(expr.value as Uint8Array)) === text && !text.includes('\ufffd');
+  return charset?.decode(charset.encode(expr.value as Uint8Array)) === text && !text.includes('\ufffd');
 }
 
 /** Gives string expressions the one collation in which the source would combine them. */

@@ -1,27 +1,20 @@
-/** Brings several expressions to one type: for comparing them, or for being the results of one conditional. */
+/** The one type that the results of a conditional, or the terms of a set operation, are brought to. */
 import { decline } from '../errors.js';
-import { columnsOf, constant, type Expr, isNullConstant } from '../expression.js';
-import { DATE, type DatetimeType, heldScale, INT, type IntegerType, type SqlType, type StringType } from '../types.js';
+import { constant, type Expr, isNullConstant } from '../expression.js';
+import { DOUBLE, type DoubleType, heldScale, INT, type IntegerType, type SqlType, type StringType } from '../types.js';
 import { unifyCollations } from './collations.js';
-import { isTemporal, literalText, toDatetime, toDouble, toTemporal, toText } from './conversions.js';
-import {
-  decimalType,
-  fewestDigits,
-  isExactNumber,
-  rescale,
-  shownScale,
-  wholeDigits,
-  withFewestDigits,
-} from './decimals.js';
-import { numberLiteral } from './literals.js';
-import type { Context } from './operation.js';
-import { relabel } from './scaled-integers.js';
+import { COERCIBILITY, isTemporal, toDouble, toText } from './conversions.js';
+import { datetimeType, timeType, widened } from './dates/conversions.js';
+import { decimalType, fewestDigits, isExactNumber, rescale, shownScale, wholeDigits, withFewestDigits } from './decimals.js';
+import { type Context, isMysql } from './operation.js';
+import { handedOn } from './results.js';
+import { relabel, shift } from './scaled-integers.js';
 
-const most = (exprs: readonly Expr[], of: (type: SqlType) => number): number =>
+export const most = (exprs: readonly Expr[], of: (type: SqlType) => number): number =>
   exprs.reduce((largest, { type }) => Math.max(largest, of(type)), 0);
 
 /** A bare NULL has no say in the type, and then takes it. */
-function aroundNulls(exprs: readonly Expr[], unify: (typed: Expr[]) => Expr[]): Expr[] {
+export function aroundNulls(exprs: readonly Expr[], unify: (typed: Expr[]) => Expr[]): Expr[] {
   const typed = exprs.filter(({ type }) => type.kind !== 'null');
   if (typed.length === 0) return [...exprs];
   const unified = unify(typed);
@@ -29,47 +22,31 @@ function aroundNulls(exprs: readonly Expr[], unify: (typed: Expr[]) => Expr[]): 
   return exprs.map(({ type }) => (type.kind === 'null' ? constant(null, unified[0]!.type) : unified[next++]!));
 }
 
-function unifyTemporals(exprs: readonly Expr[]): Expr[] {
-  const values = exprs.map(toTemporal);
-  if (values.every(({ type }) => type.kind === DATE.kind)) return values;
-  const type: DatetimeType = { kind: 'datetime', scale: most(values, heldScale) };
-  return values.map((value) => toDatetime(value, type));
-}
-
-/** Up to 15 digits, comparing as doubles and comparing exactly agree, and the servers do one or the other. */
-function quotedNumber(expr: Expr): Expr {
-  const match = /^(-?)(\d+(?:\.\d+)?)$/.exec(literalText(expr) ?? '');
-  if (!match || match[2]!.length > 15) return decline('a string is compared with a number');
-  const { value, type } = numberLiteral(match[2]!);
-  return constant(match[1] ? -(value as number) : value, type);
-}
-
-function unifyDoubles(exprs: readonly Expr[]): Expr[] {
-  const isHuge = (expr: Expr): boolean =>
-    expr.type.kind === 'double' &&
-    expr.kind !== 'column' &&
-    !(expr.kind === 'constant' && Math.abs(Number(expr.value)) < 2 ** 53);
-  const isBigint = ({ kind, type }: Expr): boolean => kind === 'column' && type.kind === 'integer' && type.bits === 64;
-  // Depending on the operator, the servers may turn such a value into an integer rather than the column into a double.
-  if (exprs.some(isBigint) && exprs.some((expr) => isHuge(expr) && columnsOf(expr).length === 0))
-    decline('a BIGINT is compared with a large double');
-  return exprs.map(toDouble);
-}
-
-export function unifyForComparison(exprs: readonly Expr[]): Expr[] {
-  return aroundNulls(exprs, (typed) => {
-    if (typed.every(({ type }) => type.kind === 'string')) return unifyCollations(typed);
-    if (typed.some(({ type }) => isTemporal(type))) return unifyTemporals(typed);
-    if (typed.some(({ type }) => type.kind === 'double')) return unifyDoubles(typed);
-    if (typed[0]!.type.kind === 'string' && typed.length > 2) decline('a string is compared with a number');
-    const numbers = typed.map((expr) => (expr.type.kind === 'string' ? quotedNumber(expr) : expr));
-    if (numbers.some((number, i) => number !== typed[i]) && most(typed, heldScale) > 15) {
-      decline('a string is compared with a number');
-    }
-    const scale = most(numbers, heldScale);
-    const type = decimalType(most(numbers, wholeDigits), 0, scale);
-    return numbers.map((number) => (heldScale(number.type) === scale ? number : rescale(number, type)));
+/** Takes dates and datetimes, or only times. */
+export function unifyTemporals(values: readonly Expr[]): Expr[] {
+  if (values.every(({ type }) => type.kind === 'date')) return [...values];
+  const scale = most(values, heldScale);
+  return values.map((value) => {
+    const digits = scale - heldScale(value.type);
+    return value.type.kind !== 'time' ? widened(value, scale) : digits === 0 ? value : shift(timeType(scale), value, digits);
   });
+}
+
+const MOST_FIXED_DECIMALS = 30;
+
+/** A double computed from numbers that all show a fixed number of decimals shows the most of those, plus `more`. */
+export function doubleTypeOf(numbers: readonly Expr[], more = 0): DoubleType {
+  const decimals = more + most(numbers, (type) => (type.kind === 'double' ? (type.decimals ?? Infinity) : shownScale(type)));
+  return decimals > MOST_FIXED_DECIMALS ? DOUBLE : { ...DOUBLE, decimals };
+}
+
+function commonDouble(exprs: readonly Expr[], context: Context): DoubleType {
+  const type = doubleTypeOf(exprs);
+  const others = exprs.filter((expr) => expr.type.kind !== 'double' || !expr.type.single);
+  const isSmall = (expr: Expr): boolean => expr.kind === 'constant' && expr.type.kind === 'integer' && Math.abs(Number(expr.value)) < 2 ** 24;
+  if (others.every((expr) => isMysql(context) && isSmall(expr))) return { ...type, single: true, isComputed: true };
+  const widens = (expr: Expr): boolean => expr.type.kind !== 'integer' || expr.type.bits === 32;
+  return others.length === exprs.length || others.some(widens) ? type : decline('a conditional mixes FLOAT with integers');
 }
 
 function commonInteger(types: readonly IntegerType[]): IntegerType | undefined {
@@ -92,22 +69,38 @@ function commonExact(exprs: readonly Expr[]): SqlType {
   });
 }
 
+function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
+  const json = exprs.filter(({ type }) => type.kind === 'string' && type.isJson);
+  if (json.length > 0 && json.length < exprs.length) decline('a conditional mixes JSON with other types');
+  if (exprs.some(({ type }) => type.kind === 'double' && (type.single || type.decimals !== undefined))) decline('a conditional mixes strings with FLOAT');
+  const strings = unifyCollations(exprs.map((expr) => toText(expr, context)));
+  const first = strings[0]!.type as StringType;
+  const spellsItself = ({ type }: Expr): boolean => (type.kind === 'string' ? !type.asNumber : type.kind === 'integer');
+  const type: StringType = {
+    ...first,
+    ...(json.length > 0 && { isJson: true }),
+    ...(!exprs.every(spellsItself) && { asNumber: 'unknown' }),
+    length: most(strings, (each) => (each as StringType).length),
+    coercibility: Math.min(first.coercibility ?? COERCIBILITY.column, COERCIBILITY.literal),
+  };
+  return strings.map((expr) => ({ ...expr, type }));
+}
+
 export function unifyResults(exprs: readonly Expr[], context: Context): Expr[] {
-  return aroundNulls(exprs, (typed) => {
-    if (typed.some(({ type }) => type.kind === 'string')) {
-      if (typed.some(({ type }) => !isExactNumber(type) && type.kind !== 'string' && type.kind !== 'date')) {
-        decline('a conditional mixes strings with other types');
-      }
-      const strings = unifyCollations(typed.map((expr) => toText(expr, context)));
-      const type = {
-        ...(strings[0]!.type as StringType),
-        length: most(strings, (each) => (each as StringType).length),
-      };
-      return strings.map((expr) => ({ ...expr, type }));
+  return aroundNulls(exprs, (given) => {
+    const typed = given.map((expr) => handedOn(expr, context));
+    const all = (is: (type: SqlType) => boolean): boolean => typed.every(({ type }) => is(type));
+    if (all(isTemporal) || all(({ kind }) => kind === 'time')) {
+      const plain = (value: Expr): Expr => ('isTimestamp' in value.type && !all((type) => 'isTimestamp' in type) ? relabel(datetimeType(heldScale(value.type)), value) : value);
+      return unifyTemporals(typed).map(plain);
     }
-    if (typed.every(({ type }) => isTemporal(type))) return unifyTemporals(typed);
-    if (!typed.every(({ type }) => isExactNumber(type))) return typed.map(toDouble);
-    const type = commonExact(typed);
+    if (all((type) => isTemporal(type) || type.kind === 'time')) decline('a conditional mixes dates with times');
+    if (!all((type) => isExactNumber(type) || type.kind === 'double')) return unifyStrings(typed, context);
+    if (!all(isExactNumber)) {
+      const type = commonDouble(typed, context);
+      return typed.map((expr) => relabel(type, toDouble(expr)));
+    }
+    const type = all((each) => 'isYear' in each) ? typed[0]!.type : commonExact(typed);
     return typed.map((expr) => (type.kind === 'integer' ? relabel(type, expr) : rescale(expr, type)));
   });
 }

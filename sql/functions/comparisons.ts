@@ -1,13 +1,20 @@
+import { decline, MyriadError } from '../errors.js';
 import { type Comparison, constant, type Expr, isNullConstant, UNKNOWN } from '../expression.js';
-import { addExact, divideExact, type Exact, remainderExact } from '../values/exact.js';
-import { unifyForComparison } from './common-type.js';
+import { collationOf } from './collations.js';
+import { DOUBLE, type EnumType, INT } from '../types.js';
+import { labelOf } from '../values/labels.js';
+import { addExact, divideExact, type Exact, rangeOf, remainderExact } from '../values/exact.js';
+import { doubleTypeOf } from './common-type.js';
+import { unifyForComparison } from './compared-types.js';
+import { isTextual } from './conversions.js';
+import { beforeZone } from './dates/zones.js';
 import { hasHiddenDigits, isExactNumber, requireSureDigits, stored } from './decimals.js';
-import { and, or, predicate } from './logic.js';
-import { binary, type Context, type SqlFunction } from './operation.js';
+import { and, isNull, isTrue, not, or, predicate } from './logic.js';
+import { binary, type Context, defineOperation, type SqlFunction } from './operation.js';
 
-function operands(exprs: readonly Expr[]): Expr[] {
+function operands(exprs: readonly Expr[], context: Context): Expr[] {
   exprs.forEach(requireSureDigits);
-  return unifyForComparison(exprs);
+  return unifyForComparison(exprs, context);
 }
 
 export const MIRRORED: Record<Comparison, Comparison> = {
@@ -24,6 +31,27 @@ export const isComparison = (name: string): name is Comparison => Object.hasOwn(
 const exactValue = (expr: Expr | undefined): Exact | undefined =>
   expr?.kind === 'constant' && !(expr.value instanceof Uint8Array) ? (expr.value ?? undefined) : undefined;
 
+/** Tests an ENUM for constant labels by its numbers. */
+function amongLabels(operand: Expr, items: readonly Expr[]): Expr | undefined {
+  const value = operand.kind === 'call' && operand.name === 'label' ? operand.args[0]! : undefined;
+  const wanted = items.map((item) => (item.kind === 'constant' ? (item.value as Uint8Array) : undefined));
+  if (!value || (value.type as EnumType).isSet || wanted.includes(undefined)) return undefined;
+  const type = value.type as EnumType;
+  const collation = collationOf(operand.type);
+  const numbers = Array.from({ length: type.labels.length + 1 }, (_, number) => number).filter((number) => {
+    const label = Buffer.from(labelOf(number, type));
+    return wanted.some((text) => collation.compare(label, 0, label.length, text!, 0, text!.length) === 0);
+  });
+  const constants = (numbers.length > 0 ? numbers : [-1]).map((number) => constant(number, INT));
+  return predicate(constants.length > 1 ? 'in' : '=', [value, ...constants]);
+}
+
+/** Doubles with a fixed number of decimals are equal when they are within half of the last. */
+const roughOrder = defineOperation('roughOrder', {
+  create: () => (a: number, b: number, margin: number) => (Math.abs(a - b) < margin ? 0 : Math.sign(a - b)),
+  range: () => rangeOf(-1, 1),
+});
+
 /**
  * Compares operands that have one type. Where that took a multiplication, as in `cents * 100 < 12345`, the constant is
  * divided instead: a plain column can be filtered by its bounds, and no product outgrows a double.
@@ -31,6 +59,11 @@ const exactValue = (expr: Expr | undefined): Exact | undefined =>
 export function ordered(operator: Comparison, left: Expr, right: Expr): Expr {
   if (isNullConstant(left) || isNullConstant(right)) return UNKNOWN;
   if (left.kind === 'constant' && right.kind === 'call') return ordered(MIRRORED[operator], right, left);
+  const local = exactValue(right);
+  const utc = left.kind === 'call' && local !== undefined ? beforeZone(left, local) : undefined;
+  if (utc && left.kind === 'call') return ordered(operator, left.args[0]!, utc);
+  const labelled = operator === '=' || operator === '<>' ? amongLabels(left, [right]) : undefined;
+  if (labelled) return operator === '=' ? labelled : not(labelled);
   const [value, factor] = left.kind === 'call' && left.name === 'multiply' ? left.args : [];
   const [unit, bound] = [exactValue(factor), exactValue(right)];
   if (!value || unit === undefined || unit <= 0 || bound === undefined) return predicate(operator, [left, right]);
@@ -44,29 +77,62 @@ export function ordered(operator: Comparison, left: Expr, right: Expr): Expr {
 export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, context: Context): Expr {
   // MariaDB compares what two decimals show; MySQL compares all that they hold.
   const rounds = context.dialect.flavor === 'mariadb' && isExactNumber(left.type) && isExactNumber(right.type);
-  const args = operands([left, right].map((side) => (rounds && hasHiddenDigits(side) ? stored(side) : side)));
+  const args = operands([left, right].map((side) => (rounds && hasHiddenDigits(side) ? stored(side) : side)), context);
+  const isFixed = args[0]!.type.kind === 'double' && [left, right].every(({ type }) => !isTextual(type));
+  const decimals = isFixed ? doubleTypeOf([left, right]).decimals : undefined;
+  if (decimals !== undefined) {
+    const order = roughOrder(INT, ...args, constant(5 / Number(`1e${decimals + 1}`), DOUBLE));
+    if (operator !== '<=>') return predicate(operator, [order, constant(0, INT)]);
+    return or([predicate('<=>', [order, constant(0, INT)], false), and(args.map(isNull))]);
+  }
   if (operator === '<=>') return predicate(operator, args, false);
   return ordered(operator, args[0]!, args[1]!);
 }
 
-export function between(value: Expr, low: Expr, high: Expr): Expr {
-  const [operand, ...bounds] = operands([value, low, high]) as [Expr, Expr, Expr];
+export function between(value: Expr, low: Expr, high: Expr, context: Context): Expr {
+  const [operand, ...bounds] = operands([value, low, high], context) as [Expr, Expr, Expr];
   return and([ordered('>=', operand, bounds[0]), ordered('<=', operand, bounds[1])]);
+}
+
+/** Beside a string, strings compare as text and other items as what they are. */
+function byClass(value: Expr, list: readonly Expr[]): (readonly Expr[])[] {
+  const texts = list.filter(({ type }) => isTextual(type));
+  const others = list.filter(({ type }) => !isTextual(type));
+  if (!isTextual(value.type) || texts.length === 0 || others.every(({ type }) => type.kind === 'null')) return [list];
+  return others.every(({ type }) => isExactNumber(type) || type.kind === 'null') ? [texts, others] : decline('a string is compared with a list of mixed types');
+}
+
+function among([operand, ...items]: readonly Expr[]): Expr {
+  const isKnown = (item: Expr): boolean => item.kind === 'constant' && item.value !== null;
+  const known = items.filter(isKnown);
+  const tests = items.filter((item) => !isKnown(item)).map((item) => predicate('=', [operand!, item]));
+  return or(known.length > 0 ? [amongLabels(operand!, known) ?? predicate('in', [operand!, ...known]), ...tests] : tests);
 }
 
 export function inList(value: Expr, list: readonly Expr[], context: Context): Expr {
   if (list.length === 1) return compare('=', value, list[0]!, context);
-  const [operand, ...items] = operands([value, ...list]) as [Expr, ...Expr[]];
-  const isKnown = (item: Expr): boolean => item.kind === 'constant' && item.value !== null;
-  const known = items.filter(isKnown);
-  const tests = items.filter((item) => !isKnown(item)).map((item) => predicate('=', [operand, item]));
-  return or(known.length > 0 ? [predicate('in', [operand, ...known]), ...tests] : tests);
+  return or(byClass(value, list).map((items) => among(operands([value, ...items], context))));
 }
 
 /** The tests of `CASE value WHEN ...`, which compares as IN does. */
-export function equalsEach(value: Expr, list: readonly Expr[]): Expr[] {
-  const [operand, ...items] = operands([value, ...list]) as [Expr, ...Expr[]];
-  return items.map((item) => predicate('=', [operand, item]));
+export function equalsEach(value: Expr, list: readonly Expr[], context: Context): Expr[] {
+  const isOdd = ({ type }: Expr): boolean => 'isYear' in type || 'isJson' in type;
+  if (byClass(value, list).length > 1 || isOdd(value)) decline('CASE compares values of mixed types');
+  const [operand, ...items] = operands([value, ...list], context) as [Expr, ...Expr[]];
+  return items.map((item) => ordered('=', operand, item));
+}
+
+/** Rows compare by their first items that differ. */
+export function compareRows(operator: Comparison | '<=>', left: readonly Expr[], right: readonly Expr[], context: Context): Expr {
+  if (left.length !== right.length) throw new MyriadError('operandColumns', `Operand should contain ${left.length} column(s)`);
+  if ([...left, ...right].some(({ type }) => 'isYear' in type || type.kind === 'time')) decline('a row with a YEAR or TIME is compared');
+  const each = (test: Comparison | '<=>'): Expr[] => left.map((item, i) => compare(test, item, right[i]!, context));
+  if (operator === '=' || operator === '<=>') return and(each(operator));
+  if (operator === '<>') return or(each(operator));
+  const [differs, equal] = [each(operator.startsWith('<') ? '<' : '>'), each('=')];
+  // The first NULL ends the comparison as unknown.
+  const decided = equal.slice(0, -1).flatMap((test, i) => [not(isTrue(test)), differs[i]!]);
+  return { kind: 'call', name: 'case', args: [...decided, each(operator).at(-1)!], type: INT, nullable: equal.some(({ nullable }) => nullable) };
 }
 
 export const comparisonFunctions: Record<string, SqlFunction> = Object.fromEntries(

@@ -1,9 +1,18 @@
-import { constant, type Expr } from '../expression.js';
-import { NULL_TYPE } from '../types.js';
+import { decline } from '../errors.js';
+import { constant, type Expr, isNullConstant } from '../expression.js';
+import { NULL_TYPE, type SqlType } from '../types.js';
+import { type Exact, rangeOf } from '../values/exact.js';
+import type { Text } from '../values/text.js';
+import { collationOf } from './collations.js';
 import { unifyResults } from './common-type.js';
-import { compare } from './comparisons.js';
+import { compare, equalsEach } from './comparisons.js';
+import { isTemporal, isTextual, toInteger, toText } from './conversions.js';
+import { requireReal } from './dates/instants.js';
+import { isExactNumber, shownScale } from './decimals.js';
 import { isNull, not, toCondition } from './logic.js';
-import { binary, type Context, type SqlFunction } from './operation.js';
+import { binary, type Context, defineOperation, isMysql, type SqlFunction } from './operation.js';
+import { handedOn, opaqueText } from './results.js';
+import { integer } from './scaled-integers.js';
 
 export const NULL = constant(null, NULL_TYPE);
 
@@ -15,8 +24,12 @@ export function choose(conditions: readonly Expr[], results: readonly Expr[], nu
   return { kind: 'call', name: 'case', args, type, nullable: nullable ?? results.some((result) => result.nullable) };
 }
 
-export function caseWhen(conditions: readonly Expr[], results: readonly Expr[], context: Context): Expr {
-  return choose(conditions, unifyResults(results, context));
+export function caseWhen(conditions: readonly Expr[], given: readonly Expr[], context: Context): Expr {
+  const chosen = choose(conditions, unifyResults(given, context));
+  const { type } = chosen;
+  const isNarrower = (result: Expr): boolean => shownScale(result.type) < shownScale(type) || 'showsOwnScale' in result.type;
+  const showsOwnScale = type.kind === 'decimal' && isMysql(context) && given.some((result) => !isNullConstant(result) && isNarrower(result));
+  return showsOwnScale ? { ...chosen, type: { ...type, showsOwnScale } } : chosen;
 }
 
 export function firstNotNull(values: readonly Expr[]): Expr {
@@ -26,9 +39,65 @@ export function firstNotNull(values: readonly Expr[]): Expr {
 
 const coalesce = (args: readonly Expr[], context: Context): Expr => firstNotNull(unifyResults(args, context));
 
+function nullIf(a: Expr, b: Expr, context: Context): Expr {
+  if ('isYear' in a.type) decline('NULLIF of a YEAR');
+  const value = handedOn(a, context);
+  return choose([compare('=', a, b, context)], [constant(null, value.type), value]);
+}
+
+/** Of equal strings, the servers keep the first or the last. */
+function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
+  const operation = defineOperation(name, {
+    create: ({ type }) => {
+      if (type.kind !== 'string') return (a: Exact, b: Exact) => ((sign > 0 ? b > a : b < a) ? b : a);
+      const collation = collationOf(type);
+      return (a: Text, b: Text) => {
+        const order = sign * collation.compare(a.bytes, a.start, a.end, b.bytes, b.start, b.end);
+        if (order === 0 && !a.toBuffer().equals(b.toBuffer())) decline(`${name.toUpperCase()} of equal strings that are spelled differently`);
+        return order < 0 ? b : a;
+      };
+    },
+    range: ([a, b]) => {
+      const pick = sign > 0 ? Math.max : Math.min;
+      return rangeOf(pick(a!.min, b!.min), pick(a!.max, b!.max));
+    },
+  });
+  return {
+    arity: [2, Infinity],
+    bind: (args, context) => {
+      const classes = new Set(args.filter(({ type }) => type.kind !== 'null').map(({ type }) => comparisonClass(type)));
+      if (classes.size > 1 || classes.has(undefined)) decline(`${name.toUpperCase()} of values of different kinds`);
+      const values = unifyResults(args, context).map((value) => (isTemporal(value.type) ? requireReal(value) : value));
+      return values.reduce((best, value) => operation(best.type, best, value));
+    },
+  };
+}
+
+function comparisonClass(type: SqlType): string | undefined {
+  if ('isYear' in type || 'isJson' in type || type.kind === 'enum') return undefined;
+  return isTemporal(type) ? 'date' : isExactNumber(type) || type.kind === 'double' ? 'number' : type.kind;
+}
+
+function field([value, ...list]: readonly Expr[], context: Context): Expr {
+  const isAll = (is: (type: SqlType) => boolean): boolean => [value!, ...list].every(({ type }) => is(type));
+  if (!isAll(isTextual) && !isAll(isExactNumber)) decline('FIELD of values of different kinds');
+  return choose(equalsEach(value!, list, context), [...list.map((_, i) => integer(i + 1)), integer(0)]);
+}
+
+function element([index, ...list]: readonly Expr[], context: Context): Expr {
+  const texts = [...list.map((item) => (isNullConstant(item) ? item : toText(item, context))), NULL];
+  const position = toInteger(index!);
+  const chosen = choose(list.map((_, i) => compare('=', position, integer(i + 1), context)), unifyResults(texts, context));
+  return chosen.type.kind === 'string' && list.some(({ type }) => type.kind !== 'string') ? opaqueText(chosen) : chosen;
+}
+
 export const conditionalFunctions: Record<string, SqlFunction> = {
   if: { arity: [3, 3], bind: ([condition, ...results], context) => caseWhen([condition!], results, context) },
   coalesce: { arity: [1, Infinity], bind: coalesce },
   ifnull: { arity: [2, 2], bind: coalesce },
-  nullif: binary((a, b, context) => choose([compare('=', a, b, context)], [constant(null, a.type), a])),
+  nullif: binary(nullIf),
+  greatest: defineExtreme('greatest', 1),
+  least: defineExtreme('least', -1),
+  field: { arity: [2, Infinity], bind: field },
+  elt: { arity: [2, Infinity], bind: element },
 };

@@ -1,23 +1,84 @@
-/** Implicit conversions. Those that depend on lenient parsing of text are declined. */
+/** Implicit conversions to numbers and to text. Those to dates and times are in `dates/conversions.ts`. */
 import { decline } from '../errors.js';
 import { constant, type Expr, isNullConstant } from '../expression.js';
-import { BIGINT, DATE, type DatetimeType, DOUBLE, heldScale, type SqlType } from '../types.js';
-import { SECONDS_PER_DAY } from '../values/calendar.js';
-import { type Exact, multiplyExact, powerOfTen } from '../values/exact.js';
+import { BIGINT, DOUBLE, type EnumType, heldScale, INT, type SqlType, type StringType, UNSIGNED_BIGINT } from '../types.js';
+import { dayOf, monthOf, SECONDS_PER_DAY, yearOf } from '../values/calendar.js';
+import { addExact, divideExact, type Exact, exact, magnitude, multiplyExact, powerOfTen, rangeOf, remainderExact } from '../values/exact.js';
+import { labelOf } from '../values/labels.js';
+import { decimalPrefix, doublePrefix, integerPrefix, roundToEven, scaledValue } from '../values/number-prefix.js';
 import { LONGEST_SPELLING, spellerFor } from '../values/spell.js';
 import { Text } from '../values/text.js';
-import { isExactNumber, requireSureDigits, shown } from './decimals.js';
-import { temporalLiteral } from './literals.js';
-import { type Context, defineOperation } from './operation.js';
+import { decimalType, isExactNumber, MAX_PRECISION, requireSureDigits, rescale, shownDecimal } from './decimals.js';
+import { jsonNumber } from './json/scalars.js';
+import { type Context, defineOperation, isMysql } from './operation.js';
 import * as scaled from './scaled-integers.js';
 
 export const COERCIBILITY = { explicit: 0, column: 2, literal: 4, number: 5 };
 
+/** A date or datetime. */
 export const isTemporal = (type: SqlType): boolean => type.kind === 'date' || type.kind === 'datetime';
+export const isTextual = (type: SqlType): boolean => type.kind === 'string' || type.kind === 'enum';
 
 /** The text of a string constant, or undefined for anything else. */
 export function literalText(expr: Expr): string | undefined {
   return expr.kind === 'constant' && expr.value instanceof Uint8Array ? Buffer.from(expr.value).toString() : undefined;
+}
+
+const dateDigits = (date: number): number => yearOf(date) * 10_000 + monthOf(date) * 100 + dayOf(date);
+const clockDigits = (seconds: number): number =>
+  Math.trunc(seconds / 3600) * 10_000 + (Math.trunc(seconds / 60) % 60) * 100 + (seconds % 60);
+
+/** The number that a date or time looks like without its punctuation. */
+const temporalDigits = defineOperation('temporalDigits', {
+  create: ({ args }) => {
+    const { type } = args[0]!;
+    if (type.kind === 'date') return dateDigits;
+    const unit = powerOfTen(heldScale(type));
+    return (value: Exact) => {
+      const seconds = Number(divideExact(value, unit));
+      const date = type.kind === 'time' ? 0 : Math.floor(seconds / SECONDS_PER_DAY);
+      const digits = dateDigits(date) * 1e6 + clockDigits(seconds - date * SECONDS_PER_DAY);
+      return addExact(multiplyExact(digits, unit), remainderExact(value, unit));
+    };
+  },
+  range: (_, { args: [arg] }) => {
+    const most = 10 ** (TEMPORAL_DIGITS[arg!.type.kind]! + heldScale(arg!.type));
+    return rangeOf(-most, most);
+  },
+});
+const TEMPORAL_DIGITS: Record<string, number | undefined> = { date: 8, datetime: 14, time: 7 };
+
+/** The integer or decimal that a value stands for, or else the double or text that it must be read from. */
+export function numericSource(expr: Expr): Expr {
+  const { type } = expr;
+  switch (type.kind) {
+    case 'null':
+      return constant(null, DOUBLE);
+    case 'integer':
+    case 'decimal': {
+      const { zerofill, ...plain } = type;
+      return zerofill ? scaled.relabel('isYear' in plain ? { ...INT, unsigned: true } : plain, expr) : expr;
+    }
+    case 'bit':
+      return scaled.relabel(UNSIGNED_BIGINT, expr);
+    case 'enum':
+      return scaled.relabel(type.isSet && type.labels.length > 63 ? UNSIGNED_BIGINT : BIGINT, expr);
+    case 'double':
+      return expr;
+    case 'string':
+      return numericText(expr, type);
+    default: {
+      const scale = heldScale(type);
+      return temporalDigits(scale === 0 ? BIGINT : decimalType(TEMPORAL_DIGITS[type.kind]!, scale), expr);
+    }
+  }
+}
+
+function numericText(expr: Expr, { asNumber, isJson }: StringType): Expr {
+  if (asNumber === undefined) return isJson ? jsonNumber(expr) : expr;
+  const bytes = asNumber === 'bytes' && expr.kind === 'constant' ? (expr.value as Uint8Array) : undefined;
+  if (!bytes?.length || bytes.length > 8) return decline('a string whose numeric value is not what it spells');
+  return constant(exact(BigInt(`0x${Buffer.from(bytes).toString('hex')}`)), UNSIGNED_BIGINT);
 }
 
 const exactToDouble = defineOperation('exactToDouble', {
@@ -25,57 +86,82 @@ const exactToDouble = defineOperation('exactToDouble', {
     const scale = heldScale(args[0]!.type);
     const unit = Number(powerOfTen(scale));
     // One division of two exactly held numbers is correctly rounded, as reading the digits would be.
-    return (value: Exact) => (typeof value === 'number' && scale <= 22 ? value / unit : Number(`${value}e-${scale}`));
+    return (value: Exact) =>
+      typeof value === 'number' && scale <= 22 ? value / unit + 0 : Number(`${value}e-${scale}`);
   },
 });
-
-const PLAIN_NUMBER = /^-?\d{1,15}(\.\d{1,15})?$/;
+const textToDouble = defineOperation('textToDouble', { create: () => doublePrefix });
 
 export function toDouble(expr: Expr): Expr {
-  if (expr.type.kind === 'double') return expr;
-  if (isNullConstant(expr)) return constant(null, DOUBLE);
-  requireSureDigits(expr);
-  if (isExactNumber(expr.type)) return exactToDouble(DOUBLE, expr);
-  const text = literalText(expr);
-  if (text !== undefined && PLAIN_NUMBER.test(text)) return constant(Number(text), DOUBLE);
-  return decline(`a ${expr.type.kind} is used as a number`);
+  const source = numericSource(expr);
+  if (source.type.kind === 'double') return source;
+  requireSureDigits(source);
+  return (source.type.kind === 'string' ? textToDouble : exactToDouble)(DOUBLE, source);
 }
 
 /** An integer, decimal or double. */
 export function toNumber(expr: Expr): Expr {
-  return isExactNumber(expr.type) ? expr : toDouble(expr);
+  const source = numericSource(expr);
+  return isExactNumber(source.type) && !isTextual(expr.type) ? source : toDouble(source);
 }
 
-/** A count or position. */
+/** An operand of arithmetic. There, and only there, MariaDB takes an ENUM or a hexadecimal literal for an integer. */
+export function toOperand(expr: Expr, context: Context): Expr {
+  const { type } = expr;
+  const isInteger = type.kind === 'enum' ? !isMysql(context) : type.kind === 'string' && type.asNumber === 'bytes';
+  return isInteger ? numericSource(expr) : toNumber(expr);
+}
+
+const WIDEST_INTEGER = rangeOf(-(2 ** 63), 2 ** 63);
+const textToInteger = defineOperation('textToInteger', { create: () => integerPrefix, range: () => WIDEST_INTEGER });
+const doubleToInteger = defineOperation('doubleToInteger', {
+  create: () => (value: number) => {
+    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return roundToEven(value) + 0;
+    return Math.abs(value) < magnitude(WIDEST_INTEGER) ? BigInt(value) : decline('a DOUBLE is too large for BIGINT');
+  },
+  range: () => WIDEST_INTEGER,
+});
+
 export function toInteger(expr: Expr): Expr {
-  if (expr.type.kind === 'integer') return expr;
   if (isNullConstant(expr)) return constant(null, BIGINT);
-  if (expr.type.kind === 'decimal') return scaled.shift(BIGINT, expr, -heldScale(expr.type));
-  const text = literalText(expr);
-  if (text !== undefined && /^-?\d{1,15}$/.test(text)) return scaled.integer(Number(text));
-  return decline(`a ${expr.type.kind} is used as an integer`);
+  const { type } = expr;
+  if ((type.kind === 'datetime' || type.kind === 'time') && type.scale > 0) decline('a time with a fraction is used as an integer');
+  const source = numericSource(expr);
+  switch (source.type.kind) {
+    case 'decimal':
+      return scaled.shift(BIGINT, source, -heldScale(source.type));
+    case 'double':
+      return doubleToInteger(BIGINT, source);
+    case 'string':
+      return type.kind === 'string' && type.isJson ? jsonInteger(source) : textToInteger(BIGINT, source);
+    default:
+      return source;
+  }
 }
 
-/** A date or datetime. */
-export function toTemporal(expr: Expr): Expr {
-  if (isTemporal(expr.type)) return expr;
-  if (isNullConstant(expr)) return constant(null, DATE);
-  return temporalLiteral(literalText(expr) ?? decline(`a ${expr.type.kind} is used as a date`));
-}
+/** The servers round JSON numbers differently. */
+const jsonInteger = (text: Expr): Expr => scaled.withinDigits(scaled.relabel(BIGINT, toDecimal(text, 0, 'exactly')), 18);
 
-const unitsPerDay = (type: SqlType): Expr =>
-  scaled.integer(multiplyExact(SECONDS_PER_DAY, powerOfTen(heldScale(type))));
+const readDecimal = defineOperation('readDecimal', {
+  create:
+    ({ type }) =>
+    (value: Text | number, exactly: number) => {
+      const number = decimalPrefix(typeof value === 'number' ? String(value) : value.toString('latin1'));
+      const scale = heldScale(type);
+      if (number.digits.length > MAX_PRECISION || (exactly && -number.exponent > scale)) {
+        decline('a string or DOUBLE has too many digits to be used as an exact number');
+      }
+      return scaledValue(number, scale);
+    },
+});
 
-export function toDate(expr: Expr): Expr {
-  const value = toTemporal(expr);
-  return value.type.kind === 'date' ? value : scaled.quotient(DATE, value, unitsPerDay(value.type));
-}
-
-export function toDatetime(expr: Expr, type: DatetimeType): Expr {
-  const value = toTemporal(expr);
-  if (value.type.kind === 'date') return scaled.multiply(type, value, unitsPerDay(type));
-  const digits = type.scale - heldScale(value.type);
-  return digits < 0 ? decline("a second's fraction is cut short") : scaled.shift(type, value, digits);
+/** A double stands for the shortest digits that spell it. The result can be of any size. */
+export function toDecimal(expr: Expr, scale: number, mode: 'rounded' | 'exactly'): Expr {
+  const source = numericSource(expr);
+  const type = decimalType(MAX_PRECISION - scale, scale);
+  if (!isExactNumber(source.type)) return readDecimal(type, source, scaled.integer(Number(mode === 'exactly')));
+  requireSureDigits(source);
+  return rescale(source, type);
 }
 
 const spell = defineOperation('spell', {
@@ -86,9 +172,33 @@ const spell = defineOperation('spell', {
   },
 });
 
-export function toText(expr: Expr, context: Context): Expr {
-  if (expr.type.kind === 'string') return expr;
-  const collation = context.collationConnection;
-  const type: SqlType = { kind: 'string', collation, length: LONGEST_SPELLING, coercibility: COERCIBILITY.number };
-  return spell(type, shown(expr, context));
+const MOST_REMEMBERED_LABELS = 1 << 16;
+const label = defineOperation('label', {
+  create: ({ args }) => {
+    const known: (Text | undefined)[] = [];
+    const make = (value: Exact): Text => Text.of(Buffer.from(labelOf(value, args[0]!.type as EnumType)));
+    return (value: Exact) => (value < MOST_REMEMBERED_LABELS ? (known[value as number] ??= make(value)) : make(value));
+  },
+});
+
+/** A number, date or time as it is printed. */
+export function printable(expr: Expr, context: Context): Expr {
+  const { type } = expr;
+  return type.kind === 'double' && isMysql(context) ? scaled.relabel({ ...type, signedZero: true }, expr) : shownDecimal(expr, context);
 }
+
+/** The type of text that a function makes up, in the connection's collation. */
+export function newText(length: number, { collationConnection: collation }: Context): StringType {
+  return { kind: 'string', collation, length, coercibility: COERCIBILITY.literal };
+}
+
+export function toText(expr: Expr, context: Context): Expr {
+  const { type } = expr;
+  if (type.kind === 'string') return type.isJson || type.asNumber ? { ...expr, type: plainText(type) } : expr;
+  if (type.kind === 'enum') return label({ kind: 'string', collation: type.collation, length: type.labels.join().length }, expr);
+  if (type.kind === 'bit') return spell({ kind: 'string', collation: 'binary', length: 8 }, expr);
+  if (type.kind === 'double' && type.single && type.isComputed && isMysql(context)) decline('a computed FLOAT is used as text');
+  return spell({ ...newText(LONGEST_SPELLING, context), coercibility: COERCIBILITY.number }, printable(expr, context));
+}
+
+const plainText = ({ isJson, asNumber, ...plain }: StringType): StringType => plain;

@@ -6,8 +6,8 @@ import type { Context } from './operation.js';
 import { shift } from './scaled-integers.js';
 
 export const MAX_PRECISION = 65;
-const MAX_SCALE = 30;
-const MAX_HELD_SCALE = 36;
+const MAX_SCALE = 38;
+const MAX_HELD_SCALE = 45;
 const INTEGER_DIGITS = { 8: 3, 16: 5, 24: 8, 32: 10, 64: 20 };
 
 export const isExactNumber = (type: SqlType): boolean => type.kind === 'integer' || type.kind === 'decimal';
@@ -50,6 +50,9 @@ export function requireSureDigits(expr: Expr): void {
   }
 }
 
+/** The type of a function's result, which MySQL prints with all its digits. */
+export const withFullScale = ({ showsOwnScale, ...type }: DecimalType): DecimalType => type;
+
 export const hasHiddenDigits = ({ type }: Expr): boolean => type.kind === 'decimal' && type.hiddenDigits !== undefined;
 
 /** Converts an exact number to a decimal type. */
@@ -62,15 +65,14 @@ export function rescale(expr: Expr, type: SqlType): Expr {
 /** The value as a temporary table's column holds it: rounded to the digits that it shows. */
 export function stored(expr: Expr): Expr {
   const { type } = expr;
-  if (type.kind !== 'decimal' || (!type.hiddenDigits && !type.ragged)) return expr;
+  if (type.kind !== 'decimal' || (!type.hiddenDigits && !type.ragged && !type.showsOwnScale)) return expr;
   return rescale(expr, decimalType(wholeDigits(type), type.scale));
 }
 
-/** The value as it is printed. */
-export function shown(expr: Expr, context: Context): Expr {
-  const { type } = expr;
-  if (type.kind === 'decimal' && type.ragged && !type.hiddenDigits && context.dialect.flavor === 'mysql') {
-    declineIfSource(context, 'MySQL prints the branches of a conditional with their own scales');
+/** A decimal as it is printed. */
+export function shownDecimal(expr: Expr, context: Context): Expr {
+  if (expr.type.kind === 'decimal' && expr.type.showsOwnScale) {
+    declineIfSource(context, "whether MySQL pads the branches of a conditional to one scale depends on its plan");
   }
   return stored(expr);
 }

@@ -1,4 +1,5 @@
 /** Three-valued logic. A condition is an integer expression: true when it is neither 0 nor NULL. */
+import { decline } from '../errors.js';
 import { constant, type Expr, FALSE, type Form, isCall, TRUE, UNKNOWN } from '../expression.js';
 import { BIGINT, INT } from '../types.js';
 import { toNumber } from './conversions.js';
@@ -8,13 +9,14 @@ export function predicate(name: Form, args: readonly Expr[], nullable = args.som
   return { kind: 'call', name, args, type: INT, nullable };
 }
 
-const PREDICATES = new Set(['=', '<>', '<', '<=', '>', '>=', '<=>', 'and', 'or', 'not', 'isNull', 'in', 'like']);
+const PREDICATES = new Set(['=', '<>', '<', '<=', '>', '>=', '<=>', 'and', 'or', 'not', 'isNull', 'in', 'like', 'regexp']);
 
 export const isPredicate = (expr: Expr): boolean => expr.kind === 'call' && PREDICATES.has(expr.name);
 
 /** 1, 0 or NULL. */
 export function toCondition(expr: Expr): Expr {
   if (isPredicate(expr)) return expr;
+  if (expr.type.kind === 'string' && expr.type.isJson) decline('a JSON value is used as a condition');
   const number = toNumber(expr);
   if (number.kind === 'constant') return number.value === null ? UNKNOWN : number.value === 0 ? FALSE : TRUE;
   return predicate('<>', [number, constant(0, number.type.kind === 'double' ? number.type : BIGINT)]);

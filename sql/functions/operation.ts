@@ -1,3 +1,4 @@
+import { decline } from '../errors.js';
 import { constant, type ConstantValue, type Expr, isNullConstant } from '../expression.js';
 import type { Session } from '../session.js';
 import type { SqlType } from '../types.js';
@@ -40,6 +41,8 @@ export interface Context extends Session {
 /** A function as SQL names it: its type rule, which turns a call into operations. */
 export interface SqlFunction {
   readonly arity: readonly [fewest: number, most: number];
+  /** Declined when there is a source, whose answer it might not match. */
+  readonly onlyStandalone?: boolean;
   bind(args: readonly Expr[], context: Context): Expr;
 }
 
@@ -79,6 +82,14 @@ export function callOperation(name: string, type: SqlType, args: readonly Expr[]
 export function defineOperation(name: string, operation: Operation): (type: SqlType, ...args: Expr[]) => Expr {
   operations.set(name, operation);
   return (type, ...args) => callOperation(name, type, args);
+}
+
+export const isMysql = ({ dialect }: Context): boolean => dialect.flavor === 'mysql';
+
+/** An argument on which a result's type depends. */
+export function constantInteger(expr: Expr, meaning: string): number {
+  const isKnown = expr.kind === 'constant' && expr.type.kind === 'integer' && typeof expr.value === 'number';
+  return isKnown ? (expr.value as number) : decline(`${meaning} is not a constant integer`);
 }
 
 export function unary(bind: (arg: Expr, context: Context) => Expr): SqlFunction {

@@ -2,26 +2,53 @@
 import { decline, MyriadError } from '../errors.js';
 import type { Expr } from '../expression.js';
 import { arithmeticFunctions } from './arithmetic.js';
+import { bitFunctions } from './bits.js';
 import { comparisonFunctions } from './comparisons.js';
 import { conditionalFunctions } from './conditionals.js';
-import { dateFunctions } from './dates.js';
+import { dateArithmeticFunctions } from './dates/arithmetic.js';
+import { clockFunctions } from './dates/clock.js';
+import { formatFunctions } from './dates/format.js';
+import { partFunctions } from './dates/parts.js';
+import { parsingFunctions } from './dates/str-to-date.js';
+import { jsonFunctions } from './json/extraction.js';
 import { logicFunctions } from './logic.js';
+import { mathematicalFunctions } from './mathematics.js';
 import type { Context } from './operation.js';
 import { roundingFunctions } from './rounding.js';
-import { stringFunctions } from './strings.js';
+import { buildingFunctions } from './strings/building.js';
+import { encodingFunctions } from './strings/encodings.js';
+import { letterCaseFunctions } from './strings/letter-case.js';
+import { regexpFunctions } from './strings/regexp.js';
+import { searchFunctions } from './strings/search.js';
+import { sliceFunctions } from './strings/slices.js';
+import './casts.js';
+import './dates/intervals.js';
 import './subqueries.js';
 
-const functions = new Map(
-  Object.entries({
-    ...arithmeticFunctions,
-    ...comparisonFunctions,
-    ...conditionalFunctions,
-    ...dateFunctions,
-    ...logicFunctions,
-    ...roundingFunctions,
-    ...stringFunctions,
-  }),
-);
+/** By the headings of the compatibility page. */
+export const FUNCTION_GROUPS = {
+'Arithmetic': arithmeticFunctions,
+'Bits': bitFunctions,
+'Comparison': comparisonFunctions,
+'Logic': logicFunctions,
+'Conditionals': conditionalFunctions,
+'Rounding': roundingFunctions,
+'Mathematics': mathematicalFunctions,
+'Parts of strings': sliceFunctions,
+'Building strings': buildingFunctions,
+'Letter case': letterCaseFunctions,
+'Searching strings': searchFunctions,
+'Regular expressions': regexpFunctions,
+'Encodings and hashes': encodingFunctions,
+'Parts of dates': partFunctions,
+'Date arithmetic': dateArithmeticFunctions,
+'The clock and time zones': clockFunctions,
+'Formatting dates': formatFunctions,
+'Parsing dates': parsingFunctions,
+'JSON': jsonFunctions,
+};
+
+const functions = new Map(Object.values(FUNCTION_GROUPS).flatMap((group) => Object.entries(group)));
 
 export function callFunction(name: string, args: readonly Expr[], context: Context): Expr {
   const definition = functions.get(name) ?? decline(`${name.toUpperCase()} is not supported`);

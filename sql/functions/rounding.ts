@@ -1,60 +1,82 @@
 import { decline } from '../errors.js';
-import { constant, type Expr } from '../expression.js';
-import { BIGINT, DOUBLE, heldScale } from '../types.js';
-import { negate } from './arithmetic.js';
-import { choose } from './conditionals.js';
-import { toInteger, toNumber } from './conversions.js';
+import { constant, type Expr, isNullConstant } from '../expression.js';
+import { BIGINT, DOUBLE, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
+import { roundToEven } from '../values/number-prefix.js';
+import { toInteger, toOperand } from './conversions.js';
 import { decimalType, requireSureDigits, shownScale, wholeDigits } from './decimals.js';
-import { predicate } from './logic.js';
-import { type Context, defineOperation, type SqlFunction, unary } from './operation.js';
-import { relabel, roundings, shift } from './scaled-integers.js';
+import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction, unary } from './operation.js';
+import { declineOutside, integer, integerBounds, roundings, shift } from './scaled-integers.js';
+
+type Rounding = typeof roundings.nearest;
 
 /** A quotient has at least one word of digits, so fewer than this many are right however many more it holds. */
-const SURE_DIGITS = 9;
+export const SURE_DIGITS = 9;
+const MOST_PLACES = 30;
 
-function toPlaces(rounding: typeof roundings.nearest) {
-  return ([arg, placesArg]: readonly Expr[], context: Context): Expr => {
-    const value = toNumber(arg!);
-    const places = placesArg ? toInteger(placesArg) : constant(0, BIGINT);
-    if (value.type.kind === 'double') decline('rounding a floating-point number to decimal places');
-    if (places.kind !== 'constant' || typeof places.value !== 'number' || places.value < 0) {
-      return decline('rounding to a negative or computed number of places');
-    }
-    if (value.type.kind === 'integer') return value;
-    if (places.value >= SURE_DIGITS) requireSureDigits(value);
-    const scale = context.dialect.flavor === 'mysql' ? Math.min(places.value, shownScale(value.type)) : places.value;
-    const type = decimalType(wholeDigits(value.type) + 1, scale);
-    const dropped = heldScale(value.type) - scale;
-    return dropped > 0 ? rounding(type, value, dropped) : shift(type, value, -dropped);
+/** The servers scale, round and scale back, with the errors that this brings. */
+function defineDoubleRounding(name: string, toWhole: (value: number) => number) {
+  const units = Array.from({ length: MOST_PLACES + 1 }, (_, exponent) => Number(`1e${exponent}`));
+  const operation = defineOperation(name, {
+    create: () => (value: number, places: number) => {
+      const unit = units[Math.abs(places)]!;
+      const result = places < 0 ? toWhole(value / unit) * unit : toWhole(value * unit) / unit;
+      return Number.isFinite(result) ? result : places < 0 ? decline('a rounded DOUBLE overflows') : value;
+    },
+  });
+  return (value: Expr, places: Expr, context: Context): Expr => {
+    const isFixed = !isMysql(context) && places.kind === 'constant';
+    const type: SqlType = isFixed ? { ...DOUBLE, decimals: Math.max(Number(places.value), 0) } : DOUBLE;
+    if (places.kind !== 'constant' && 'decimals' in value.type) decline('rounding a DOUBLE(m,d) to a computed number of places');
+    return operation(type, value, declineOutside(places, -MOST_PLACES, MOST_PLACES));
   };
 }
 
-function toWhole(name: 'floor' | 'ceil', rounding: typeof roundings.nearest): SqlFunction {
-  const ofDouble = defineOperation(name, { create: () => Math[name] });
-  return unary((arg) => {
-    const value = toNumber(arg);
+export const roundDouble = defineDoubleRounding('roundDouble', roundToEven);
+
+function operand(arg: Expr, context: Context): Expr {
+  return ['date', 'datetime', 'time'].includes(arg.type.kind) ? decline('a date or time is rounded') : toOperand(arg, context);
+}
+
+function toPlaces(rounding: Rounding, ofDouble: typeof roundDouble) {
+  return ([arg, placesArg = integer(0)]: readonly Expr[], context: Context): Expr => {
+    const value = operand(arg!, context);
+    const { type } = value;
+    if (type.kind === 'double') return ofDouble(value, toInteger(placesArg), context);
+    if (isNullConstant(placesArg)) return constant(null, type);
+    const places = constantInteger(toInteger(placesArg), 'the number of places to round to');
+    if (Math.abs(places) > (places < 0 ? 18 : MOST_PLACES)) decline('rounding to very many places');
+    if (type.kind === 'integer') {
+      if (places >= 0) return value;
+      const rounded = shift(type.unsigned ? UNSIGNED_BIGINT : BIGINT, rounding(BIGINT, value, -places), -places);
+      return declineOutside(rounded, ...integerBounds(type.unsigned));
+    }
+    if (places >= SURE_DIGITS) requireSureDigits(value);
+    const kept = isMysql(context) ? Math.min(places, shownScale(type)) : places;
+    const result = decimalType(wholeDigits(type) + 1, Math.max(kept, 0));
+    const dropped = heldScale(type) - kept;
+    if (dropped <= 0) return shift(result, value, -dropped);
+    return shift(result, rounding(result, value, dropped), Math.max(-kept, 0));
+  };
+}
+
+function toWhole(name: 'floor' | 'ceil', rounding: Rounding): SqlFunction {
+  const ofDouble = defineDoubleRounding(name, Math[name]);
+  return unary((arg, context) => {
+    const value = operand(arg, context);
     if (value.type.kind === 'integer') return value;
-    if (value.type.kind === 'double') return ofDouble(DOUBLE, value);
+    if (value.type.kind === 'double') return ofDouble(value, integer(0), context);
     requireSureDigits(value);
     const whole = wholeDigits(value.type) + 1;
     return rounding(whole < 18 ? BIGINT : decimalType(whole, 0), value, heldScale(value.type));
   });
 }
 
-function abs(arg: Expr): Expr {
-  const value = toNumber(arg);
-  if (value.type.kind === 'integer' && value.type.unsigned) return value;
-  const negated = negate(value);
-  return choose([predicate('<', [value, constant(0, value.type)])], [negated, relabel(negated.type, value)]);
-}
-
 const ceiling = toWhole('ceil', roundings.up);
 
 export const roundingFunctions: Record<string, SqlFunction> = {
-  round: { arity: [1, 2], bind: toPlaces(roundings.nearest) },
-  truncate: { arity: [2, 2], bind: toPlaces(roundings.towardZero) },
+  round: { arity: [1, 2], bind: toPlaces(roundings.nearest, roundDouble) },
+  truncate: { arity: [2, 2], bind: toPlaces(roundings.towardZero, defineDoubleRounding('truncateDouble', Math.trunc)) },
   floor: toWhole('floor', roundings.down),
   ceil: ceiling,
   ceiling,
-  abs: unary(abs),
 };

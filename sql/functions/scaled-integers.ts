@@ -35,6 +35,12 @@ export const multiply = defineOperation('multiply', {
   inline: ([a, b], int32) => (int32 ? `Math.imul(${a}, ${b})` : `${a} * ${b}`),
 });
 
+export const absolute = defineOperation('absolute', {
+  create: () => (value: Exact) => (value < 0 ? -value : value),
+  range: ([value]) => rangeOf(0, magnitude(value!)),
+  inline: ([value]) => `Math.abs(${value})`,
+});
+
 export const mayDivideByZero = ({ args }: Signature): boolean => !args[1]!.value;
 
 function quotientRange(dividend: Range, divisor: Range, slack: number): Range {

@@ -59,11 +59,14 @@ function parsePrimary(cursor: Cursor): Expression {
   return seesCall(cursor) ? parseCall(cursor) : parseColumn(cursor);
 }
 
-function parseColumn(cursor: Cursor): ColumnReference {
+function parseColumn(cursor: Cursor): Expression {
   const [name, table = null, database = null] = parseQualifiedName(cursor, 3);
   if (table !== null && cursor.sees('(')) decline(`the stored function ${table}.${name} is not supported`);
-  if (!cursor.mariadb) cursor.refuse('->', '->>');
-  return { kind: 'column', database, table, name };
+  const column: ColumnReference = { kind: 'column', database, table, name };
+  if (cursor.mariadb || !(cursor.sees('->') || cursor.sees('->>'))) return column;
+  const unquotes = cursor.next().key === '->>';
+  const part = call('json_extract', [column, cursor.peek().kind === 'string' ? parseLiteral(cursor)! : cursor.fail()]);
+  return unquotes ? call('json_unquote', [part]) : part;
 }
 
 function parseCase(cursor: Cursor): Case {

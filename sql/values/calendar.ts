@@ -43,7 +43,17 @@ export function dateOfDayNumber(number: number): number {
   const days = number - FIRST_MARCH;
   let year = Math.floor((days + 2) / 365.2425);
   if (daysBeforeMarch(year) > days) year--;
-  const dayOfYear = days - daysBeforeMarch(year);
-  const months = ((5 * dayOfYear + 2) / 153) | 0;
-  return packDate(year + (months >= 10 ? 1 : 0), ((months + 2) % 12) + 1, dayOfYear - daysSinceMarch(months) + 1);
+  const sinceMarch = days - daysBeforeMarch(year);
+  const months = ((5 * sinceMarch + 2) / 153) | 0;
+  return packDate(year + (months >= 10 ? 1 : 0), ((months + 2) % 12) + 1, sinceMarch - daysSinceMarch(months) + 1);
 }
+
+/** What a year written with two digits means. */
+export const fullYear = (year: number): number => year + (year < 70 ? 2000 : 1900);
+
+export const dayOfYear = (date: number): number => dayNumber(date) - dayNumber(packDate(yearOf(date), 1, 1)) + 1;
+
+export const LAST_DATE = packDate(9999, 12, 31);
+export const FIRST_DAY = dayNumber(packDate(1, 1, 1));
+export const LAST_DAY = dayNumber(LAST_DATE);
+export const EPOCH_DAY = dayNumber(packDate(1970, 1, 1));

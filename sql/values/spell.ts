@@ -53,14 +53,19 @@ function writeDigits(bytes: Uint8Array, at: number, value: number, width: number
   return at + width;
 }
 
+/** A non-negative 32-bit integer, padded with zeros to `fewest` digits. */
+export function writeNumber(bytes: Uint8Array, at: number, value: number, fewest: number): number {
+  let width = 1;
+  for (let limit = 10; limit <= value; limit *= 10) width++;
+  return writeDigits(bytes, at, value, Math.max(width, fewest));
+}
+
 function writeScaled(bytes: Uint8Array, start: number, value: Exact, scale: number): number {
   let at = start;
   if (value < 0) bytes[at++] = MINUS;
   const size = value < 0 ? -value : value;
   if (typeof size === 'number' && size < 2 ** 31) {
-    let width = 1;
-    for (let limit = 10; limit <= size; limit *= 10) width++;
-    at = writeDigits(bytes, at, size, Math.max(width, scale + 1));
+    at = writeNumber(bytes, at, size, scale + 1);
   } else {
     at = writeAscii(bytes, at, String(size).padStart(scale + 1, '0'));
   }

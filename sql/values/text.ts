@@ -12,6 +12,10 @@ export class Text {
     return new Text().view(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length), 0, bytes.length);
   }
 
+  get length(): number {
+    return this.end - this.start;
+  }
+
   view(bytes: Uint8Array, start: number, end: number): this {
     this.bytes = bytes;
     this.start = start;
@@ -27,6 +31,21 @@ export class Text {
 
   append({ bytes, start, end }: Text): void {
     this.end = copyBytes(bytes, start, end, this.bytes, this.end);
+  }
+
+  write(text: string, encoding: 'utf8' | 'latin1' = 'utf8'): this {
+    this.reserve(text.length * 3).end = this.own.length;
+    this.end = this.toBuffer().write(text, encoding);
+    return this;
+  }
+
+  /** Shares the bytes. */
+  toBuffer(): Buffer {
+    return Buffer.from(this.bytes.buffer, this.bytes.byteOffset + this.start, this.length);
+  }
+
+  toString(encoding: 'utf8' | 'latin1'): string {
+    return this.toBuffer().toString(encoding);
   }
 
   toBytes(): Uint8Array {

@@ -1,13 +1,17 @@
 import { decline } from '../../../sql/errors.js';
 import { constant, type Expr, FALSE, TRUE } from '../../../sql/expression.js';
 import { defaultCollationOf } from '../../../sql/functions/casts.js';
-import { withCollation } from '../../../sql/functions/collations.js';
+import { converted, withCollation } from '../../../sql/functions/collations.js';
 import { NULL } from '../../../sql/functions/conditionals.js';
 import { COERCIBILITY } from '../../../sql/functions/conversions.js';
-import { numberLiteral, temporalLiteral } from '../../../sql/functions/literals.js';
-import type { Context } from '../../../sql/functions/operation.js';
-import type { Literal, StringLiteral } from '../../../sql/syntax/tree.js';
+import { momentConstant, parseRealMoment, toTime } from '../../../sql/functions/dates/conversions.js';
+import { numberLiteral } from '../../../sql/functions/literals.js';
+import { type Context, isMysql } from '../../../sql/functions/operation.js';
+import type { BytesLiteral, Literal, StringLiteral, TemporalLiteral } from '../../../sql/syntax/tree.js';
 import type { StringType } from '../../../sql/types.js';
+import { parseTime } from '../../../sql/values/temporal-text.js';
+
+const BYTES: StringType = { kind: 'string', collation: 'binary', length: 0, coercibility: COERCIBILITY.literal };
 
 export function bindLiteral(literal: Literal, context: Context): Expr {
   switch (literal.kind) {
@@ -20,15 +24,23 @@ export function bindLiteral(literal: Literal, context: Context): Expr {
     case 'string':
       return stringLiteral(literal, context);
     case 'bytes':
-      return decline('hexadecimal and bit literals are not supported');
-    case 'temporal': {
-      if (literal.type === 'time') decline('TIME values are not supported');
-      const value = temporalLiteral(literal.text);
-      return (value.type.kind === 'date') === (literal.type === 'date')
-        ? value
-        : decline('a date literal is of the wrong kind');
-    }
+      return bytesLiteral(literal, context);
+    case 'temporal':
+      return temporalLiteral(literal);
   }
+}
+
+function temporalLiteral({ type, text }: TemporalLiteral): Expr {
+  if (type === 'time') return parseTime(text) ? toTime(constant(Buffer.from(text), BYTES)) : decline('a time is not spelled hh:mm:ss');
+  const moment = parseRealMoment(text);
+  return moment && (type === 'date') === !moment.clock ? momentConstant(moment) : decline('a date literal is of the wrong kind');
+}
+
+function bytesLiteral({ hex, notation, charset }: BytesLiteral, context: Context): Expr {
+  const type: StringType = { ...BYTES, length: hex.length / 2 };
+  const value = Uint8Array.from(Buffer.from(hex, 'hex'));
+  if (charset !== null) return converted(constant(value, type), { ...type, collation: defaultCollationOf(charset, context) });
+  return constant(value, notation === 'x' && !isMysql(context) ? type : { ...type, asNumber: 'bytes' });
 }
 
 function stringLiteral({ value, charset }: StringLiteral, context: Context): Expr {

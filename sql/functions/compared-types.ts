@@ -1,0 +1,138 @@
+/** The type in which the source compares several values. */
+import { decline } from '../errors.js';
+import { columnsOf, constant, type Expr } from '../expression.js';
+import { DOUBLE, heldScale, INT, type SqlType } from '../types.js';
+import { fullYear, isRealDate } from '../values/calendar.js';
+import { powerOfTen } from '../values/exact.js';
+import { decimalPrefix, DOUBLE_DIGITS, doublePrefix, scaledValue, shortNumber } from '../values/number-prefix.js';
+import { parseMoment, parseTime } from '../values/temporal-text.js';
+import type { Text } from '../values/text.js';
+import { unifyCollations } from './collations.js';
+import { aroundNulls, most, unifyTemporals } from './common-type.js';
+import { isTemporal, isTextual, literalText, numericSource, toDouble, toText } from './conversions.js';
+import { datetimeType, MICROSECOND_DIGITS, momentConstant, toTemporal, toTime } from './dates/conversions.js';
+import { decimalType, isExactNumber, rescale, wholeDigits } from './decimals.js';
+import { jsonString } from './json/scalars.js';
+import { type Context, defineOperation, isMysql } from './operation.js';
+import { declineOutside, withinDigits } from './scaled-integers.js';
+
+const isJson = ({ type }: Expr): boolean => type.kind === 'string' && type.isJson === true;
+
+/** Text that is no date compares as the zero date or fails, by server and sql_mode. */
+const dateSpelling = defineOperation('dateSpelling', {
+  create: () => (text: Text) => (parseMoment(text.toString('latin1')) ? text : decline('a date is compared with other text')),
+});
+
+function asComparedDate(expr: Expr, context: Context): Expr {
+  if (isTemporal(expr.type)) return expr;
+  const isText = expr.type.kind === 'string';
+  if (isText && expr.kind !== 'constant') return toTemporal(dateSpelling(expr.type, expr), context, datetimeType(MICROSECOND_DIGITS));
+  const text = isText || expr.type.kind === 'integer' ? literalText(toText(expr, context)) : undefined;
+  const moment = (text !== undefined && parseMoment(text)) || decline(`a date is compared with a ${expr.type.kind} that is none`);
+  if (!isRealDate(moment.date) && context.sqlMode.includes('NO_ZERO')) decline('a date is compared with one that has zero parts');
+  return momentConstant(moment);
+}
+
+/** MySQL compares a computed TIME with a string as text, which comes to the same only for alike spellings. */
+function unifyTimes(exprs: readonly Expr[], context: Context): Expr[] {
+  const texts = exprs.filter(({ type }) => type.kind !== 'time').map((expr) => literalText(expr) ?? '');
+  if (!texts.every(parseTime)) decline('a TIME is compared with something other than a time');
+  const times = exprs.map(toTime);
+  if (!isMysql(context) || texts.length === 0) return unifyTemporals(times);
+  if (exprs.length === 2 && exprs.every(({ type }) => type.kind !== 'time' || !type.isComputed)) return unifyTemporals(times);
+  if (most(times, heldScale) > 0 || !texts.every((text) => /^\d\d:\d\d:\d\d$/.test(text))) decline('a computed TIME is compared with text');
+  return times.map((time) => declineOutside(time, 0, 100 * 3600 - 1));
+}
+
+/** Next to a YEAR column, a constant of two digits is a year too. */
+function asComparedYear(expr: Expr, all: readonly Expr[]): Expr {
+  if (expr.kind !== 'constant' || expr.value === null) return expr;
+  const value = (toDouble(expr) as typeof expr).value as number;
+  if (!Number.isInteger(value)) decline('a YEAR is compared with a fraction');
+  if (value < 0 || value >= 100 || (value === 0 && expr.type.kind === 'integer')) return expr;
+  const isPlain = value > 0 && all.length === 2 && all.some(({ type }) => 'zerofill' in type);
+  return isPlain ? constant(fullYear(value), INT) : decline('a YEAR is compared with a year of two digits');
+}
+
+function unifyDoubles(exprs: readonly Expr[]): Expr[] {
+  const doubles = exprs.map(toDouble);
+  const isHuge = (expr: Expr, i: number): boolean =>
+    !isExactNumber(exprs[i]!.type) && columnsOf(expr).length === 0 && !(expr.kind === 'constant' && Math.abs(Number(expr.value)) < 2 ** 53);
+  const isBigint = ({ kind, type }: Expr): boolean => kind === 'column' && type.kind === 'integer' && type.bits === 64;
+  // Depending on the operator, the servers may turn such a value into an integer rather than the column into a double.
+  if (exprs.some(isBigint) && doubles.some(isHuge)) decline('a BIGINT is compared with a large double');
+  return doubles;
+}
+
+const longNumber = (): never => decline('a string is compared with a number, and one of them has many digits');
+
+const shortDouble = defineOperation('shortDouble', {
+  create: () => (text: Text) => {
+    const short = shortNumber(text);
+    if (!Number.isNaN(short)) return short;
+    const { digits, exponent } = decimalPrefix(text.toString('latin1'));
+    return digits.length > DOUBLE_DIGITS || Math.abs(exponent) > DOUBLE_DIGITS ? longNumber() : doublePrefix(text);
+  },
+});
+
+/**
+ * The servers compare a string with an exact number either exactly or as doubles, by version, operator and plan.
+ * Up to 15 digits that comes to the same.
+ */
+function unifyQuoted(exprs: readonly Expr[], context: Context): Expr[] {
+  const scale = most(exprs, heldScale);
+  if (exprs.some((expr) => expr.type.kind === 'string' && expr.kind !== 'constant')) {
+    return exprs.map((expr) => (expr.type.kind === 'string' ? shortDouble(DOUBLE, expr) : toDouble(withinDigits(expr, DOUBLE_DIGITS))));
+  }
+  const isExact = !isMysql(context) && context.dialect.version >= 101100 && exprs.length === 2;
+  return unifyExact(
+    exprs.map((expr) => {
+      const text = literalText(expr);
+      if (text === undefined) return expr.type.kind === 'string' ? constant(null, INT) : expr;
+      const number = decimalPrefix(text);
+      const [whole, own] = [Math.max(1, number.digits.length + number.exponent), Math.max(0, -number.exponent)];
+      const value = scaledValue(number, own);
+      if (whole + Math.max(own, isExact ? 0 : scale) > (isExact ? 30 : DOUBLE_DIGITS) || value > powerOfTen(30)) longNumber();
+      return constant(value, decimalType(whole, own));
+    }),
+  );
+}
+
+function unifyExact(numbers: readonly Expr[]): Expr[] {
+  const scale = most(numbers, heldScale);
+  const type = decimalType(most(numbers, wholeDigits), 0, scale);
+  return numbers.map((number) => (heldScale(number.type) === scale ? number : rescale(number, type)));
+}
+
+function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
+  const has = (kind: SqlType['kind']): boolean => exprs.some(({ type }) => type.kind === kind);
+  const hasText = exprs.some(({ type }) => type.kind === 'string' && type.asNumber !== 'bytes');
+  if (hasText && (has('bit') || has('enum'))) decline('a BIT or ENUM is compared as a number with a string');
+  const hasYear = exprs.some(({ type }) => 'isYear' in type);
+  const numbers = exprs
+    .map((expr) => (hasYear ? asComparedYear(expr, exprs) : expr))
+    .map((expr) => (isExactNumber(expr.type) ? expr : numericSource(expr)));
+  if (has('double')) return unifyDoubles(numbers);
+  return hasText ? unifyQuoted(numbers, context) : unifyExact(numbers);
+}
+
+/** A JSON value is served where it is a string beside strings or a number beside numbers. */
+function unifyJson(exprs: readonly Expr[], context: Context): Expr[] {
+  const [json, other, ...rest] = isJson(exprs[0]!) ? exprs : exprs.toReversed();
+  if (!other || rest.length > 0 || isJson(other) || other.kind !== 'constant') decline('JSON is compared with more than one constant');
+  if (isExactNumber(other.type) || other.type.kind === 'double') return unifyNumbers(exprs, context);
+  const text = other.type.kind === 'string' && other.type.collation !== 'binary' ? other : decline(`JSON is compared with a ${other.type.kind}`);
+  const unquoted = jsonString(json!);
+  const type = isMysql(context) ? { ...unquoted.type, collation: 'utf8mb4_0900_bin' } : unifyCollations([unquoted, text])[0]!.type;
+  return exprs.map((expr) => ({ ...(expr === json ? unquoted : expr), type }));
+}
+
+export function unifyForComparison(exprs: readonly Expr[], context: Context): Expr[] {
+  return aroundNulls(exprs, (typed) => {
+    if (typed.length === 1) return typed;
+    if (typed.some(isJson)) return unifyJson(typed, context);
+    if (typed.every(({ type }) => isTextual(type))) return unifyCollations(typed.map((expr) => toText(expr, context)));
+    if (typed.some(({ type }) => isTemporal(type))) return unifyTemporals(typed.map((expr) => asComparedDate(expr, context)));
+    return typed.some(({ type }) => type.kind === 'time') ? unifyTimes(typed, context) : unifyNumbers(typed, context);
+  });
+}

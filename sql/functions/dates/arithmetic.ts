@@ -1,0 +1,155 @@
+/** Differences between dates and times, and functions that put them together from numbers. */
+import { decline } from '../../errors.js';
+import type { Expr } from '../../expression.js';
+import { BIGINT, DATE, heldScale, INT } from '../../types.js';
+import { dayNumber, EPOCH_DAY, FIRST_DAY, fullYear, LAST_DAY, packDate, SECONDS_PER_DAY, yearOf } from '../../values/calendar.js';
+import { addExact, divideExact, type Exact, multiplyExact, rangeOf } from '../../values/exact.js';
+import { parseTime } from '../../values/temporal-text.js';
+import { isTemporal, literalText, numericSource, toInteger } from '../conversions.js';
+import { decimalType, isExactNumber, shownScale } from '../decimals.js';
+import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
+import * as scaled from '../scaled-integers.js';
+import { LONGEST_TIME, MICROSECOND_DIGITS, secondsAsTime, temporalRange, timeType, toDate, toTemporal, toTime, widened } from './conversions.js';
+import { dateOfDays, dayNumberOf, isInCalendar, toInstant, withDigits } from './instants.js';
+import { addSeconds, MICROSECONDS_IN, MONTHS_IN } from './intervals.js';
+
+const { integer } = scaled;
+const days = (value: Expr, context: Context): Expr => dayNumberOf(toDate(value, context));
+const finestScale = (values: readonly Expr[]): number => Math.max(...values.map(({ type }) => heldScale(type)));
+
+/** A packed year has room for 16 months of 32 days. With only twelve, differences divide into whole months. */
+const inEvenMonths = defineOperation('inEvenMonths', {
+  create: () => (value: Exact, perDay: number) => {
+    const date = Number(divideExact(value, perDay));
+    return isInCalendar(date) ? addExact(value, multiplyExact(-4 * 32 * yearOf(date), perDay)) : null;
+  },
+  mayBeNull: () => true,
+  range: ([value]) => rangeOf(0, value!.max),
+});
+
+function timestampDifference([unitName, ...ends]: readonly Expr[], context: Context): Expr {
+  const unit = literalText(unitName!)!;
+  const values = ends.map((end) => toTemporal(end, context));
+  const scale = unit === 'microsecond' ? MICROSECOND_DIGITS : finestScale(values);
+  const perDay = SECONDS_PER_DAY * 10 ** scale;
+  const months = MONTHS_IN[unit];
+  const [from, to] = values.map((value) => (months ? inEvenMonths(BIGINT, widened(value, scale), integer(perDay)) : toInstant(value, scale)));
+  const size = months ? months * 32 * perDay : MICROSECONDS_IN[unit]! / 10 ** (MICROSECOND_DIGITS - scale);
+  return scaled.quotient(BIGINT, scaled.subtract(BIGINT, to!, from!), integer(size));
+}
+
+/** Text is a time or a date by its spelling, which must be known beforehand. */
+function timeOrDate(value: Expr, context: Context): Expr {
+  if (value.type.kind === 'time' || isTemporal(value.type)) return value;
+  const text = literalText(value) ?? '';
+  if (parseTime(text)) return toTime(value);
+  return text.includes(':') ? toTemporal(value, context) : decline('a value may be either a time or a date');
+}
+
+function timeDifference(later: Expr, earlier: Expr, context: Context): Expr {
+  const values = [later, earlier].map((value) => timeOrDate(value, context));
+  if (values[0]!.type.kind !== values[1]!.type.kind) decline('TIMEDIFF of values of different types');
+  const scale = finestScale(values);
+  const [to, from] = values.map((value) =>
+    value.type.kind === 'time' ? scaled.shift(BIGINT, value, scale - heldScale(value.type)) : toInstant(value, scale),
+  );
+  return clippedTime(scaled.subtract(BIGINT, to!, from!), scale);
+}
+
+const clipped = defineOperation('clippedTime', {
+  create: () => (seconds: Exact) => Math.max(-LONGEST_TIME, Math.min(Number(seconds), LONGEST_TIME)),
+  range: (_, { type }) => temporalRange(type),
+});
+
+const clippedTime = (seconds: Expr, scale: number): Expr => (scale === 0 ? clipped(timeType(0), seconds) : secondsAsTime(seconds, scale));
+
+function plusTime(start: Expr, amount: Expr, sign: 1 | -1, context: Context): Expr {
+  const time = timeOrDate(amount, context);
+  if (time.type.kind !== 'time' || (start.type.kind !== 'time' && start.type.kind !== 'datetime')) {
+    decline('a time is added to something other than a TIME or DATETIME');
+  }
+  return addSeconds(start, scaled.multiply(BIGINT, time, integer(sign)), heldScale(time.type));
+}
+
+function timestamp([arg, time]: readonly Expr[], context: Context): Expr {
+  const value = widened(toTemporal(arg!, context));
+  return time ? plusTime(value, time, 1, context) : value;
+}
+
+function secondsToTime(arg: Expr, context: Context): Expr {
+  const seconds = numericSource(arg);
+  const scale = shownScale(seconds.type);
+  if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS) decline('SEC_TO_TIME of a string, a DOUBLE or a long fraction');
+  return clippedTime(withDigits(seconds, heldScale(seconds.type), scale, context), scale);
+}
+
+function timeToSeconds(arg: Expr, context: Context): Expr {
+  const time = toTime(arg);
+  const scale = heldScale(time.type);
+  if (scale > 0 && !isMysql(context)) return scaled.relabel(decimalType(10, scale), time);
+  return scaled.roundings.towardZero(BIGINT, time, scale);
+}
+
+const timeFromParts = defineOperation('makeTime', {
+  create: () => (hours: Exact, minutes: Exact, seconds: Exact) => {
+    if (minutes < 0 || minutes > 59 || seconds < 0 || seconds > 59) return null;
+    const size = Math.min(Math.abs(Number(hours)) * 3600 + Number(minutes) * 60 + Number(seconds), LONGEST_TIME);
+    return hours < 0 ? -size : size;
+  },
+  mayBeNull: () => true,
+  range: (_, { type }) => temporalRange(type),
+});
+
+function makeTime(parts: readonly Expr[]): Expr {
+  if (parts[2]!.type.kind !== 'integer') decline('MAKETIME with seconds that are not an integer');
+  return timeFromParts(timeType(0), ...parts.map((part) => scaled.withinDigits(toInteger(part), 9)));
+}
+
+const nthDayOfYear = defineOperation('nthDayOfYear', {
+  create: () => (year: number, day: number) =>
+    year < 0 || year > 9999 || day <= 0 ? null : dayNumber(packDate(year < 100 ? fullYear(year) : year, 1, 1)) + day - 1,
+  mayBeNull: () => true,
+  range: () => rangeOf(FIRST_DAY, LAST_DAY + 1e9),
+});
+
+const monthsOfPeriod = defineOperation('monthsOfPeriod', {
+  create: () => (period: number) => {
+    const [year, month] = [Math.floor(period / 100), period % 100];
+    if (month < 1 || month > 12) decline('a period names no month');
+    return (year < 100 ? fullYear(year) : year) * 12 + month - 1;
+  },
+  range: () => rangeOf(0, 1e6),
+});
+const months = (period: Expr): Expr => monthsOfPeriod(INT, scaled.withinDigits(toInteger(period), 6));
+
+function addToPeriod(period: Expr, count: Expr): Expr {
+  const total = scaled.declineOutside(scaled.add(BIGINT, months(period), toInteger(count)), 100 * 12, 10_000 * 12 - 1);
+  const year = scaled.shift(BIGINT, scaled.quotient(BIGINT, total, integer(12)), 2);
+  return scaled.add(BIGINT, year, scaled.add(BIGINT, scaled.remainder(BIGINT, total, integer(12)), integer(1)));
+}
+
+const nineDigits = (value: Expr): Expr => scaled.withinDigits(toInteger(value), 9);
+
+export const dateArithmeticFunctions: Record<string, SqlFunction> = {
+  date: unary(toDate),
+  time: unary((value) => scaled.relabel(timeType(heldScale(toTime(value).type)), toTime(value))),
+  timestamp: { arity: [1, 2], bind: timestamp },
+  to_days: unary(days),
+  from_days: unary((day) => scaled.relabel(DATE, dateOfDays(scaled.declineOutside(toInteger(day), FIRST_DAY, LAST_DAY)))),
+  to_seconds: unary((value, context) => {
+    const moment = toTemporal(value, context);
+    const seconds = scaled.roundings.down(BIGINT, toInstant(moment), heldScale(moment.type));
+    return scaled.add(BIGINT, seconds, integer(EPOCH_DAY * SECONDS_PER_DAY));
+  }),
+  datediff: binary((later, earlier, context) => scaled.subtract(BIGINT, days(later, context), days(earlier, context))),
+  timestampdiff: { arity: [3, 3], bind: timestampDifference },
+  timediff: binary(timeDifference),
+  addtime: binary((start, time, context) => plusTime(start, time, 1, context)),
+  subtime: binary((start, time, context) => plusTime(start, time, -1, context)),
+  sec_to_time: unary(secondsToTime),
+  time_to_sec: unary(timeToSeconds),
+  maketime: { arity: [3, 3], bind: makeTime },
+  makedate: binary((year, day) => dateOfDays(nthDayOfYear(BIGINT, nineDigits(year), nineDigits(day)))),
+  period_add: binary(addToPeriod),
+  period_diff: binary((later, earlier) => scaled.subtract(BIGINT, months(later), months(earlier))),
+};

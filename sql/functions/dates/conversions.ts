@@ -1,0 +1,135 @@
+/** Conversions to dates and times. */
+import { decline } from '../../errors.js';
+import { type Constant, constant, type Expr, isNullConstant } from '../../expression.js';
+import { BIGINT, DATE, type DatetimeType, heldScale, type SqlType, type TimeType } from '../../types.js';
+import { isRealDate, LAST_DATE, LAST_HOUR, SECONDS_PER_DAY } from '../../values/calendar.js';
+import { addExact, type Exact, multiplyExact, powerOfTen, type Range, rangeOf } from '../../values/exact.js';
+import { readerFor } from '../../values/read.js';
+import { type Moment, parseMoment, parseTime } from '../../values/temporal-text.js';
+import type { Text } from '../../values/text.js';
+import { isTemporal, literalText, toText } from '../conversions.js';
+import { type Context, defineOperation } from '../operation.js';
+import * as scaled from '../scaled-integers.js';
+
+export const MICROSECOND_DIGITS = 6;
+export const LONGEST_TIME = (LAST_HOUR + 1) * 3600 - 1;
+
+export const datetimeType = (scale: number): DatetimeType => ({ kind: 'datetime', scale });
+export const timeType = (scale: number): TimeType => ({ kind: 'time', scale, isComputed: true });
+export const beyondCalendar = (): never => decline('date arithmetic on or to a date that is not in the calendar');
+
+/** Every value that a date, datetime or time of this type can have. */
+export function temporalRange(type: SqlType): Range {
+  if (type.kind === 'date') return rangeOf(0, LAST_DATE);
+  const unit = 10 ** heldScale(type);
+  if (type.kind === 'datetime') return rangeOf(0, (LAST_DATE + 1) * SECONDS_PER_DAY * unit);
+  return rangeOf(-(LONGEST_TIME + 1) * unit, (LONGEST_TIME + 1) * unit);
+}
+
+function withFraction(seconds: number, fraction: string, scale: number): Exact {
+  if (Number(fraction.slice(scale)) > 0) decline("a second's fraction in a string is cut short");
+  return addExact(multiplyExact(seconds, 10 ** scale), Number(fraction.slice(0, scale).padEnd(scale, '0')));
+}
+
+export function momentValue({ date, clock }: Moment, type: SqlType): Exact {
+  if (type.kind === 'date') return date;
+  return withFraction(date * SECONDS_PER_DAY + (clock?.seconds ?? 0), clock?.fraction ?? '', heldScale(type));
+}
+
+/** A DATE, or a DATETIME when there is a time. */
+export function momentConstant(moment: Moment): Constant {
+  const type = moment.clock ? datetimeType(moment.clock.fraction.length) : DATE;
+  return constant(momentValue(moment, type), type);
+}
+
+/** What becomes of zero parts in a string depends on the function and on sql_mode. */
+export function parseRealMoment(text: string): Moment | null {
+  const moment = parseMoment(text);
+  return !moment || isRealDate(moment.date) ? moment : decline('a string names a date with zero parts');
+}
+
+const readDate = readerFor(DATE);
+const readMoment = defineOperation('readMoment', {
+  create:
+    ({ type }) =>
+    (text: Text) => {
+      const date = readDate(text.bytes, text.start, text.end) as number | undefined;
+      if (date !== undefined && type.kind === 'date' && isRealDate(date)) return date;
+      const moment = parseRealMoment(text.toString('latin1'));
+      return moment && momentValue(moment, type);
+    },
+  mayBeNull: () => true,
+  range: (_, { type }) => temporalRange(type),
+});
+
+function dateText(expr: Expr, context: Context): Expr {
+  const { type } = expr;
+  const readable = type.kind === 'string' ? !type.isJson : type.kind === 'integer' && type.zerofill === undefined;
+  return readable ? toText(expr, context) : decline(`a ${type.kind} is used as a date`);
+}
+
+/** A date or datetime. Text that differs from row to row is read as `fallback`. */
+export function toTemporal(expr: Expr, context: Context, fallback: SqlType = datetimeType(MICROSECOND_DIGITS)): Expr {
+  if (isTemporal(expr.type)) return expr;
+  if (isNullConstant(expr)) return constant(null, DATE);
+  const text = dateText(expr, context);
+  const literal = literalText(text);
+  if (literal === undefined) return readMoment(expr.type.kind === 'integer' && fallback !== DATE ? datetimeType(0) : fallback, text);
+  const moment = parseRealMoment(literal);
+  return moment ? momentConstant(moment) : decline('a constant is no date');
+}
+
+const unitsPerDay = (type: SqlType): Expr => scaled.integer(multiplyExact(SECONDS_PER_DAY, powerOfTen(heldScale(type))));
+
+const dateOf = defineOperation('dateOf', {
+  create: () => (value: Exact, unit: number) => (typeof value === 'number' ? Math.floor(value / unit) : Number(value / BigInt(unit))),
+  inline: ([value, unit]) => `(${value} / ${unit}) | 0`,
+  range: ([value, unit]) => rangeOf(Math.max(0, Math.floor(value!.min / unit!.max) - 1), Math.min(LAST_DATE, Math.ceil(value!.max / unit!.min))),
+});
+
+export function toDate(expr: Expr, context: Context): Expr {
+  const value = toTemporal(expr, context, DATE);
+  return value.type.kind === 'date' ? value : dateOf(DATE, value, unitsPerDay(value.type));
+}
+
+/** A date or datetime as a datetime with at least as many digits. */
+export function widened(value: Expr, scale = heldScale(value.type)): Expr {
+  const type = datetimeType(scale);
+  if (value.type.kind === 'date') return scaled.multiply(type, value, unitsPerDay(type));
+  return scale === heldScale(value.type) ? value : scaled.shift(type, value, scale - heldScale(value.type));
+}
+
+function timeValue(text: string, scale: number): Exact {
+  const time = parseTime(text);
+  if (time) return time.sign * Number(withFraction(time.seconds, time.fraction, scale)) + 0;
+  const { seconds, fraction } = clockIn(text);
+  return withFraction(seconds, fraction, scale);
+}
+
+const clockIn = (text: string) =>
+  parseTime(text) ?? (/^\d{4}-.* .*:.*:/.test(text) ? parseRealMoment(text)?.clock : undefined) ?? decline('a time is not spelled hh:mm:ss');
+
+const readTime = defineOperation('readTime', {
+  create:
+    ({ type }) =>
+    (text: Text) =>
+      timeValue(text.toString('latin1'), heldScale(type)),
+  range: (_, { type }) => temporalRange(type),
+});
+
+/** A TIME, or the time of day of a date or datetime. */
+export function toTime(expr: Expr): Expr {
+  const { type } = expr;
+  if (type.kind === 'time') return expr;
+  if (isNullConstant(expr)) return constant(null, timeType(0));
+  if (isTemporal(type)) return scaled.remainder(timeType(heldScale(type)), widened(expr), unitsPerDay(type));
+  if (type.kind !== 'string' || type.isJson) return decline(`a ${type.kind} is used as a time`);
+  const literal = literalText(expr);
+  return readTime(timeType(literal === undefined ? MICROSECOND_DIGITS : clockIn(literal).fraction.length), expr);
+}
+
+/** Scaled seconds as a TIME. The servers clip longer ones, each with its own fraction. */
+export function secondsAsTime(seconds: Expr, scale: number): Expr {
+  const most = LONGEST_TIME * 10 ** scale;
+  return scaled.relabel(timeType(scale), scaled.declineOutside(scaled.relabel(BIGINT, seconds), -most, most));
+}

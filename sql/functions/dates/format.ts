@@ -1,0 +1,144 @@
+/** DATE_FORMAT and its relatives. A format is compiled once, into steps that write bytes. */
+import { decline } from '../../errors.js';
+import { constant, type Expr } from '../../expression.js';
+import { heldScale } from '../../types.js';
+import { dayNumber, dayOf, dayOfYear, isRealDate, monthOf, SECONDS_PER_DAY, yearOf } from '../../values/calendar.js';
+import { divideExact, type Exact, remainderExact } from '../../values/exact.js';
+import { writeNumber } from '../../values/spell.js';
+import { Text } from '../../values/text.js';
+import { weekdayOf, weekOf, yearWeekOf } from '../../values/weeks.js';
+import { withCollation } from '../collations.js';
+import { literalText, newText } from '../conversions.js';
+import { binary, type Context, defineOperation, type SqlFunction, unary } from '../operation.js';
+import { opaqueText } from '../results.js';
+import { beyondCalendar, MICROSECOND_DIGITS, toDate, toTemporal, toTime, widened } from './conversions.js';
+import { isInCalendar } from './instants.js';
+
+export const MONTH_NAMES = 'January February March April May June July August September October November December'.split(' ');
+export const DAY_NAMES = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
+export const abbreviated = (names: readonly string[]): string[] => names.map((name) => name.slice(0, 3));
+const LONGEST_FIELD = 9;
+
+/** False if the date lacks what is asked for, which makes the result NULL. */
+type Step = (out: Text, date: number, second: number, microsecond: number) => boolean;
+type Field = (date: number, second: number, microsecond: number) => number;
+
+const number = (width: number, field: Field): Step => (out, date, second, microsecond) => {
+  out.end = writeNumber(out.bytes, out.end, field(date, second, microsecond), width);
+  return true;
+};
+
+function word(words: readonly string[], field: Field): Step {
+  const texts = words.map((text) => Text.of(Buffer.from(text)));
+  return (out, date, second, microsecond) => {
+    const text = texts[field(date, second, microsecond)];
+    if (text) out.append(text);
+    return text !== undefined;
+  };
+}
+
+const real = (date: number): number => (isRealDate(date) ? date : beyondCalendar());
+const weekday: Field = (date) => (date === 0 ? -1 : weekdayOf(dayNumber(real(date))));
+const monthIndex: Field = (date) => monthOf(date) - 1;
+const hour: Field = (_, second) => Math.floor(second / 3600);
+const clockHour: Field = (_, second) => ((Math.floor(second / 3600) + 11) % 12) + 1;
+const seconds = number(2, (_, second) => second % 60);
+const ORDINALS = Array.from({ length: 32 }, (_, day) => `${day}${(day < 10 || day > 19 ? [, 'st', 'nd', 'rd'][day % 10] : undefined) ?? 'th'}`);
+
+const DATE_STEPS: Record<string, Step | undefined> = {
+  Y: number(4, yearOf),
+  y: number(2, (date) => yearOf(date) % 100),
+  m: number(2, monthOf),
+  c: number(1, monthOf),
+  M: word(MONTH_NAMES, monthIndex),
+  b: word(abbreviated(MONTH_NAMES), monthIndex),
+  d: number(2, dayOf),
+  e: number(1, dayOf),
+  D: word(ORDINALS, dayOf),
+  j: number(3, (date) => dayOfYear(real(date))),
+  W: word(DAY_NAMES, weekday),
+  a: word(abbreviated(DAY_NAMES), weekday),
+  w: word([...'1234560'], weekday),
+  U: number(2, (date) => weekOf(real(date), 0)),
+  u: number(2, (date) => weekOf(real(date), 1)),
+  V: number(2, (date) => weekOf(real(date), 2)),
+  v: number(2, (date) => weekOf(real(date), 3)),
+  X: number(4, (date) => Math.floor(yearWeekOf(real(date), 2) / 100)),
+  x: number(4, (date) => Math.floor(yearWeekOf(real(date), 3) / 100)),
+};
+
+const TIME_STEPS: Record<string, Step | undefined> = {
+  H: number(2, hour),
+  k: number(1, hour),
+  h: number(2, clockHour),
+  I: number(2, clockHour),
+  l: number(1, clockHour),
+  i: number(2, (_, second) => Math.floor(second / 60) % 60),
+  S: seconds,
+  s: seconds,
+  f: number(6, (_, __, microsecond) => microsecond),
+  p: word(['AM', 'PM'], (_, second) => Number(second % SECONDS_PER_DAY >= SECONDS_PER_DAY / 2)),
+};
+
+/** Specifiers, with their `%`, and the text between them. */
+export function formatParts(format: string): string[] {
+  const expanded = format.replace(/%./gs, (part) => (part === '%T' ? '%H:%i:%s' : part === '%r' ? '%h:%i:%s %p' : part));
+  return expanded.match(/%.|[^%]+|%/gsu) ?? [];
+}
+
+function stepFor(part: string): Step {
+  const letter = part.startsWith('%') && part.length > 1 ? part.slice(1) : undefined;
+  return (letter && (DATE_STEPS[letter] ?? TIME_STEPS[letter])) || word([letter ?? part], () => 0);
+}
+
+const formatted = defineOperation('formatDate', {
+  create: ({ args: [value, format] }) => {
+    const pattern = Buffer.from(format!.value as Uint8Array);
+    const steps = formatParts(pattern.toString()).map(stepFor);
+    const scale = heldScale(value!.type);
+    const unit = 10 ** scale;
+    const toMicroseconds = 10 ** (MICROSECOND_DIGITS - scale);
+    const isTime = value!.type.kind === 'time';
+    const out = new Text().reserve(1 + pattern.length + steps.length * LONGEST_FIELD);
+    return (given: Exact) => {
+      const total = Math.abs(Number(divideExact(given, unit)));
+      const date = isTime ? 0 : Math.floor(total / SECONDS_PER_DAY);
+      const microsecond = Math.abs(Number(remainderExact(given, unit))) * toMicroseconds;
+      out.end = 0;
+      if (given < 0) out.bytes[out.end++] = 0x2d;
+      for (const step of steps) if (!step(out, date, total - date * SECONDS_PER_DAY, microsecond)) return null;
+      return out;
+    };
+  },
+  mayBeNull: () => true,
+});
+
+function format(value: Expr, pattern: Expr, context: Context): Expr {
+  const text = literalText(pattern) || decline('a date format is empty or not a constant');
+  const parts = formatParts(text);
+  if (context.lcTimeNames !== 'en_US' && parts.some((part) => /^%[MbWa]$/.test(part))) decline('lc_time_names is not en_US');
+  if (parts.some((part) => /^%[zZ]$/.test(part))) decline('a date format names the time zone');
+  if (value.type.kind === 'time' && parts.some((part) => part.startsWith('%') && DATE_STEPS[part.slice(1)])) decline('a time is given the format of a date');
+  const type = newText(text.length * LONGEST_FIELD, context);
+  return formatted(type, value, withCollation(pattern, type));
+}
+
+export const dateFormat = (value: Expr, pattern: Expr, context: Context): Expr => format(widened(toTemporal(value, context)), pattern, context);
+
+const formatText = (text: string, context: Context): Expr => constant(Buffer.from(text), newText(text.length, context));
+
+const inCalendar = defineOperation('inCalendar', {
+  create: () => (date: number) => (isInCalendar(date) ? date : null),
+  mayBeNull: () => true,
+  range: ([date]) => date!,
+});
+
+export const formatFunctions: Record<string, SqlFunction> = {
+  date_format: binary(dateFormat),
+  time_format: binary((value, pattern, context) => format(toTime(value), pattern, context)),
+  monthname: unary((value, context) => dateFormat(toDate(value, context), formatText('%M', context), context)),
+  dayname: unary((value, context) => {
+    const date = toDate(value, context);
+    return opaqueText(dateFormat(inCalendar(date.type, date), formatText('%W', context), context));
+  }),
+};

@@ -1,0 +1,116 @@
+/** Functions that take a part of a date or time. */
+import { decline } from '../../errors.js';
+import type { Expr } from '../../expression.js';
+import { BIGINT, DATE, heldScale, INT } from '../../types.js';
+import { dayNumber, dayOf, dayOfYear, daysInMonth, monthOf, packDate, yearOf } from '../../values/calendar.js';
+import { rangeOf } from '../../values/exact.js';
+import { weekdayOf, weekOf, yearWeekOf } from '../../values/weeks.js';
+import { toInteger } from '../conversions.js';
+import { type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
+import * as scaled from '../scaled-integers.js';
+import { MICROSECOND_DIGITS, temporalRange, toDate, toTime } from './conversions.js';
+import { defineOfDate } from './instants.js';
+
+type Part = (value: Expr, context: Context) => Expr;
+
+const { integer } = scaled;
+
+function defineField(name: string, of: (date: number) => number, inline: (date: string) => string, most?: number): Part {
+  const operation = defineOperation(name, {
+    create: () => of,
+    inline: ([date]) => inline(date!),
+    range: ([date]) => (most ? rangeOf(0, most) : rangeOf(of(date!.min), of(date!.max))),
+  });
+  return (value, context) => operation(INT, toDate(value, context));
+}
+
+function defineCount(name: string, of: (date: number) => number, most: number): Part {
+  const operation = defineOfDate(name, of, rangeOf(0, most));
+  return (value, context) => operation(INT, toDate(value, context));
+}
+
+const year = defineField('year', yearOf, (date) => `${date} >> 9`);
+const month = defineField('month', monthOf, (date) => `(${date} >> 5) & 15`, 12);
+const day = defineField('day', dayOf, (date) => `${date} & 31`, 31);
+const quarter: Part = (value, context) => scaled.quotient(INT, scaled.add(INT, month(value, context), integer(2)), integer(3));
+
+const weekNumber = defineOfDate('week', (date, mode) => weekOf(date, mode & 7), rangeOf(0, 53));
+const yearWeek = defineOfDate('yearWeek', (date, mode) => yearWeekOf(date, mode & 7), rangeOf(0, 1e6 + 53));
+
+function weekFunction(operation: typeof weekNumber, usual: (context: Context) => number): SqlFunction {
+  return {
+    arity: [1, 2],
+    bind: ([value, given], context) => {
+      if (given?.nullable) decline('the mode of a week may be NULL');
+      const mode = given ? scaled.withinDigits(toInteger(given), 9) : integer(usual(context));
+      return operation(INT, toDate(value!, context), mode);
+    },
+  };
+}
+const week = weekFunction(weekNumber, (context) => context.defaultWeekFormat);
+
+/** These have the sign of a TIME. */
+function clockPart(seconds: number, wrap?: number): Part {
+  return (value) => {
+    const time = toTime(value);
+    const units = scaled.quotient(INT, time, integer(seconds * 10 ** heldScale(time.type)));
+    return wrap ? scaled.remainder(INT, units, integer(wrap)) : units;
+  };
+}
+
+const microsecond: Part = (value) => {
+  const time = toTime(value);
+  const scale = heldScale(time.type);
+  return scaled.shift(INT, scaled.remainder(INT, time, integer(10 ** scale)), MICROSECOND_DIGITS - scale);
+};
+
+const FIELDS = { year, month, day, hour: clockPart(3600), minute: clockPart(60, 60), second: clockPart(1, 60), microsecond };
+const FIELD_NAMES = Object.keys(FIELDS) as (keyof typeof FIELDS)[];
+
+/** The fields from the first to the last that a unit such as DAY_MINUTE names. */
+export function fieldsIn(unit: string): (keyof typeof FIELDS)[] {
+  const [first, last = first] = unit.split('_').map((name) => (FIELD_NAMES as string[]).indexOf(name));
+  return FIELD_NAMES.slice(first, last! + 1);
+}
+
+export function extract(unit: string, arg: Expr, context: Context): Expr {
+  if (unit === 'week') return week.bind([arg], context);
+  if (unit === 'quarter') return quarter(arg, context);
+  const fields = fieldsIn(unit);
+  // In MariaDB the hours of a long TIME spill into days.
+  const spills = (name: string): boolean => name === 'hour' && !isMysql(context);
+  return fields
+    .map((name) => (spills(name) ? clockPart(3600, 24) : FIELDS[name])(arg, context))
+    .reduce((digits, field, i) => scaled.add(BIGINT, scaled.shift(BIGINT, digits, fields[i] === 'microsecond' ? 6 : 2), field));
+}
+
+const lastDay = defineOperation('lastDay', {
+  create: () => (date: number) => {
+    if (monthOf(date) === 0) return null;
+    if (yearOf(date) === 0) decline('LAST_DAY in the year 0');
+    return packDate(yearOf(date), monthOf(date), daysInMonth(yearOf(date), monthOf(date)));
+  },
+  mayBeNull: () => true,
+  range: () => temporalRange(DATE),
+});
+
+const size = (part: Part): SqlFunction => unary((value, context) => scaled.absolute(INT, part(value, context)));
+
+export const partFunctions: Record<string, SqlFunction> = {
+  year: unary(year),
+  quarter: unary(quarter),
+  month: unary(month),
+  day: unary(day),
+  dayofmonth: unary(day),
+  dayofyear: unary(defineCount('dayOfYear', dayOfYear, 366)),
+  dayofweek: unary(defineCount('dayOfWeek', (date) => weekdayOf(dayNumber(date) + 1) + 1, 7)),
+  weekday: unary(defineCount('weekday', (date) => weekdayOf(dayNumber(date)), 6)),
+  week,
+  weekofyear: unary((value, context) => week.bind([value, integer(3)], context)),
+  yearweek: weekFunction(yearWeek, () => 0),
+  hour: size(FIELDS.hour),
+  minute: size(FIELDS.minute),
+  second: size(FIELDS.second),
+  microsecond: size(microsecond),
+  last_day: unary((value, context) => lastDay(DATE, toDate(value, context))),
+};

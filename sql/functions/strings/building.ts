@@ -1,0 +1,175 @@
+/** Functions that put strings together. */
+import { decline } from '../../errors.js';
+import { constant, type Expr } from '../../expression.js';
+import { BIGINT, type StringType } from '../../types.js';
+import { Text } from '../../values/text.js';
+import { firstNotNull } from '../conditionals.js';
+import { newText, toText } from '../conversions.js';
+import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
+import { add, integer } from '../scaled-integers.js';
+import { holdsAt, LONGEST, reserveBuilt, resultOf, toCount, toTexts, unitsOf } from './characters.js';
+import { characterLength, slice } from './slices.js';
+
+/** Of a result whose length only the data decides. */
+const ANY_LENGTH = 65_535;
+
+const concatenate = defineOperation('concat', {
+  create: () => {
+    const result = new Text();
+    return (...parts: Text[]) => {
+      let length = 0;
+      for (const part of parts) length += part.length;
+      reserveBuilt(result, length);
+      for (const part of parts) result.append(part);
+      return result;
+    };
+  },
+});
+
+function concat(args: readonly Expr[], context: Context): Expr {
+  const parts = toTexts(args, context);
+  return concatenate(resultOf(parts, parts.reduce((sum, { type }) => sum + (type as StringType).length, 0)), ...parts);
+}
+
+/** Puts the separator before each part that is not NULL, and then drops the first. */
+function concatWithSeparator(args: readonly Expr[], context: Context): Expr {
+  const [separator, ...parts] = toTexts(args, context) as [Expr, ...Expr[]];
+  const pieces = parts.flatMap((part) => {
+    const piece = concat([separator, part], context);
+    return part.nullable ? firstNotNull([piece, constant(new Uint8Array(), piece.type)]) : [separator, part];
+  });
+  return slice(concat(pieces, context), add(BIGINT, characterLength(separator, context), integer(1)), integer(LONGEST), context);
+}
+
+const replaced = defineOperation('replace', {
+  create: () => {
+    const result = new Text();
+    return (text: Text, from: Text, to: Text) => {
+      let count = 0;
+      for (let at = text.start; from.length > 0 && at < text.end; at++) {
+        if (!holdsAt(text, at, from)) continue;
+        count++;
+        at += from.length - 1;
+      }
+      if (count === 0) return text;
+      reserveBuilt(result, text.length + count * (to.length - from.length));
+      for (let at = text.start; at < text.end; ) {
+        if (!holdsAt(text, at, from)) result.bytes[result.end++] = text.bytes[at++]!;
+        else {
+          result.append(to);
+          at += from.length;
+        }
+      }
+      return result;
+    };
+  },
+});
+
+const repeated = defineOperation('repeat', {
+  create: () => {
+    const result = new Text();
+    return (text: Text, count: number) => {
+      const length = text.length * Math.max(count, 0);
+      reserveBuilt(result, length);
+      while (result.end < length) result.append(text);
+      return result;
+    };
+  },
+});
+
+function repeat(arg: Expr, count: Expr, context: Context): Expr {
+  const text = toText(arg, context);
+  return repeated(resultOf([text], ANY_LENGTH), text, toCount(count));
+}
+
+function definePad(name: string, onLeft: boolean): SqlFunction {
+  const operation = defineOperation(name, {
+    create: ({ type }) => {
+      const units = unitsOf(type);
+      const [result, piece] = [new Text(), new Text()];
+      const first = ({ bytes, start, end }: Text, count: number): Text => piece.view(bytes, start, units.skip(bytes, start, end, count));
+      return (text: Text, pad: Text, length: number) => {
+        if (length < 0) return null;
+        const missing = length - units.count(text.bytes, text.start, text.end);
+        if (pad.length === 0 && missing >= 0) decline('padding with the empty string');
+        if (missing <= 0) return first(text, length);
+        const size = units.count(pad.bytes, pad.start, pad.end);
+        reserveBuilt(result, length * 4);
+        if (!onLeft) result.append(text);
+        for (let left = missing; left > 0; left -= size) result.append(first(pad, left));
+        if (onLeft) result.append(text);
+        return result;
+      };
+    },
+    mayBeNull: () => true,
+  });
+  return {
+    arity: [2, 3],
+    bind: ([text, length, pad], context) => {
+      const texts = toTexts([text!, pad ?? space(context)], context);
+      return operation(resultOf(texts, ANY_LENGTH), ...texts, toCount(length!));
+    },
+  };
+}
+
+const space = (context: Context): Expr => constant(Buffer.from(' '), newText(1, context));
+
+const inserted = defineOperation('insert', {
+  create: ({ type }) => {
+    const units = unitsOf(type);
+    const [result, piece] = [new Text(), new Text()];
+    return (text: Text, part: Text, position: number, length: number, mayAppend: number) => {
+      const { bytes, start, end } = text;
+      if (position < 1 || position > text.length) return text;
+      const from = units.skip(bytes, start, end, position - 1);
+      // MySQL checks the position against the length in bytes.
+      if (from === end) return mayAppend ? decline('INSERT past the last of several multibyte characters') : text;
+      reserveBuilt(result, text.length + part.length).append(piece.view(bytes, start, from));
+      result.append(part);
+      result.append(piece.view(bytes, length < 0 ? end : units.skip(bytes, from, end, length), end));
+      return result;
+    };
+  },
+});
+
+const reversed = defineOperation('reverse', {
+  create: ({ type }) => {
+    const units = unitsOf(type);
+    const result = new Text();
+    return ({ bytes, start, end }: Text) => {
+      result.reserve(end - start).end = end - start;
+      for (let at = start, next; at < end; at = next) {
+        next = units.skip(bytes, at, end, 1);
+        for (let i = at; i < next; i++) result.bytes[end - next + i - at] = bytes[i]!;
+      }
+      return result;
+    };
+  },
+});
+
+export const buildingFunctions: Record<string, SqlFunction> = {
+  concat: { arity: [1, 256], bind: concat },
+  concat_ws: { arity: [2, 128], bind: concatWithSeparator },
+  replace: {
+    arity: [3, 3],
+    bind: (args, context) => {
+      const texts = toTexts(args, context);
+      return replaced(resultOf(texts, ANY_LENGTH), ...texts);
+    },
+  },
+  repeat: binary(repeat),
+  space: unary((count, context) => repeat(space(context), count, context)),
+  lpad: definePad('padLeft', true),
+  rpad: definePad('padRight', false),
+  insert: {
+    arity: [4, 4],
+    bind: ([text, position, length, part], context) => {
+      const texts = toTexts([text!, part!], context);
+      return inserted(resultOf(texts, ANY_LENGTH), ...texts, toCount(position!), toCount(length!), integer(Number(isMysql(context))));
+    },
+  },
+  reverse: unary((arg, context) => {
+    const text = toText(arg, context);
+    return reversed(resultOf([text]), text);
+  }),
+};

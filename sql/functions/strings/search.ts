@@ -1,0 +1,135 @@
+/** Functions that compare parts of strings in their collation. */
+import { decline } from '../../errors.js';
+import { type Call, constant, type Expr } from '../../expression.js';
+import type { Collation } from '../../text/collation.js';
+import { LikePattern } from '../../text/like.js';
+import { INT } from '../../types.js';
+import { rangeOf } from '../../values/exact.js';
+import type { Text } from '../../values/text.js';
+import { collationOf } from '../collations.js';
+import { literalText } from '../conversions.js';
+import { toCondition } from '../logic.js';
+import { binary, type Context, defineOperation, type Signature, signatureOf, type SqlFunction } from '../operation.js';
+import { integer, multiply } from '../scaled-integers.js';
+import { LONGEST, toCount, toTexts, unitsOf } from './characters.js';
+
+const [SPACE, COMMA] = [0x20, 0x2c];
+
+function compilePattern({ args: [subject, , escape] }: Signature, pattern: unknown): LikePattern | undefined {
+  return pattern instanceof Uint8Array ? new LikePattern(pattern, Number(escape!.value), collationOf(subject!.type)) : undefined;
+}
+
+/** The pattern of a call of LIKE, if that is a constant. */
+export function likePatternOf({ name, type, args }: Call): LikePattern | undefined {
+  const signature = signatureOf(name, type, args);
+  return compilePattern(signature, signature.args[1]!.value);
+}
+
+const matches = defineOperation('like', {
+  create: (signature) => {
+    const fixed = compilePattern(signature, signature.args[1]!.value);
+    return ({ bytes, start, end }: Text, each: Text) => ((fixed ?? compilePattern(signature, each.toBytes())!).matches(bytes, start, end) ? 1 : 0);
+  },
+  range: () => rangeOf(0, 1),
+});
+
+export function like(subject: Expr, pattern: Expr, escape: Expr | undefined, context: Context): Expr {
+  const character = escape ? literalText(escape) : '\\';
+  // The servers disagree on an empty ESCAPE, and on the default one when backslashes are plain.
+  const plainBackslashes = context.sqlMode.includes('NO_BACKSLASH_ESCAPES');
+  if (!escape && plainBackslashes && literalText(pattern)?.includes('\\') !== false) {
+    decline('LIKE with a backslash under NO_BACKSLASH_ESCAPES');
+  }
+  if (character?.length !== 1 || character > '\x7f' || '%_'.includes(character)) {
+    return decline('an ESCAPE that is not one ordinary ASCII character');
+  }
+  return matches(INT, ...toTexts([subject, pattern], context), integer(character.charCodeAt(0)));
+}
+
+function trailingSpaces(bytes: Uint8Array, start: number, end: number): number {
+  let at = end;
+  while (at > start && bytes[at - 1] === SPACE) at--;
+  return end - at;
+}
+
+function equalsUnpadded(collation: Collation, bytes: Uint8Array, start: number, end: number, part: Text): boolean {
+  if (collation.compare(bytes, start, end, part.bytes, part.start, part.end) !== 0) return false;
+  return trailingSpaces(bytes, start, end) === trailingSpaces(part.bytes, part.start, part.end);
+}
+
+function isPlainAscii({ bytes, start, end }: Text): boolean {
+  for (let i = start; i < end; i++) if (bytes[i]! >= 0x7f || (bytes[i]! < SPACE && (bytes[i]! < 9 || bytes[i]! > 13))) return false;
+  return true;
+}
+
+/** MariaDB tries each stretch that has as many bytes as the part. MySQL's way has changed between its versions. */
+const locate = defineOperation('locate', {
+  create: ({ args }) => {
+    const collation = collationOf(args[0]!.type);
+    const units = unitsOf(args[0]!.type);
+    const byCharacters = collation.charset === 'latin1';
+    return (text: Text, part: Text, from: number, followsMariadb: number) => {
+      const { bytes, start, end } = text;
+      if (part.length === 0 && from !== 1) decline('LOCATE of the empty string from a position');
+      if (part.length === 0 || from < 1) return Number(from === 1);
+      if (!followsMariadb && !collation.comparesCodes && !(isPlainAscii(text) && isPlainAscii(part))) decline('LOCATE in text that is not ASCII');
+      const size = byCharacters ? units.count(part.bytes, part.start, part.end) : part.length;
+      for (let at = units.skip(bytes, start, end, from - 1), position = from; at + size <= end; position++) {
+        const stop = byCharacters ? units.skip(bytes, at, end, size) : at + size;
+        const isWhole = stop === end || units.count(bytes, stop, stop + 1) === 1;
+        if (isWhole && equalsUnpadded(collation, bytes, at, stop, part)) return position;
+        at = units.skip(bytes, at, end, 1);
+      }
+      return 0;
+    };
+  },
+  range: () => rangeOf(0, LONGEST),
+});
+
+function position(text: Expr, part: Expr, from: Expr, context: Context): Expr {
+  const texts = toTexts([text, part], context);
+  const own = toTexts([text], context)[0]!;
+  if (collationOf(own.type) !== collationOf(texts[0]!.type)) decline('LOCATE with strings of different collations');
+  return locate(INT, ...texts, toCount(from), integer(Number(context.dialect.flavor === 'mariadb')));
+}
+
+const findInSet = defineOperation('findInSet', {
+  create: ({ args }) => {
+    const collation = collationOf(args[0]!.type);
+    return (part: Text, { bytes, start, end }: Text) => {
+      for (let at = start, from = start, index = 1; at <= end && end > start; at++) {
+        if (at < end && bytes[at] !== COMMA) continue;
+        if (equalsUnpadded(collation, bytes, from, at, part)) return index;
+        from = at + 1;
+        index++;
+      }
+      return 0;
+    };
+  },
+  range: () => rangeOf(0, LONGEST),
+});
+
+const order = defineOperation('strcmp', {
+  create: ({ args }) => {
+    const collation = collationOf(args[0]!.type);
+    return (a: Text, b: Text) => Math.sign(collation.compare(a.bytes, a.start, a.end, b.bytes, b.start, b.end));
+  },
+  range: () => rangeOf(-1, 1),
+});
+
+/** Given a constant and a SET column, the servers look the member up among all the labels, and give its place there. */
+function findInList(part: Expr, list: Expr, context: Context): Expr {
+  const [text, members] = toTexts([part, list], context) as [Expr, Expr];
+  const index = findInSet(INT, text, members);
+  if (list.type.kind !== 'enum' || !list.type.isSet || part.kind !== 'constant') return index;
+  if (/ $|^$/.test(literalText(text) ?? '')) decline('FIND_IN_SET of a blank in a SET');
+  const place = findInSet(INT, text, constant(Buffer.from(list.type.labels.join()), members.type));
+  return multiply(INT, toCondition(index), place);
+}
+
+export const searchFunctions: Record<string, SqlFunction> = {
+  locate: { arity: [2, 3], bind: ([part, text, from = integer(1)], context) => position(text!, part!, from, context) },
+  instr: binary((text, part, context) => position(text, part, integer(1), context)),
+  find_in_set: binary(findInList),
+  strcmp: binary((a, b, context) => order(INT, ...toTexts([a, b], context))),
+};
