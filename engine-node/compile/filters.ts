@@ -1,6 +1,6 @@
 /** A scan's filters, each of which runs over a whole block without branching. */
 import { type Call, type ColumnId, type Expr, isCall } from '../../sql/expression.js';
-import { likePatternOf } from '../../sql/functions/strings.js';
+import { likePatternOf } from '../../sql/functions/strings/search.js';
 import { type ColumnRange, extractRanges } from '../plan/conditions.js';
 import { integerRange, isWide } from '../runtime/formats.js';
 import { MOST_FILTERED_CODES } from '../runtime/kernel-filters.js';

@@ -1,4 +1,4 @@
-import { shown } from '../../sql/functions/decimals.js';
+import { shown } from '../../sql/functions/results.js';
 import { StatementHints } from '../../sql/hints/statement-hints.js';
 import type { TableName } from '../../sql/schema.js';
 import type { Session } from '../../sql/session.js';

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { findCharset } from '../../sql/text/charset.js';
 import { type Collation, COLLATION_NAMES, findCollation } from '../../sql/text/collation.js';
 import { LikePattern } from '../../sql/text/like.js';
-import { Dice } from './dice.js';
+import { Dice } from '../support/dice.js';
 import { Oracle } from './oracle.js';
 
 const PAIRS = 1500;

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Dice } from './dice.js';
+import { Dice } from '../support/dice.js';
 import { Oracle } from './oracle.js';
 import { printExpression } from './print-expression.js';
 import { itemsOf } from './select-items.js';

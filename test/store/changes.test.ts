@@ -7,7 +7,7 @@ import type { Row } from '../../store/row.js';
 import { Store } from '../../store/store.js';
 import type { TableVersion } from '../../store/version.js';
 import { TableWriter } from '../../store/write/table-writer.js';
-import { Dice } from '../sql/dice.js';
+import { Dice } from '../support/dice.js';
 import { newDirectory, printColumn, printRows, schemaOf } from './tables.js';
 
 const table = schemaOf({ id: 'int', s: 'varchar(20)' }, [0]);

@@ -2,12 +2,14 @@ import { decline, MyriadError } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
 import { negate } from '../../../sql/functions/arithmetic.js';
 import { cast, collate } from '../../../sql/functions/casts.js';
-import { between, equalsEach, inList } from '../../../sql/functions/comparisons.js';
+import { between, compareRows, equalsEach, inList, isComparison } from '../../../sql/functions/comparisons.js';
 import { caseWhen, NULL } from '../../../sql/functions/conditionals.js';
-import { addInterval, extract } from '../../../sql/functions/dates.js';
+import { addInterval } from '../../../sql/functions/dates/intervals.js';
+import { extract } from '../../../sql/functions/dates/parts.js';
 import { and, isNull, isTrue, not, or } from '../../../sql/functions/logic.js';
 import { callFunction } from '../../../sql/functions/registry.js';
-import { like } from '../../../sql/functions/strings.js';
+import { handedOn } from '../../../sql/functions/results.js';
+import { like } from '../../../sql/functions/strings/search.js';
 import type { Expression, Is } from '../../../sql/syntax/tree.js';
 import { type Clause, readsManyRows } from './clause.js';
 import { bindLiteral } from './literal.js';
@@ -33,6 +35,7 @@ function bindNode(node: Expression, clause: Clause): Expr {
   const { context } = clause.scope.statement;
   const bind = (child: Expression): Expr => bindExpression(child, clause);
   const negatedIf = (negated: boolean, condition: Expr): Expr => (negated ? not(condition) : condition);
+  const items = (row: Expression): Expr[] => (row.kind === 'row' ? row.items : [row]).map(bind);
   switch (node.kind) {
     case 'column':
       return clause.resolve(node);
@@ -44,9 +47,12 @@ function bindNode(node: Expression, clause: Clause): Expr {
     case 'null':
       return bindLiteral(node, context);
     case 'unary':
-      if (node.operator === '~') decline('~ is not supported');
-      return (node.operator === '-' ? negate : not)(bind(node.operand));
+      if (node.operator === '~') return callFunction('~', [bind(node.operand)], context);
+      return node.operator === '-' ? negate(bind(node.operand), context) : not(bind(node.operand));
     case 'binary':
+      if (node.left.kind === 'row' && (isComparison(node.operator) || node.operator === '<=>')) {
+        return compareRows(node.operator, items(node.left), items(node.right), context);
+      }
       return callFunction(node.operator, [bind(node.left), bind(node.right)], context);
     case 'logical':
       return (node.operator === 'and' ? and : or)(node.operands.map(bind));
@@ -57,8 +63,12 @@ function bindNode(node: Expression, clause: Clause): Expr {
       return negatedIf(node.negated, like(bind(node.operand), bind(node.pattern), escape, context));
     }
     case 'between':
-      return negatedIf(node.negated, between(bind(node.operand), bind(node.low), bind(node.high)));
+      return negatedIf(node.negated, between(bind(node.operand), bind(node.low), bind(node.high), context));
     case 'inList':
+      if (node.operand.kind === 'row') {
+        const row = items(node.operand);
+        return negatedIf(node.negated, or(node.list.map((item) => compareRows('=', row, items(item), context))));
+      }
       return negatedIf(node.negated, inList(bind(node.operand), node.list.map(bind), context));
     case 'inSubquery':
     case 'quantified':
@@ -66,16 +76,16 @@ function bindNode(node: Expression, clause: Clause): Expr {
     case 'exists':
       return bindExists(node.query, clause);
     case 'subquery':
-      return bindScalarSubquery(node.query, clause);
+      return handedOn(bindScalarSubquery(node.query, clause), context);
     case 'row':
-      return decline('row values are supported only before IN (SELECT ...)');
+      return decline('a row is used where it cannot be compared item by item');
     case 'case': {
       const tests = node.branches.map(({ when }) => bind(when));
       const results = [
         ...node.branches.map(({ result }) => bind(result)),
         node.otherwise ? bind(node.otherwise) : NULL,
       ];
-      return caseWhen(node.operand ? equalsEach(bind(node.operand), tests) : tests, results, context);
+      return caseWhen(node.operand ? equalsEach(bind(node.operand), tests, context) : tests, results, context);
     }
     case 'cast':
       return cast(bind(node.operand), node.target, context);
@@ -84,7 +94,7 @@ function bindNode(node: Expression, clause: Clause): Expr {
     case 'collate':
       return collate(bind(node.operand), node.collation, context);
     case 'extract':
-      return extract(node.unit, bind(node.operand));
+      return extract(node.unit, bind(node.operand), context);
     case 'dateArithmetic':
       return addInterval(bind(node.date), bind(node.amount), node.unit, node.operator === '+' ? 1 : -1, context);
     case 'call':

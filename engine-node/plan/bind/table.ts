@@ -1,4 +1,5 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
+import { columnValue } from '../../../sql/functions/results.js';
 import type { TableName } from '../../../sql/schema.js';
 import type { DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
 import { statisticsOfTable } from '../estimate/statistics.js';
@@ -38,7 +39,7 @@ function bindStoredTable(node: TableReference, { statement, hints }: Scope): Rel
   );
   const columns = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
     name,
-    value: scanned[i] ?? `the column ${node.name}.${name} (${declaredType}) is not mirrored`,
+    value: scanned[i] ? columnValue(scanned[i], context) : `the column ${node.name}.${name} (${declaredType}) is not mirrored`,
     invisible,
   }));
   const alias = node.alias ?? node.name;

@@ -1,8 +1,8 @@
 import { decline } from '../../../sql/errors.js';
 import { constant, type Expr } from '../../../sql/expression.js';
-import { unifyForComparison } from '../../../sql/functions/common-type.js';
+import { unifyForComparison } from '../../../sql/functions/compared-types.js';
 import { isTemporal } from '../../../sql/functions/conversions.js';
-import { addInterval } from '../../../sql/functions/dates.js';
+import { addInterval } from '../../../sql/functions/dates/intervals.js';
 import { decimalType, isExactNumber, wholeDigits } from '../../../sql/functions/decimals.js';
 import type { Context } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
@@ -40,7 +40,7 @@ export function bindFrame(frame: syntax.Frame | null, order: readonly OrderKey[]
       key.descending === sign < 0 ? 1 : -1,
       clause.scope.statement.context,
     );
-    return { kind: 'value', key: args.length, bound: args.push(...unifyForComparison([key.expr, moved])) - 1 };
+    return { kind: 'value', key: args.length, bound: args.push(...unifyForComparison([key.expr, moved], context)) - 1 };
   };
   return { start: edgeOf(frame.start, 'preceding'), end: edgeOf(frame.end, 'following') };
 }

@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import type { Outcome } from '../compare/comparer.js';
+import { statementsIn } from '../compare/statements.js';
+import { type Flag, Options } from '../options.js';
+
+const USAGE = 'Usage: myriad compare FILE --source URL [--proxy HOST:PORT] [--database NAME]';
+const FLAGS = {
+  source: { value: 'URL', help: 'mysql://user:password@host:port. The same account logs in through the proxy' },
+  proxy: { value: 'HOST:PORT', help: 'A running Myriad in front of that source', default: '127.0.0.1:3307' },
+  database: { value: 'NAME', help: 'The database that the queries start in' },
+} satisfies Record<string, Flag>;
+
+export const summary = 'Check the answers and speed of your own queries against the source';
+
+function describe(outcome: Outcome): string {
+  if ('reason' in outcome) return outcome.reason;
+  const { sourceMs, engineMs } = outcome;
+  return `${(sourceMs / engineMs).toFixed(1)}x: source ${sourceMs.toFixed(0)} ms, engine ${engineMs.toFixed(0)} ms`;
+}
+
+export async function run(args: string[]): Promise<void> {
+  if (args.includes('--help') || args.includes('-h')) return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
+  const [file, ...rest] = args;
+  if (!file || file.startsWith('-')) throw new Error(USAGE);
+  const flags = new Options(FLAGS, rest);
+  const statements = statementsIn(await readFile(file, 'utf8'));
+  if (!URL.canParse(flags.text('source'))) throw new Error('--source must be a URL like mysql://user:password@host:port');
+  const [source, proxy] = [new URL(flags.text('source')), new URL(flags.text('source'))];
+  if (!/^[^/@]+:\d+$/.test(flags.text('proxy'))) throw new Error('--proxy must be HOST:PORT');
+  proxy.host = flags.text('proxy');
+
+  const [{ createConnection }, { Comparer }] = await Promise.all([import('mysql2/promise'), import('../compare/comparer.js')]);
+  const options = { database: flags.optional('database'), charset: 'utf8mb4', allowPublicKeyRetrieval: true };
+  const direct = await createConnection({ ...options, uri: source.href });
+  try {
+    const proxied = await createConnection({ ...options, uri: proxy.href });
+    try {
+      const comparer = await Comparer.over(direct, proxied);
+      const counts = new Map<Outcome['kind'], number>();
+      for (const statement of statements) {
+        const outcome = await comparer.run(statement);
+        if (!outcome) continue;
+        counts.set(outcome.kind, (counts.get(outcome.kind) ?? 0) + 1);
+        console.log(`${outcome.kind.padEnd(10)}${statement.name}: ${describe(outcome)}`);
+      }
+      console.log(`\n${[...counts].map(([kind, count]) => `${count} ${kind}`).join(', ') || 'No queries'}`);
+      if (counts.has('different')) process.exitCode = 1;
+    } finally {
+      proxied.destroy();
+    }
+  } finally {
+    direct.destroy();
+  }
+}

@@ -1,0 +1,72 @@
+import type { Dice } from '../dice.js';
+import { Expressions } from './expressions.js';
+import type { Table } from './schema.js';
+
+/**
+ * A query's shape, with slots for expressions: `{A.bool}` is over the table `a`, `{AB.bool}` over `a` and `b`. Each has
+ * one right answer: sort keys end in a unique one, and strings that only collate alike never stand for their group.
+ */
+const SHAPES = [
+  'SELECT a.id FROM {a} WHERE {A.bool}',
+  'SELECT a.id, b.id, {AB.any} FROM {a} {join} {b} ON a.k = b.k AND {AB.bool}',
+  'SELECT a.id, b.id FROM {a} {join} {b} ON {A.key} = {B.key} WHERE {AB.bool} OR b.id IS NULL',
+  'SELECT a.id, b.id, c.id FROM {a} {join} {b} ON a.k = b.k {join} {c} ON c.k {cmp} b.k AND {AB.bool}',
+  'SELECT a.id, d.v, d.one FROM {a} LEFT JOIN (SELECT b.k, COALESCE({B.exact}, 5) AS v, 1 AS one FROM {b} WHERE {B.bool}) d ON d.k = a.k',
+  'SELECT a.k, {A.aggregate}, {A.aggregate} FROM {a} GROUP BY a.k{rollup}',
+  'SELECT {A.aggregate}, {A.aggregate} FROM {a} WHERE {A.bool}',
+  'SELECT MIN(a.id), COUNT(*), {A.aggregate} FROM {a} GROUP BY {A.key} HAVING COUNT(*) {cmp} 2',
+  'SELECT a.k, b.k, {AB.aggregate} FROM {a} {join} {b} ON a.id {cmp} b.id GROUP BY a.k, b.k',
+  'SELECT COUNT(*) FROM (SELECT DISTINCT {A.key} AS x, a.k FROM {a}) d',
+  'SELECT a.id FROM {a} ORDER BY {A.key} {direction}, a.id LIMIT 7 OFFSET 1',
+  'SELECT a.id FROM {a} WHERE {not}EXISTS (SELECT 1 FROM {b} WHERE b.k {cmp} a.k AND {AB.bool})',
+  'SELECT a.id FROM {a} WHERE {A.key} {not}IN (SELECT {B.key} FROM {b} WHERE {B.bool})',
+  'SELECT a.id, a.k {cmp} {quantifier} (SELECT b.k FROM {b} WHERE {AB.bool}) FROM {a}',
+  'SELECT a.id, (SELECT {B.aggregate} FROM {b} WHERE b.k {cmp} a.k) FROM {a}',
+  'SELECT a.id, (SELECT {B.key} FROM {b} WHERE b.k = a.k ORDER BY b.id {direction} LIMIT 1) FROM {a}',
+  'SELECT a.k, {A.exact} FROM {a} WHERE {A.bool} {set} SELECT b.k, {B.exact} FROM {b}',
+  'SELECT {A.key} FROM {a} UNION ALL SELECT {B.key} FROM {b}',
+  'WITH w AS (SELECT a.k, COUNT(*) AS n FROM {a} WHERE {A.bool} GROUP BY a.k) SELECT x.k, y.n FROM w x {join} w y ON x.n {cmp} y.k',
+  'SELECT a.id, {ranking} OVER (PARTITION BY a.k ORDER BY {A.key} {direction}) FROM {a}',
+  'SELECT a.id, {A.windowed} OVER (PARTITION BY a.k ORDER BY a.id {direction} {frame}) FROM {a}',
+  'SELECT a.id, {offset}({A.key}) OVER (ORDER BY a.k, a.id) FROM {a}',
+];
+
+const CHOICES: Record<string, readonly string[] | undefined> = {
+  join: ['JOIN', 'LEFT JOIN', 'RIGHT JOIN'],
+  cmp: ['=', '=', '<', '>=', '<>'],
+  not: ['', 'NOT '],
+  quantifier: ['ANY', 'ALL'],
+  direction: ['ASC', 'DESC'],
+  rollup: ['', '', ' WITH ROLLUP'],
+  set: ['UNION', 'UNION ALL', 'INTERSECT', 'EXCEPT'],
+  ranking: ['RANK()', 'DENSE_RANK()', 'COUNT(*)', 'CUME_DIST()'],
+  offset: ['LAG', 'LEAD', 'FIRST_VALUE'],
+  frame: ['', 'ROWS 2 PRECEDING', 'ROWS BETWEEN 1 FOLLOWING AND 3 FOLLOWING', 'RANGE BETWEEN 3 PRECEDING AND 2 FOLLOWING'],
+};
+
+/** Half of the queries only compute one expression for each row. */
+export function generateQuery(dice: Dice, tables: readonly Table[]): string {
+  const aliased: Record<string, Table> = { a: dice.pick([tables[0]!, ...tables]), b: dice.pick(tables), c: dice.pick(tables) };
+  const keyKind = dice.pick(['int', 'dec', 'text', 'date', 'time'] as const);
+  const shape = dice.below(2) === 0 ? 'SELECT a.id, {A.any} FROM {a}' : dice.pick(SHAPES);
+  return shape.replace(/\{(?:([A-Z]+)\.)?(\w+)\}/g, (_, scope: string | undefined, name: string) => {
+    if (!scope) return aliased[name] ? `${aliased[name].name} ${name}` : dice.pick(CHOICES[name]!);
+    const aliases = scope.toLowerCase().split('');
+    const expressions = new Expressions(dice, Object.fromEntries(aliases.map((alias) => [alias, aliased[alias]!])));
+    const exact = (): string => expressions.column(dice.pick(['int', 'dec']));
+    const key = (): string => expressions.column(keyKind);
+    const windowed = (): string => `${dice.pick(['SUM', 'AVG', 'MIN', 'MAX', 'COUNT'])}(${exact()})`;
+    if (name === 'key' || name === 'exact' || name === 'windowed') return { key, exact, windowed }[name]();
+    if (name !== 'aggregate') return expressions.of(name as 'any' | 'bool', 1 + dice.below(3));
+    const ids = aliases.map((alias) => `${alias}.id`).join(', ');
+    return dice.pick([
+      windowed,
+      windowed,
+      () => `COUNT(DISTINCT ${key()})`,
+      () => `SUM(DISTINCT ${exact()})`,
+      () => `MAX(${expressions.column(dice.pick(['date', 'time', 'real']))})`,
+      () => `SUM(${expressions.of('bool', 1)})`,
+      () => `GROUP_CONCAT(${key()} ORDER BY ${ids})`,
+    ])();
+  });
+}
