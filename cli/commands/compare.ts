@@ -19,17 +19,22 @@ function describe(outcome: Outcome): string {
 }
 
 export async function run(args: string[]): Promise<void> {
-  if (args.includes('--help') || args.includes('-h')) return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
+  if (args.includes('--help') || args.includes('-h'))
+    return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
   const [file, ...rest] = args;
   if (!file || file.startsWith('-')) throw new Error(USAGE);
   const flags = new Options(FLAGS, rest);
   const statements = statementsIn(await readFile(file, 'utf8'));
-  if (!URL.canParse(flags.text('source'))) throw new Error('--source must be a URL like mysql://user:password@host:port');
+  if (!URL.canParse(flags.text('source')))
+    throw new Error('--source must be a URL like mysql://user:password@host:port');
   const [source, proxy] = [new URL(flags.text('source')), new URL(flags.text('source'))];
   if (!/^[^/@]+:\d+$/.test(flags.text('proxy'))) throw new Error('--proxy must be HOST:PORT');
   proxy.host = flags.text('proxy');
 
-  const [{ createConnection }, { Comparer }] = await Promise.all([import('mysql2/promise'), import('../compare/comparer.js')]);
+  const [{ createConnection }, { Comparer }] = await Promise.all([
+    import('mysql2/promise'),
+    import('../compare/comparer.js'),
+  ]);
   const options = { database: flags.optional('database'), charset: 'utf8mb4', allowPublicKeyRetrieval: true };
   const direct = await createConnection({ ...options, uri: source.href });
   try {

@@ -24,7 +24,11 @@ export async function typedAnswerOf(connection: Connection, sql: string): Promis
     rowsAsArray: true,
     typeCast: (field) => field.buffer()?.toString('latin1') ?? null,
   });
-  return { columns: fields.map(({ name }) => name), rows: rows as unknown as Cell[][], types: fields.map(({ columnType }) => columnType!) };
+  return {
+    columns: fields.map(({ name }) => name),
+    rows: rows as unknown as Cell[][],
+    types: fields.map(({ columnType }) => columnType!),
+  };
 }
 
 /** An answer that `toEqual` can compare with another server's. */

@@ -12,19 +12,32 @@ export type Outcome =
 const DECLINED = 1235;
 const ADDS_UP = /\b(sum|avg|std\w*|var\w*)\s*\(/i;
 
-async function timed(connection: Connection, sql: string): Promise<[TypedAnswer | (Error & { errno?: number }), number]> {
+async function timed(
+  connection: Connection,
+  sql: string,
+): Promise<[TypedAnswer | (Error & { errno?: number }), number]> {
   const start = performance.now();
-  const answer = await typedAnswerOf(connection, sql).catch((error: Error & { fatal?: boolean }) => (error.fatal ? Promise.reject(error) : error));
+  const answer = await typedAnswerOf(connection, sql).catch((error: Error & { fatal?: boolean }) =>
+    error.fatal ? Promise.reject(error) : error,
+  );
   return [answer, performance.now() - start];
 }
 
 const areClose = (a: Cell, b: Cell): boolean =>
   a !== null && b !== null && Math.abs(Number(a) - Number(b)) <= 1e-11 * Math.abs(Number(a));
 
-function firstDifference(source: Answer, engine: Answer, same: (a: Cell, b: Cell, column: number) => boolean): string | undefined {
-  if (source.rows.length !== engine.rows.length) return `the source has ${source.rows.length} rows, the engine ${engine.rows.length}`;
-  const row = source.rows.findIndex((cells, i) => cells.some((cell, column) => !same(cell, engine.rows[i]![column] ?? null, column)));
-  const show = ({ rows }: Answer): string => JSON.stringify(rows[row]!.map((cell) => cell && Buffer.from(cell, 'latin1').toString()));
+function firstDifference(
+  source: Answer,
+  engine: Answer,
+  same: (a: Cell, b: Cell, column: number) => boolean,
+): string | undefined {
+  if (source.rows.length !== engine.rows.length)
+    return `the source has ${source.rows.length} rows, the engine ${engine.rows.length}`;
+  const row = source.rows.findIndex((cells, i) =>
+    cells.some((cell, column) => !same(cell, engine.rows[i]![column] ?? null, column)),
+  );
+  const show = ({ rows }: Answer): string =>
+    JSON.stringify(rows[row]!.map((cell) => cell && Buffer.from(cell, 'latin1').toString()));
   return row < 0 ? undefined : `row ${row + 1} is ${show(source)} on the source, ${show(engine)} on the engine`;
 }
 
@@ -51,7 +64,8 @@ export class Comparer {
 
   async compare(sql: string): Promise<Outcome> {
     const [engine, engineMs] = await timed(this.myriad, sql);
-    if ('message' in engine) return { kind: engine.errno === DECLINED ? 'declined' : 'invalid', reason: engine.message };
+    if ('message' in engine)
+      return { kind: engine.errno === DECLINED ? 'declined' : 'invalid', reason: engine.message };
     const [rows] = await this.myriad.query<RowDataPacket[]>("SHOW SESSION STATUS LIKE 'Last_query_%'");
     const status = new Map(rows.map((row) => [row.Variable_name as string, row.Value as string]));
     if (status.get('Last_query_engine') !== 'parallel') {
@@ -62,7 +76,10 @@ export class Comparer {
     if ('message' in source) return { kind: 'different', reason: `only the source fails: ${source.message}` };
     const answers = [comparable(source, sql), comparable(engine, sql)] as const;
     if (!firstDifference(...answers, (a, b) => a === b)) return { kind: 'equal', sourceMs, engineMs };
-    const reason = firstDifference(...answers, (a, b, column) => a === b || (ADDS_UP.test(sql) && source.types[column] === WireType.double && areClose(a, b)));
+    const reason = firstDifference(
+      ...answers,
+      (a, b, column) => a === b || (ADDS_UP.test(sql) && source.types[column] === WireType.double && areClose(a, b)),
+    );
     return reason ? { kind: 'different', reason } : { kind: 'close', sourceMs, engineMs };
   }
 }

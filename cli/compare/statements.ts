@@ -15,9 +15,13 @@ const LEADING = new RegExp(`^(?:\\s|${COMMENT})*`, 's');
 /** What a server writes into its slow log each time it opens it. */
 const LOG_HEADER = /^.*, Version: .*started with:\n.*\nTime\s+Id\s+Command\s+Argument$/gm;
 
-const VARIABLES = 'sql_mode|time_zone|div_precision_increment|group_concat_max_len|sql_select_limit|default_week_format|lc_time_names|collation_connection';
+const VARIABLES =
+  'sql_mode|time_zone|div_precision_increment|group_concat_max_len|sql_select_limit|default_week_format|lc_time_names|collation_connection';
 const ASSIGNMENT = String.raw`(?:session\s+)?(?:${VARIABLES})\s*=\s*(?:\w+|'[\w,:+/ -]*')`;
-const SETTING = new RegExp(String.raw`^(?:use\s+(?:[\w$]+|\x60[^\x60]+\x60)|set\s+names\s+utf8mb4(?:\s+collate\s+\w+)?|set\s+${ASSIGNMENT}(?:\s*,\s*${ASSIGNMENT})*)$`, 'i');
+const SETTING = new RegExp(
+  String.raw`^(?:use\s+(?:[\w$]+|\x60[^\x60]+\x60)|set\s+names\s+utf8mb4(?:\s+collate\s+\w+)?|set\s+${ASSIGNMENT}(?:\s*,\s*${ASSIGNMENT})*)$`,
+  'i',
+);
 const HAS_EFFECTS = /\b(into|update|delete|for\s+share|lock\s+in|get_lock)\b/i;
 
 function kindOf(sql: string): Statement['kind'] {

@@ -109,7 +109,11 @@ export const divide = byClass({
     const increment = context.divPrecisionIncrement;
     const held = quotientDigits(heldScale(a.type), heldScale(b.type), increment);
     const fewest = quotientDigits(fewestDigits(a.type, false), fewestDigits(b.type, false), increment);
-    const plain = decimalType(wholeDigits(a.type) + shownScale(b.type), cappedScale(shownScale(a.type) + increment, context), held);
+    const plain = decimalType(
+      wholeDigits(a.type) + shownScale(b.type),
+      cappedScale(shownScale(a.type) + increment, context),
+      held,
+    );
     // Zero divided by anything is a bare 0.
     const sure = held > plain.scale ? withFewestDigits(plain, (zeroToo) => (zeroToo ? 0 : held)) : plain;
     const type = fewest < held ? { ...sure, unsureHiddenDigits: true } : sure;
@@ -136,7 +140,9 @@ const wholeQuotient: Rule = (a, b) => {
 const div = byClass({
   decimal: wholeQuotient,
   double: (a, b) => {
-    const [dividend, divisor] = [a, b].map((value) => scaled.withinDigits(toDecimal(value, DIV_SCALE, 'exactly'), safeDigits(DIV_SCALE)));
+    const [dividend, divisor] = [a, b].map((value) =>
+      scaled.withinDigits(toDecimal(value, DIV_SCALE, 'exactly'), safeDigits(DIV_SCALE)),
+    );
     return scaled.withinBigint(scaled.quotient(integerType(a, b), dividend!, divisor!));
   },
 });

@@ -24,13 +24,15 @@ function toCollation(text: Expr, collation: string, coercibility: number): Expr 
 
 export function collate(expr: Expr, collation: string, context: Context): Expr {
   const text = toText(expr, context);
-  if (collationOf(text.type).charset !== collationNamed(collation).charset) decline('COLLATE changes the character set');
+  if (collationOf(text.type).charset !== collationNamed(collation).charset)
+    decline('COLLATE changes the character set');
   return toCollation(text, collation, COERCIBILITY.explicit);
 }
 
 const clamp = defineOperation('clamp', {
   create: () => (value: Exact, most: Exact) => (value > most ? most : value < -most ? -most : value),
-  range: ([value, most]) => rangeOf(...[value!.min, value!.max].map((bound) => Math.max(-most!.max, Math.min(bound, most!.max)))),
+  range: ([value, most]) =>
+    rangeOf(...[value!.min, value!.max].map((bound) => Math.max(-most!.max, Math.min(bound, most!.max)))),
   passes: ({ min, max }, { args }) => Math.max(-min, max) <= Number(args[1]!.value) / 2,
 });
 
@@ -61,7 +63,9 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
       const collation = target.charset ? defaultCollationOf(target.charset, context) : context.collationConnection;
       const text = toCollation(toText(expr, context), collation, COERCIBILITY.column);
       if (target.length === null) return text;
-      return collation === 'binary' ? decline('a cast to BINARY(n) is not supported') : leftmost(text, target.length, context);
+      return collation === 'binary'
+        ? decline('a cast to BINARY(n) is not supported')
+        : leftmost(text, target.length, context);
     }
   }
 }

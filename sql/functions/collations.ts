@@ -42,11 +42,15 @@ export function withCollation(expr: Expr, target: StringType): Expr {
 /** Gives `?` for a character that the new character set lacks. */
 const recode = defineOperation('recode', {
   create: ({ type, args }) => {
-    const [from, to] = [args[0]!.type, type].map((each) => findCharset(collationOf(each).charset)!) as [Charset, Charset];
+    const [from, to] = [args[0]!.type, type].map((each) => findCharset(collationOf(each).charset)!) as [
+      Charset,
+      Charset,
+    ];
     const result = new Text();
     return (text: Text) => {
       if (isAscii(text.toBuffer())) return text;
-      const bytes = from.name === 'binary' ? text.toBuffer() : (to.name === 'binary' ? from : to).encode(text.toBuffer());
+      const bytes =
+        from.name === 'binary' ? text.toBuffer() : (to.name === 'binary' ? from : to).encode(text.toBuffer());
       if (to.name === 'binary') return Text.of(bytes);
       return result.write(to.decode(bytes) ?? decline(`a binary string is not valid ${to.name}`));
     };

@@ -5,7 +5,15 @@ import { DOUBLE, type DoubleType, heldScale, INT, type IntegerType, type SqlType
 import { unifyCollations } from './collations.js';
 import { COERCIBILITY, isTemporal, toDouble, toText } from './conversions.js';
 import { datetimeType, timeType, widened } from './dates/conversions.js';
-import { decimalType, fewestDigits, isExactNumber, rescale, shownScale, wholeDigits, withFewestDigits } from './decimals.js';
+import {
+  decimalType,
+  fewestDigits,
+  isExactNumber,
+  rescale,
+  shownScale,
+  wholeDigits,
+  withFewestDigits,
+} from './decimals.js';
 import { type Context, isMysql } from './operation.js';
 import { handedOn } from './results.js';
 import { relabel, shift } from './scaled-integers.js';
@@ -28,7 +36,11 @@ export function unifyTemporals(values: readonly Expr[]): Expr[] {
   const scale = most(values, heldScale);
   return values.map((value) => {
     const digits = scale - heldScale(value.type);
-    return value.type.kind !== 'time' ? widened(value, scale) : digits === 0 ? value : shift(timeType(scale), value, digits);
+    return value.type.kind !== 'time'
+      ? widened(value, scale)
+      : digits === 0
+        ? value
+        : shift(timeType(scale), value, digits);
   });
 }
 
@@ -36,17 +48,21 @@ const MOST_FIXED_DECIMALS = 30;
 
 /** A double computed from numbers that all show a fixed number of decimals shows the most of those, plus `more`. */
 export function doubleTypeOf(numbers: readonly Expr[], more = 0): DoubleType {
-  const decimals = more + most(numbers, (type) => (type.kind === 'double' ? (type.decimals ?? Infinity) : shownScale(type)));
+  const decimals =
+    more + most(numbers, (type) => (type.kind === 'double' ? (type.decimals ?? Infinity) : shownScale(type)));
   return decimals > MOST_FIXED_DECIMALS ? DOUBLE : { ...DOUBLE, decimals };
 }
 
 function commonDouble(exprs: readonly Expr[], context: Context): DoubleType {
   const type = doubleTypeOf(exprs);
   const others = exprs.filter((expr) => expr.type.kind !== 'double' || !expr.type.single);
-  const isSmall = (expr: Expr): boolean => expr.kind === 'constant' && expr.type.kind === 'integer' && Math.abs(Number(expr.value)) < 2 ** 24;
+  const isSmall = (expr: Expr): boolean =>
+    expr.kind === 'constant' && expr.type.kind === 'integer' && Math.abs(Number(expr.value)) < 2 ** 24;
   if (others.every((expr) => isMysql(context) && isSmall(expr))) return { ...type, single: true, isComputed: true };
   const widens = (expr: Expr): boolean => expr.type.kind !== 'integer' || expr.type.bits === 32;
-  return others.length === exprs.length || others.some(widens) ? type : decline('a conditional mixes FLOAT with integers');
+  return others.length === exprs.length || others.some(widens)
+    ? type
+    : decline('a conditional mixes FLOAT with integers');
 }
 
 function commonInteger(types: readonly IntegerType[]): IntegerType | undefined {
@@ -72,7 +88,8 @@ function commonExact(exprs: readonly Expr[]): SqlType {
 function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
   const json = exprs.filter(({ type }) => type.kind === 'string' && type.isJson);
   if (json.length > 0 && json.length < exprs.length) decline('a conditional mixes JSON with other types');
-  if (exprs.some(({ type }) => type.kind === 'double' && (type.single || type.decimals !== undefined))) decline('a conditional mixes strings with FLOAT');
+  if (exprs.some(({ type }) => type.kind === 'double' && (type.single || type.decimals !== undefined)))
+    decline('a conditional mixes strings with FLOAT');
   const strings = unifyCollations(exprs.map((expr) => toText(expr, context)));
   const first = strings[0]!.type as StringType;
   const spellsItself = ({ type }: Expr): boolean => (type.kind === 'string' ? !type.asNumber : type.kind === 'integer');
@@ -91,7 +108,10 @@ export function unifyResults(exprs: readonly Expr[], context: Context): Expr[] {
     const typed = given.map((expr) => handedOn(expr, context));
     const all = (is: (type: SqlType) => boolean): boolean => typed.every(({ type }) => is(type));
     if (all(isTemporal) || all(({ kind }) => kind === 'time')) {
-      const plain = (value: Expr): Expr => ('isTimestamp' in value.type && !all((type) => 'isTimestamp' in type) ? relabel(datetimeType(heldScale(value.type)), value) : value);
+      const plain = (value: Expr): Expr =>
+        'isTimestamp' in value.type && !all((type) => 'isTimestamp' in type)
+          ? relabel(datetimeType(heldScale(value.type)), value)
+          : value;
       return unifyTemporals(typed).map(plain);
     }
     if (all((type) => isTemporal(type) || type.kind === 'time')) decline('a conditional mixes dates with times');

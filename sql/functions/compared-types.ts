@@ -20,16 +20,20 @@ const isJson = ({ type }: Expr): boolean => type.kind === 'string' && type.isJso
 
 /** Text that is no date compares as the zero date or fails, by server and sql_mode. */
 const dateSpelling = defineOperation('dateSpelling', {
-  create: () => (text: Text) => (parseMoment(text.toString('latin1')) ? text : decline('a date is compared with other text')),
+  create: () => (text: Text) =>
+    parseMoment(text.toString('latin1')) ? text : decline('a date is compared with other text'),
 });
 
 function asComparedDate(expr: Expr, context: Context): Expr {
   if (isTemporal(expr.type)) return expr;
   const isText = expr.type.kind === 'string';
-  if (isText && expr.kind !== 'constant') return toTemporal(dateSpelling(expr.type, expr), context, datetimeType(MICROSECOND_DIGITS));
+  if (isText && expr.kind !== 'constant')
+    return toTemporal(dateSpelling(expr.type, expr), context, datetimeType(MICROSECOND_DIGITS));
   const text = isText || expr.type.kind === 'integer' ? literalText(toText(expr, context)) : undefined;
-  const moment = (text !== undefined && parseMoment(text)) || decline(`a date is compared with a ${expr.type.kind} that is none`);
-  if (!isRealDate(moment.date) && context.sqlMode.includes('NO_ZERO')) decline('a date is compared with one that has zero parts');
+  const moment =
+    (text !== undefined && parseMoment(text)) || decline(`a date is compared with a ${expr.type.kind} that is none`);
+  if (!isRealDate(moment.date) && context.sqlMode.includes('NO_ZERO'))
+    decline('a date is compared with one that has zero parts');
   return momentConstant(moment);
 }
 
@@ -39,8 +43,10 @@ function unifyTimes(exprs: readonly Expr[], context: Context): Expr[] {
   if (!texts.every(parseTime)) decline('a TIME is compared with something other than a time');
   const times = exprs.map(toTime);
   if (!isMysql(context) || texts.length === 0) return unifyTemporals(times);
-  if (exprs.length === 2 && exprs.every(({ type }) => type.kind !== 'time' || !type.isComputed)) return unifyTemporals(times);
-  if (most(times, heldScale) > 0 || !texts.every((text) => /^\d\d:\d\d:\d\d$/.test(text))) decline('a computed TIME is compared with text');
+  if (exprs.length === 2 && exprs.every(({ type }) => type.kind !== 'time' || !type.isComputed))
+    return unifyTemporals(times);
+  if (most(times, heldScale) > 0 || !texts.every((text) => /^\d\d:\d\d:\d\d$/.test(text)))
+    decline('a computed TIME is compared with text');
   return times.map((time) => declineOutside(time, 0, 100 * 3600 - 1));
 }
 
@@ -57,7 +63,9 @@ function asComparedYear(expr: Expr, all: readonly Expr[]): Expr {
 function unifyDoubles(exprs: readonly Expr[]): Expr[] {
   const doubles = exprs.map(toDouble);
   const isHuge = (expr: Expr, i: number): boolean =>
-    !isExactNumber(exprs[i]!.type) && columnsOf(expr).length === 0 && !(expr.kind === 'constant' && Math.abs(Number(expr.value)) < 2 ** 53);
+    !isExactNumber(exprs[i]!.type) &&
+    columnsOf(expr).length === 0 &&
+    !(expr.kind === 'constant' && Math.abs(Number(expr.value)) < 2 ** 53);
   const isBigint = ({ kind, type }: Expr): boolean => kind === 'column' && type.kind === 'integer' && type.bits === 64;
   // Depending on the operator, the servers may turn such a value into an integer rather than the column into a double.
   if (exprs.some(isBigint) && doubles.some(isHuge)) decline('a BIGINT is compared with a large double');
@@ -82,7 +90,9 @@ const shortDouble = defineOperation('shortDouble', {
 function unifyQuoted(exprs: readonly Expr[], context: Context): Expr[] {
   const scale = most(exprs, heldScale);
   if (exprs.some((expr) => expr.type.kind === 'string' && expr.kind !== 'constant')) {
-    return exprs.map((expr) => (expr.type.kind === 'string' ? shortDouble(DOUBLE, expr) : toDouble(withinDigits(expr, DOUBLE_DIGITS))));
+    return exprs.map((expr) =>
+      expr.type.kind === 'string' ? shortDouble(DOUBLE, expr) : toDouble(withinDigits(expr, DOUBLE_DIGITS)),
+    );
   }
   const isExact = !isMysql(context) && context.dialect.version >= 101100 && exprs.length === 2;
   return unifyExact(
@@ -92,7 +102,8 @@ function unifyQuoted(exprs: readonly Expr[], context: Context): Expr[] {
       const number = decimalPrefix(text);
       const [whole, own] = [Math.max(1, number.digits.length + number.exponent), Math.max(0, -number.exponent)];
       const value = scaledValue(number, own);
-      if (whole + Math.max(own, isExact ? 0 : scale) > (isExact ? 30 : DOUBLE_DIGITS) || value > powerOfTen(30)) longNumber();
+      if (whole + Math.max(own, isExact ? 0 : scale) > (isExact ? 30 : DOUBLE_DIGITS) || value > powerOfTen(30))
+        longNumber();
       return constant(value, decimalType(whole, own));
     }),
   );
@@ -119,11 +130,17 @@ function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
 /** A JSON value is served where it is a string beside strings or a number beside numbers. */
 function unifyJson(exprs: readonly Expr[], context: Context): Expr[] {
   const [json, other, ...rest] = isJson(exprs[0]!) ? exprs : exprs.toReversed();
-  if (!other || rest.length > 0 || isJson(other) || other.kind !== 'constant') decline('JSON is compared with more than one constant');
+  if (!other || rest.length > 0 || isJson(other) || other.kind !== 'constant')
+    decline('JSON is compared with more than one constant');
   if (isExactNumber(other.type) || other.type.kind === 'double') return unifyNumbers(exprs, context);
-  const text = other.type.kind === 'string' && other.type.collation !== 'binary' ? other : decline(`JSON is compared with a ${other.type.kind}`);
+  const text =
+    other.type.kind === 'string' && other.type.collation !== 'binary'
+      ? other
+      : decline(`JSON is compared with a ${other.type.kind}`);
   const unquoted = jsonString(json!);
-  const type = isMysql(context) ? { ...unquoted.type, collation: 'utf8mb4_0900_bin' } : unifyCollations([unquoted, text])[0]!.type;
+  const type = isMysql(context)
+    ? { ...unquoted.type, collation: 'utf8mb4_0900_bin' }
+    : unifyCollations([unquoted, text])[0]!.type;
   return exprs.map((expr) => ({ ...(expr === json ? unquoted : expr), type }));
 }
 
@@ -132,7 +149,8 @@ export function unifyForComparison(exprs: readonly Expr[], context: Context): Ex
     if (typed.length === 1) return typed;
     if (typed.some(isJson)) return unifyJson(typed, context);
     if (typed.every(({ type }) => isTextual(type))) return unifyCollations(typed.map((expr) => toText(expr, context)));
-    if (typed.some(({ type }) => isTemporal(type))) return unifyTemporals(typed.map((expr) => asComparedDate(expr, context)));
+    if (typed.some(({ type }) => isTemporal(type)))
+      return unifyTemporals(typed.map((expr) => asComparedDate(expr, context)));
     return typed.some(({ type }) => type.kind === 'time') ? unifyTimes(typed, context) : unifyNumbers(typed, context);
   });
 }

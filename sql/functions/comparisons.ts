@@ -77,7 +77,10 @@ export function ordered(operator: Comparison, left: Expr, right: Expr): Expr {
 export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, context: Context): Expr {
   // MariaDB compares what two decimals show; MySQL compares all that they hold.
   const rounds = context.dialect.flavor === 'mariadb' && isExactNumber(left.type) && isExactNumber(right.type);
-  const args = operands([left, right].map((side) => (rounds && hasHiddenDigits(side) ? stored(side) : side)), context);
+  const args = operands(
+    [left, right].map((side) => (rounds && hasHiddenDigits(side) ? stored(side) : side)),
+    context,
+  );
   const isFixed = args[0]!.type.kind === 'double' && [left, right].every(({ type }) => !isTextual(type));
   const decimals = isFixed ? doubleTypeOf([left, right]).decimals : undefined;
   if (decimals !== undefined) {
@@ -99,14 +102,18 @@ function byClass(value: Expr, list: readonly Expr[]): (readonly Expr[])[] {
   const texts = list.filter(({ type }) => isTextual(type));
   const others = list.filter(({ type }) => !isTextual(type));
   if (!isTextual(value.type) || texts.length === 0 || others.every(({ type }) => type.kind === 'null')) return [list];
-  return others.every(({ type }) => isExactNumber(type) || type.kind === 'null') ? [texts, others] : decline('a string is compared with a list of mixed types');
+  return others.every(({ type }) => isExactNumber(type) || type.kind === 'null')
+    ? [texts, others]
+    : decline('a string is compared with a list of mixed types');
 }
 
 function among([operand, ...items]: readonly Expr[]): Expr {
   const isKnown = (item: Expr): boolean => item.kind === 'constant' && item.value !== null;
   const known = items.filter(isKnown);
   const tests = items.filter((item) => !isKnown(item)).map((item) => predicate('=', [operand!, item]));
-  return or(known.length > 0 ? [amongLabels(operand!, known) ?? predicate('in', [operand!, ...known]), ...tests] : tests);
+  return or(
+    known.length > 0 ? [amongLabels(operand!, known) ?? predicate('in', [operand!, ...known]), ...tests] : tests,
+  );
 }
 
 export function inList(value: Expr, list: readonly Expr[], context: Context): Expr {
@@ -123,16 +130,29 @@ export function equalsEach(value: Expr, list: readonly Expr[], context: Context)
 }
 
 /** Rows compare by their first items that differ. */
-export function compareRows(operator: Comparison | '<=>', left: readonly Expr[], right: readonly Expr[], context: Context): Expr {
-  if (left.length !== right.length) throw new MyriadError('operandColumns', `Operand should contain ${left.length} column(s)`);
-  if ([...left, ...right].some(({ type }) => 'isYear' in type || type.kind === 'time')) decline('a row with a YEAR or TIME is compared');
+export function compareRows(
+  operator: Comparison | '<=>',
+  left: readonly Expr[],
+  right: readonly Expr[],
+  context: Context,
+): Expr {
+  if (left.length !== right.length)
+    throw new MyriadError('operandColumns', `Operand should contain ${left.length} column(s)`);
+  if ([...left, ...right].some(({ type }) => 'isYear' in type || type.kind === 'time'))
+    decline('a row with a YEAR or TIME is compared');
   const each = (test: Comparison | '<=>'): Expr[] => left.map((item, i) => compare(test, item, right[i]!, context));
   if (operator === '=' || operator === '<=>') return and(each(operator));
   if (operator === '<>') return or(each(operator));
   const [differs, equal] = [each(operator.startsWith('<') ? '<' : '>'), each('=')];
   // The first NULL ends the comparison as unknown.
   const decided = equal.slice(0, -1).flatMap((test, i) => [not(isTrue(test)), differs[i]!]);
-  return { kind: 'call', name: 'case', args: [...decided, each(operator).at(-1)!], type: INT, nullable: equal.some(({ nullable }) => nullable) };
+  return {
+    kind: 'call',
+    name: 'case',
+    args: [...decided, each(operator).at(-1)!],
+    type: INT,
+    nullable: equal.some(({ nullable }) => nullable),
+  };
 }
 
 export const comparisonFunctions: Record<string, SqlFunction> = Object.fromEntries(

@@ -27,8 +27,12 @@ export function choose(conditions: readonly Expr[], results: readonly Expr[], nu
 export function caseWhen(conditions: readonly Expr[], given: readonly Expr[], context: Context): Expr {
   const chosen = choose(conditions, unifyResults(given, context));
   const { type } = chosen;
-  const isNarrower = (result: Expr): boolean => shownScale(result.type) < shownScale(type) || 'showsOwnScale' in result.type;
-  const showsOwnScale = type.kind === 'decimal' && isMysql(context) && given.some((result) => !isNullConstant(result) && isNarrower(result));
+  const isNarrower = (result: Expr): boolean =>
+    shownScale(result.type) < shownScale(type) || 'showsOwnScale' in result.type;
+  const showsOwnScale =
+    type.kind === 'decimal' &&
+    isMysql(context) &&
+    given.some((result) => !isNullConstant(result) && isNarrower(result));
   return showsOwnScale ? { ...chosen, type: { ...type, showsOwnScale } } : chosen;
 }
 
@@ -53,7 +57,8 @@ function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
       const collation = collationOf(type);
       return (a: Text, b: Text) => {
         const order = sign * collation.compare(a.bytes, a.start, a.end, b.bytes, b.start, b.end);
-        if (order === 0 && !a.toBuffer().equals(b.toBuffer())) decline(`${name.toUpperCase()} of equal strings that are spelled differently`);
+        if (order === 0 && !a.toBuffer().equals(b.toBuffer()))
+          decline(`${name.toUpperCase()} of equal strings that are spelled differently`);
         return order < 0 ? b : a;
       };
     },
@@ -87,7 +92,10 @@ function field([value, ...list]: readonly Expr[], context: Context): Expr {
 function element([index, ...list]: readonly Expr[], context: Context): Expr {
   const texts = [...list.map((item) => (isNullConstant(item) ? item : toText(item, context))), NULL];
   const position = toInteger(index!);
-  const chosen = choose(list.map((_, i) => compare('=', position, integer(i + 1), context)), unifyResults(texts, context));
+  const chosen = choose(
+    list.map((_, i) => compare('=', position, integer(i + 1), context)),
+    unifyResults(texts, context),
+  );
   return chosen.type.kind === 'string' && list.some(({ type }) => type.kind !== 'string') ? opaqueText(chosen) : chosen;
 }
 

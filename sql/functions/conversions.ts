@@ -1,9 +1,28 @@
 /** Implicit conversions to numbers and to text. Those to dates and times are in `dates/conversions.ts`. */
 import { decline } from '../errors.js';
 import { constant, type Expr, isNullConstant } from '../expression.js';
-import { BIGINT, DOUBLE, type EnumType, heldScale, INT, type SqlType, type StringType, UNSIGNED_BIGINT } from '../types.js';
+import {
+  BIGINT,
+  DOUBLE,
+  type EnumType,
+  heldScale,
+  INT,
+  type SqlType,
+  type StringType,
+  UNSIGNED_BIGINT,
+} from '../types.js';
 import { dayOf, monthOf, SECONDS_PER_DAY, yearOf } from '../values/calendar.js';
-import { addExact, divideExact, type Exact, exact, magnitude, multiplyExact, powerOfTen, rangeOf, remainderExact } from '../values/exact.js';
+import {
+  addExact,
+  divideExact,
+  type Exact,
+  exact,
+  magnitude,
+  multiplyExact,
+  powerOfTen,
+  rangeOf,
+  remainderExact,
+} from '../values/exact.js';
 import { labelOf } from '../values/labels.js';
 import { decimalPrefix, doublePrefix, integerPrefix, roundToEven, scaledValue } from '../values/number-prefix.js';
 import { LONGEST_SPELLING, spellerFor } from '../values/spell.js';
@@ -125,7 +144,8 @@ const doubleToInteger = defineOperation('doubleToInteger', {
 export function toInteger(expr: Expr): Expr {
   if (isNullConstant(expr)) return constant(null, BIGINT);
   const { type } = expr;
-  if ((type.kind === 'datetime' || type.kind === 'time') && type.scale > 0) decline('a time with a fraction is used as an integer');
+  if ((type.kind === 'datetime' || type.kind === 'time') && type.scale > 0)
+    decline('a time with a fraction is used as an integer');
   const source = numericSource(expr);
   switch (source.type.kind) {
     case 'decimal':
@@ -140,7 +160,8 @@ export function toInteger(expr: Expr): Expr {
 }
 
 /** The servers round JSON numbers differently. */
-const jsonInteger = (text: Expr): Expr => scaled.withinDigits(scaled.relabel(BIGINT, toDecimal(text, 0, 'exactly')), 18);
+const jsonInteger = (text: Expr): Expr =>
+  scaled.withinDigits(scaled.relabel(BIGINT, toDecimal(text, 0, 'exactly')), 18);
 
 const readDecimal = defineOperation('readDecimal', {
   create:
@@ -184,7 +205,9 @@ const label = defineOperation('label', {
 /** A number, date or time as it is printed. */
 export function printable(expr: Expr, context: Context): Expr {
   const { type } = expr;
-  return type.kind === 'double' && isMysql(context) ? scaled.relabel({ ...type, signedZero: true }, expr) : shownDecimal(expr, context);
+  return type.kind === 'double' && isMysql(context)
+    ? scaled.relabel({ ...type, signedZero: true }, expr)
+    : shownDecimal(expr, context);
 }
 
 /** The type of text that a function makes up, in the connection's collation. */
@@ -195,9 +218,11 @@ export function newText(length: number, { collationConnection: collation }: Cont
 export function toText(expr: Expr, context: Context): Expr {
   const { type } = expr;
   if (type.kind === 'string') return type.isJson || type.asNumber ? { ...expr, type: plainText(type) } : expr;
-  if (type.kind === 'enum') return label({ kind: 'string', collation: type.collation, length: type.labels.join().length }, expr);
+  if (type.kind === 'enum')
+    return label({ kind: 'string', collation: type.collation, length: type.labels.join().length }, expr);
   if (type.kind === 'bit') return spell({ kind: 'string', collation: 'binary', length: 8 }, expr);
-  if (type.kind === 'double' && type.single && type.isComputed && isMysql(context)) decline('a computed FLOAT is used as text');
+  if (type.kind === 'double' && type.single && type.isComputed && isMysql(context))
+    decline('a computed FLOAT is used as text');
   return spell({ ...newText(LONGEST_SPELLING, context), coercibility: COERCIBILITY.number }, printable(expr, context));
 }
 

@@ -72,7 +72,7 @@ export function stored(expr: Expr): Expr {
 /** A decimal as it is printed. */
 export function shownDecimal(expr: Expr, context: Context): Expr {
   if (expr.type.kind === 'decimal' && expr.type.showsOwnScale) {
-    declineIfSource(context, "whether MySQL pads the branches of a conditional to one scale depends on its plan");
+    declineIfSource(context, 'whether MySQL pads the branches of a conditional to one scale depends on its plan');
   }
   return stored(expr);
 }

@@ -9,7 +9,22 @@ export function predicate(name: Form, args: readonly Expr[], nullable = args.som
   return { kind: 'call', name, args, type: INT, nullable };
 }
 
-const PREDICATES = new Set(['=', '<>', '<', '<=', '>', '>=', '<=>', 'and', 'or', 'not', 'isNull', 'in', 'like', 'regexp']);
+const PREDICATES = new Set([
+  '=',
+  '<>',
+  '<',
+  '<=',
+  '>',
+  '>=',
+  '<=>',
+  'and',
+  'or',
+  'not',
+  'isNull',
+  'in',
+  'like',
+  'regexp',
+]);
 
 export const isPredicate = (expr: Expr): boolean => expr.kind === 'call' && PREDICATES.has(expr.name);
 

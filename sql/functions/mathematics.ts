@@ -23,9 +23,17 @@ function defineReal(name: string, compute: (a: number, b: number) => number) {
   return (args: readonly Expr[]): Expr => operation(DOUBLE, ...args.map(toDouble));
 }
 
-const exactly = (name: string, compute: (value: number) => number): SqlFunction => ({ arity: [1, 1], bind: defineReal(name, compute) });
+const exactly = (name: string, compute: (value: number) => number): SqlFunction => ({
+  arity: [1, 1],
+  bind: defineReal(name, compute),
+});
 
-function approximately(name: string, compute: (a: number, b: number) => number, fewest = 1, most = fewest): SqlFunction {
+function approximately(
+  name: string,
+  compute: (a: number, b: number) => number,
+  fewest = 1,
+  most = fewest,
+): SqlFunction {
   const bind = defineReal(name, compute);
   return {
     arity: [fewest, most],
@@ -49,9 +57,14 @@ const power = defineOperation('power', {
     return base ** exponent;
   },
 });
-const pow = binary((base, exponent, { standalone }) => power(DOUBLE, toDouble(base), toDouble(exponent), integer(Number(standalone))));
+const pow = binary((base, exponent, { standalone }) =>
+  power(DOUBLE, toDouble(base), toDouble(exponent), integer(Number(standalone))),
+);
 
-const absoluteDouble = defineOperation('absoluteDouble', { create: () => Math.abs, inline: ([value]) => `Math.abs(${value})` });
+const absoluteDouble = defineOperation('absoluteDouble', {
+  create: () => Math.abs,
+  inline: ([value]) => `Math.abs(${value})`,
+});
 
 function abs(arg: Expr, context: Context): Expr {
   const value = toOperand(arg, context);
@@ -86,7 +99,9 @@ export const mathematicalFunctions: Record<string, SqlFunction> = {
   log: approximately('log', (a, b?: number) => (b === undefined ? ln(a) : ln(b) / (ln(a) || NaN)), 1, 2),
   log2: approximately('log2', logarithm(Math.log2)),
   log10: approximately('log10', logarithm(Math.log10)),
-  ...Object.fromEntries((['sin', 'cos', 'tan', 'asin', 'acos'] as const).map((name) => [name, approximately(name, Math[name])])),
+  ...Object.fromEntries(
+    (['sin', 'cos', 'tan', 'asin', 'acos'] as const).map((name) => [name, approximately(name, Math[name])]),
+  ),
   atan: approximately('atan', (a, b?: number) => Math.atan2(a, b ?? 1), 1, 2),
   atan2: approximately('atan2', Math.atan2, 2),
 };

@@ -14,7 +14,10 @@ export function columnValue(column: Column, context: Context): Expr | string {
 }
 
 /** Text that the source would not read a number from, since it remembers what the text was made of. */
-export const opaqueText = (text: Expr): Expr => ({ ...text, type: { ...(text.type as StringType), asNumber: 'unknown' } });
+export const opaqueText = (text: Expr): Expr => ({
+  ...text,
+  type: { ...(text.type as StringType), asNumber: 'unknown' },
+});
 
 /** A value that is handed on by MIN, a conditional, a window function or a scalar subquery, and so is no longer a column. */
 export function handedOn(expr: Expr, context: Context): Expr {
@@ -22,7 +25,8 @@ export function handedOn(expr: Expr, context: Context): Expr {
   if (type.kind === 'enum') return opaqueText(toText(expr, context));
   if (type.kind === 'bit') return decline("how a computed BIT is printed depends on the source's plan");
   if (type.kind === 'string') return type.asNumber ? opaqueText(expr) : expr;
-  if (type.kind === 'time' || (type.kind === 'double' && type.single)) return relabel({ ...type, isComputed: true }, expr);
+  if (type.kind === 'time' || (type.kind === 'double' && type.single))
+    return relabel({ ...type, isComputed: true }, expr);
   if (!('zerofill' in type)) return expr;
   const { zerofill, ...plain } = type;
   // The year 0000 is the only one that padding shows in.

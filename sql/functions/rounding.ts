@@ -26,7 +26,8 @@ function defineDoubleRounding(name: string, toWhole: (value: number) => number) 
   return (value: Expr, places: Expr, context: Context): Expr => {
     const isFixed = !isMysql(context) && places.kind === 'constant';
     const type: SqlType = isFixed ? { ...DOUBLE, decimals: Math.max(Number(places.value), 0) } : DOUBLE;
-    if (places.kind !== 'constant' && 'decimals' in value.type) decline('rounding a DOUBLE(m,d) to a computed number of places');
+    if (places.kind !== 'constant' && 'decimals' in value.type)
+      decline('rounding a DOUBLE(m,d) to a computed number of places');
     return operation(type, value, declineOutside(places, -MOST_PLACES, MOST_PLACES));
   };
 }
@@ -34,7 +35,9 @@ function defineDoubleRounding(name: string, toWhole: (value: number) => number) 
 export const roundDouble = defineDoubleRounding('roundDouble', roundToEven);
 
 function operand(arg: Expr, context: Context): Expr {
-  return ['date', 'datetime', 'time'].includes(arg.type.kind) ? decline('a date or time is rounded') : toOperand(arg, context);
+  return ['date', 'datetime', 'time'].includes(arg.type.kind)
+    ? decline('a date or time is rounded')
+    : toOperand(arg, context);
 }
 
 function toPlaces(rounding: Rounding, ofDouble: typeof roundDouble) {

@@ -12,10 +12,18 @@ const CLASSES: Record<string, string | undefined> = {
   '\\s': '\\s',
   '\\w': '\\w',
 };
-const OUTSIDE_CLASSES: Record<string, string | undefined> = { '.': '[^\\n]', $: '(?=\\n?$)', '\\D': '\\P{Nd}', '\\S': '\\S', '\\W': '\\W', '\\b': '\\b' };
+const OUTSIDE_CLASSES: Record<string, string | undefined> = {
+  '.': '[^\\n]',
+  $: '(?=\\n?$)',
+  '\\D': '\\P{Nd}',
+  '\\S': '\\S',
+  '\\W': '\\W',
+  '\\b': '\\b',
+};
 
 const unsupported = (): never => decline('a regular expression uses syntax that the engine does not match exactly');
-const escaped = (token: string): string => (/^\\[!-/:-@[-`{-~]$/.test(token) ? `\\x${token.charCodeAt(1).toString(16)}` : unsupported());
+const escaped = (token: string): string =>
+  /^\\[!-/:-@[-`{-~]$/.test(token) ? `\\x${token.charCodeAt(1).toString(16)}` : unsupported();
 
 function translate(token: string): string {
   if (token.startsWith('[') && token.length > 1) {
@@ -37,14 +45,24 @@ export class RegularExpression {
     const tokens = source.match(TOKEN) ?? [];
     const isRepeat = (token = ''): boolean => /^[*+{]/.test(token);
     const count = (is: (token: string) => boolean): number => tokens.filter(is).length;
-    if (tokens.some((token, i) => (token === ')' && isRepeat(tokens[i + 1])) || (token === '(' && tokens[i + 1] === '?'))) unsupported();
+    if (
+      tokens.some((token, i) => (token === ')' && isRepeat(tokens[i + 1])) || (token === '(' && tokens[i + 1] === '?'))
+    )
+      unsupported();
     this.repeats = count(isRepeat);
-    this.choices = 2 ** Math.min(count((token) => token.startsWith('?') || token === '|'), 2 * count((token) => token.startsWith('(')) + count((token) => token.startsWith('?')) + 4);
+    this.choices =
+      2 **
+      Math.min(
+        count((token) => token.startsWith('?') || token === '|'),
+        2 * count((token) => token.startsWith('(')) + count((token) => token.startsWith('?')) + 4,
+      );
     const doubts = [
       /[.$]/.test(source) ? '\\v\\f\\r\\x85\\u2028\\u2029' : '',
       /\\[sSwWb]|\[:(al|sp)/.test(source) ? '\\x1c-\\x1f\\x7f-\\u{10ffff}' : '',
       // ICU folds these to several letters.
-      ignoresCase && /ss|[^ -~]|f[fil]|st/i.test(source) ? '\\xdf\\u0130\\u0149\\u01f0\\u0390\\u03b0\\u0587\\u1e96-\\u1e9e\\u1f50-\\u1ffc\\ufb00-\\ufb17' : '',
+      ignoresCase && /ss|[^ -~]|f[fil]|st/i.test(source)
+        ? '\\xdf\\u0130\\u0149\\u01f0\\u0390\\u03b0\\u0587\\u1e96-\\u1e9e\\u1f50-\\u1ffc\\ufb00-\\ufb17'
+        : '',
     ];
     this.doubtful = new RegExp(`[${doubts.join('')}]`, 'u');
     if (ignoresCase && source.toUpperCase().length !== source.length) unsupported();
@@ -68,7 +86,8 @@ export class RegularExpression {
   private check(text: string): void {
     let steps = this.choices;
     for (let i = 1; i <= this.repeats + 1; i++) steps *= (text.length + i) / i;
-    if (steps > MOST_STEPS || this.doubtful.test(text)) decline('a regular expression meets text that is very long or has rare characters');
+    if (steps > MOST_STEPS || this.doubtful.test(text))
+      decline('a regular expression meets text that is very long or has rare characters');
     this.pattern.lastIndex = 0;
   }
 }

@@ -31,15 +31,19 @@ export function bindLiteral(literal: Literal, context: Context): Expr {
 }
 
 function temporalLiteral({ type, text }: TemporalLiteral): Expr {
-  if (type === 'time') return parseTime(text) ? toTime(constant(Buffer.from(text), BYTES)) : decline('a time is not spelled hh:mm:ss');
+  if (type === 'time')
+    return parseTime(text) ? toTime(constant(Buffer.from(text), BYTES)) : decline('a time is not spelled hh:mm:ss');
   const moment = parseRealMoment(text);
-  return moment && (type === 'date') === !moment.clock ? momentConstant(moment) : decline('a date literal is of the wrong kind');
+  return moment && (type === 'date') === !moment.clock
+    ? momentConstant(moment)
+    : decline('a date literal is of the wrong kind');
 }
 
 function bytesLiteral({ hex, notation, charset }: BytesLiteral, context: Context): Expr {
   const type: StringType = { ...BYTES, length: hex.length / 2 };
   const value = Uint8Array.from(Buffer.from(hex, 'hex'));
-  if (charset !== null) return converted(constant(value, type), { ...type, collation: defaultCollationOf(charset, context) });
+  if (charset !== null)
+    return converted(constant(value, type), { ...type, collation: defaultCollationOf(charset, context) });
   return constant(value, notation === 'x' && !isMysql(context) ? type : { ...type, asNumber: 'bytes' });
 }
 

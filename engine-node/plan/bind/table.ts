@@ -39,7 +39,9 @@ function bindStoredTable(node: TableReference, { statement, hints }: Scope): Rel
   );
   const columns = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
     name,
-    value: scanned[i] ? columnValue(scanned[i], context) : `the column ${node.name}.${name} (${declaredType}) is not mirrored`,
+    value: scanned[i]
+      ? columnValue(scanned[i], context)
+      : `the column ${node.name}.${name} (${declaredType}) is not mirrored`,
     invisible,
   }));
   const alias = node.alias ?? node.name;

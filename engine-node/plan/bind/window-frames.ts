@@ -40,7 +40,11 @@ export function bindFrame(frame: syntax.Frame | null, order: readonly OrderKey[]
       key.descending === sign < 0 ? 1 : -1,
       clause.scope.statement.context,
     );
-    return { kind: 'value', key: args.length, bound: args.push(...unifyForComparison([key.expr, moved], context)) - 1 };
+    return {
+      kind: 'value',
+      key: args.length,
+      bound: args.push(...unifyForComparison([key.expr, moved], clause.scope.statement.context)) - 1,
+    };
   };
   return { start: edgeOf(frame.start, 'preceding'), end: edgeOf(frame.end, 'following') };
 }

@@ -2,14 +2,33 @@
 import { decline } from '../../errors.js';
 import type { Expr } from '../../expression.js';
 import { BIGINT, DATE, heldScale, INT } from '../../types.js';
-import { dayNumber, EPOCH_DAY, FIRST_DAY, fullYear, LAST_DAY, packDate, SECONDS_PER_DAY, yearOf } from '../../values/calendar.js';
+import {
+  dayNumber,
+  EPOCH_DAY,
+  FIRST_DAY,
+  fullYear,
+  LAST_DAY,
+  packDate,
+  SECONDS_PER_DAY,
+  yearOf,
+} from '../../values/calendar.js';
 import { addExact, divideExact, type Exact, multiplyExact, rangeOf } from '../../values/exact.js';
 import { parseTime } from '../../values/temporal-text.js';
 import { isTemporal, literalText, numericSource, toInteger } from '../conversions.js';
 import { decimalType, isExactNumber, shownScale } from '../decimals.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
-import { LONGEST_TIME, MICROSECOND_DIGITS, secondsAsTime, temporalRange, timeType, toDate, toTemporal, toTime, widened } from './conversions.js';
+import {
+  LONGEST_TIME,
+  MICROSECOND_DIGITS,
+  secondsAsTime,
+  temporalRange,
+  timeType,
+  toDate,
+  toTemporal,
+  toTime,
+  widened,
+} from './conversions.js';
 import { dateOfDays, dayNumberOf, isInCalendar, toInstant, withDigits } from './instants.js';
 import { addSeconds, MICROSECONDS_IN, MONTHS_IN } from './intervals.js';
 
@@ -33,7 +52,9 @@ function timestampDifference([unitName, ...ends]: readonly Expr[], context: Cont
   const scale = unit === 'microsecond' ? MICROSECOND_DIGITS : finestScale(values);
   const perDay = SECONDS_PER_DAY * 10 ** scale;
   const months = MONTHS_IN[unit];
-  const [from, to] = values.map((value) => (months ? inEvenMonths(BIGINT, widened(value, scale), integer(perDay)) : toInstant(value, scale)));
+  const [from, to] = values.map((value) =>
+    months ? inEvenMonths(BIGINT, widened(value, scale), integer(perDay)) : toInstant(value, scale),
+  );
   const size = months ? months * 32 * perDay : MICROSECONDS_IN[unit]! / 10 ** (MICROSECOND_DIGITS - scale);
   return scaled.quotient(BIGINT, scaled.subtract(BIGINT, to!, from!), integer(size));
 }
@@ -61,7 +82,8 @@ const clipped = defineOperation('clippedTime', {
   range: (_, { type }) => temporalRange(type),
 });
 
-const clippedTime = (seconds: Expr, scale: number): Expr => (scale === 0 ? clipped(timeType(0), seconds) : secondsAsTime(seconds, scale));
+const clippedTime = (seconds: Expr, scale: number): Expr =>
+  scale === 0 ? clipped(timeType(0), seconds) : secondsAsTime(seconds, scale);
 
 function plusTime(start: Expr, amount: Expr, sign: 1 | -1, context: Context): Expr {
   const time = timeOrDate(amount, context);
@@ -79,7 +101,8 @@ function timestamp([arg, time]: readonly Expr[], context: Context): Expr {
 function secondsToTime(arg: Expr, context: Context): Expr {
   const seconds = numericSource(arg);
   const scale = shownScale(seconds.type);
-  if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS) decline('SEC_TO_TIME of a string, a DOUBLE or a long fraction');
+  if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS)
+    decline('SEC_TO_TIME of a string, a DOUBLE or a long fraction');
   return clippedTime(withDigits(seconds, heldScale(seconds.type), scale, context), scale);
 }
 
@@ -107,7 +130,9 @@ function makeTime(parts: readonly Expr[]): Expr {
 
 const nthDayOfYear = defineOperation('nthDayOfYear', {
   create: () => (year: number, day: number) =>
-    year < 0 || year > 9999 || day <= 0 ? null : dayNumber(packDate(year < 100 ? fullYear(year) : year, 1, 1)) + day - 1,
+    year < 0 || year > 9999 || day <= 0
+      ? null
+      : dayNumber(packDate(year < 100 ? fullYear(year) : year, 1, 1)) + day - 1,
   mayBeNull: () => true,
   range: () => rangeOf(FIRST_DAY, LAST_DAY + 1e9),
 });
@@ -135,7 +160,9 @@ export const dateArithmeticFunctions: Record<string, SqlFunction> = {
   time: unary((value) => scaled.relabel(timeType(heldScale(toTime(value).type)), toTime(value))),
   timestamp: { arity: [1, 2], bind: timestamp },
   to_days: unary(days),
-  from_days: unary((day) => scaled.relabel(DATE, dateOfDays(scaled.declineOutside(toInteger(day), FIRST_DAY, LAST_DAY)))),
+  from_days: unary((day) =>
+    scaled.relabel(DATE, dateOfDays(scaled.declineOutside(toInteger(day), FIRST_DAY, LAST_DAY))),
+  ),
   to_seconds: unary((value, context) => {
     const moment = toTemporal(value, context);
     const seconds = scaled.roundings.down(BIGINT, toInstant(moment), heldScale(moment.type));

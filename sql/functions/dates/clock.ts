@@ -24,7 +24,11 @@ function lastSecond(context: Context): number | undefined {
 const plusSeconds = (instant: Expr, seconds: number, scale: number): Expr =>
   scaled.add(BIGINT, instant, scaled.integer(seconds * 10 ** scale));
 
-function now(offset: (context: Context) => number, part: (value: Expr, context: Context) => Expr, most = 1): SqlFunction {
+function now(
+  offset: (context: Context) => number,
+  part: (value: Expr, context: Context) => Expr,
+  most = 1,
+): SqlFunction {
   return {
     arity: [0, most],
     bind: ([digits], context) => {
@@ -55,8 +59,13 @@ function limits(scale: number, context: Context): Expr[] {
 function fromUnixTime([arg, format]: readonly Expr[], context: Context): Expr {
   const seconds = numericSource(arg!);
   const scale = shownScale(seconds.type);
-  if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS) decline('FROM_UNIXTIME of a string, a DOUBLE or a long fraction');
-  const instant = convertible(BIGINT, withDigits(seconds, heldScale(seconds.type), scale, context), ...limits(scale, context));
+  if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS)
+    decline('FROM_UNIXTIME of a string, a DOUBLE or a long fraction');
+  const instant = convertible(
+    BIGINT,
+    withDigits(seconds, heldScale(seconds.type), scale, context),
+    ...limits(scale, context),
+  );
   const local = fromInstant(plusSeconds(instant, sessionOffset(context), scale), scale);
   return format ? dateFormat(local, format, context) : local;
 }
@@ -67,7 +76,10 @@ function unixTimestamp([arg]: readonly Expr[], context: Context): Expr {
   const scale = heldScale(value.type);
   const instant = plusSeconds(toInstant(requireReal(value)), -sessionOffset(context), scale);
   const last = BigInt(lastSecond(context) ?? LAST_32_BIT_SECOND) * 10n ** BigInt(scale);
-  return scaled.relabel(scale === 0 ? BIGINT : decimalType(12, scale), scaled.declineOutside(instant, 10 ** scale, addExact(last, 0)));
+  return scaled.relabel(
+    scale === 0 ? BIGINT : decimalType(12, scale),
+    scaled.declineOutside(instant, 10 ** scale, addExact(last, 0)),
+  );
 }
 
 /** A time that the source does not convert stays as it is. */
@@ -84,7 +96,8 @@ const moved = defineOperation('movedBetweenZones', {
 
 function convertZone([arg, ...zones]: readonly Expr[], context: Context): Expr {
   const offsets = zones.map(
-    (zone) => offsetOf(literalText(zone) ?? '', context) ?? decline('CONVERT_TZ with a zone that is not a constant offset'),
+    (zone) =>
+      offsetOf(literalText(zone) ?? '', context) ?? decline('CONVERT_TZ with a zone that is not a constant offset'),
   );
   const value = toTemporal(arg!, context);
   const scale = heldScale(value.type);

@@ -74,17 +74,24 @@ export function toTemporal(expr: Expr, context: Context, fallback: SqlType = dat
   if (isNullConstant(expr)) return constant(null, DATE);
   const text = dateText(expr, context);
   const literal = literalText(text);
-  if (literal === undefined) return readMoment(expr.type.kind === 'integer' && fallback !== DATE ? datetimeType(0) : fallback, text);
+  if (literal === undefined)
+    return readMoment(expr.type.kind === 'integer' && fallback !== DATE ? datetimeType(0) : fallback, text);
   const moment = parseRealMoment(literal);
   return moment ? momentConstant(moment) : decline('a constant is no date');
 }
 
-const unitsPerDay = (type: SqlType): Expr => scaled.integer(multiplyExact(SECONDS_PER_DAY, powerOfTen(heldScale(type))));
+const unitsPerDay = (type: SqlType): Expr =>
+  scaled.integer(multiplyExact(SECONDS_PER_DAY, powerOfTen(heldScale(type))));
 
 const dateOf = defineOperation('dateOf', {
-  create: () => (value: Exact, unit: number) => (typeof value === 'number' ? Math.floor(value / unit) : Number(value / BigInt(unit))),
+  create: () => (value: Exact, unit: number) =>
+    typeof value === 'number' ? Math.floor(value / unit) : Number(value / BigInt(unit)),
   inline: ([value, unit]) => `(${value} / ${unit}) | 0`,
-  range: ([value, unit]) => rangeOf(Math.max(0, Math.floor(value!.min / unit!.max) - 1), Math.min(LAST_DATE, Math.ceil(value!.max / unit!.min))),
+  range: ([value, unit]) =>
+    rangeOf(
+      Math.max(0, Math.floor(value!.min / unit!.max) - 1),
+      Math.min(LAST_DATE, Math.ceil(value!.max / unit!.min)),
+    ),
 });
 
 export function toDate(expr: Expr, context: Context): Expr {
@@ -107,7 +114,9 @@ function timeValue(text: string, scale: number): Exact {
 }
 
 const clockIn = (text: string) =>
-  parseTime(text) ?? (/^\d{4}-.* .*:.*:/.test(text) ? parseRealMoment(text)?.clock : undefined) ?? decline('a time is not spelled hh:mm:ss');
+  parseTime(text) ??
+  (/^\d{4}-.* .*:.*:/.test(text) ? parseRealMoment(text)?.clock : undefined) ??
+  decline('a time is not spelled hh:mm:ss');
 
 const readTime = defineOperation('readTime', {
   create:

@@ -14,7 +14,8 @@ import { opaqueText } from '../results.js';
 import { beyondCalendar, MICROSECOND_DIGITS, toDate, toTemporal, toTime, widened } from './conversions.js';
 import { isInCalendar } from './instants.js';
 
-export const MONTH_NAMES = 'January February March April May June July August September October November December'.split(' ');
+export const MONTH_NAMES =
+  'January February March April May June July August September October November December'.split(' ');
 export const DAY_NAMES = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
 export const abbreviated = (names: readonly string[]): string[] => names.map((name) => name.slice(0, 3));
 const LONGEST_FIELD = 9;
@@ -23,10 +24,12 @@ const LONGEST_FIELD = 9;
 type Step = (out: Text, date: number, second: number, microsecond: number) => boolean;
 type Field = (date: number, second: number, microsecond: number) => number;
 
-const number = (width: number, field: Field): Step => (out, date, second, microsecond) => {
-  out.end = writeNumber(out.bytes, out.end, field(date, second, microsecond), width);
-  return true;
-};
+const number =
+  (width: number, field: Field): Step =>
+  (out, date, second, microsecond) => {
+    out.end = writeNumber(out.bytes, out.end, field(date, second, microsecond), width);
+    return true;
+  };
 
 function word(words: readonly string[], field: Field): Step {
   const texts = words.map((text) => Text.of(Buffer.from(text)));
@@ -43,7 +46,10 @@ const monthIndex: Field = (date) => monthOf(date) - 1;
 const hour: Field = (_, second) => Math.floor(second / 3600);
 const clockHour: Field = (_, second) => ((Math.floor(second / 3600) + 11) % 12) + 1;
 const seconds = number(2, (_, second) => second % 60);
-const ORDINALS = Array.from({ length: 32 }, (_, day) => `${day}${(day < 10 || day > 19 ? [, 'st', 'nd', 'rd'][day % 10] : undefined) ?? 'th'}`);
+const ORDINALS = Array.from(
+  { length: 32 },
+  (_, day) => `${day}${(day < 10 || day > 19 ? [, 'st', 'nd', 'rd'][day % 10] : undefined) ?? 'th'}`,
+);
 
 const DATE_STEPS: Record<string, Step | undefined> = {
   Y: number(4, yearOf),
@@ -82,7 +88,9 @@ const TIME_STEPS: Record<string, Step | undefined> = {
 
 /** Specifiers, with their `%`, and the text between them. */
 export function formatParts(format: string): string[] {
-  const expanded = format.replace(/%./gs, (part) => (part === '%T' ? '%H:%i:%s' : part === '%r' ? '%h:%i:%s %p' : part));
+  const expanded = format.replace(/%./gs, (part) =>
+    part === '%T' ? '%H:%i:%s' : part === '%r' ? '%h:%i:%s %p' : part,
+  );
   return expanded.match(/%.|[^%]+|%/gsu) ?? [];
 }
 
@@ -116,14 +124,17 @@ const formatted = defineOperation('formatDate', {
 function format(value: Expr, pattern: Expr, context: Context): Expr {
   const text = literalText(pattern) || decline('a date format is empty or not a constant');
   const parts = formatParts(text);
-  if (context.lcTimeNames !== 'en_US' && parts.some((part) => /^%[MbWa]$/.test(part))) decline('lc_time_names is not en_US');
+  if (context.lcTimeNames !== 'en_US' && parts.some((part) => /^%[MbWa]$/.test(part)))
+    decline('lc_time_names is not en_US');
   if (parts.some((part) => /^%[zZ]$/.test(part))) decline('a date format names the time zone');
-  if (value.type.kind === 'time' && parts.some((part) => part.startsWith('%') && DATE_STEPS[part.slice(1)])) decline('a time is given the format of a date');
+  if (value.type.kind === 'time' && parts.some((part) => part.startsWith('%') && DATE_STEPS[part.slice(1)]))
+    decline('a time is given the format of a date');
   const type = newText(text.length * LONGEST_FIELD, context);
   return formatted(type, value, withCollation(pattern, type));
 }
 
-export const dateFormat = (value: Expr, pattern: Expr, context: Context): Expr => format(widened(toTemporal(value, context)), pattern, context);
+export const dateFormat = (value: Expr, pattern: Expr, context: Context): Expr =>
+  format(widened(toTemporal(value, context)), pattern, context);
 
 const formatText = (text: string, context: Context): Expr => constant(Buffer.from(text), newText(text.length, context));
 

@@ -1,8 +1,26 @@
 /** Dates as day numbers and datetimes as scaled seconds since 1970, in which they can be added and subtracted. */
 import type { Expr } from '../../expression.js';
 import { BIGINT, DATE, heldScale, INT, type SqlType } from '../../types.js';
-import { dateOfDayNumber, dayNumber, dayOf, EPOCH_DAY, FIRST_DAY, isRealDate, LAST_DAY, monthOf, SECONDS_PER_DAY } from '../../values/calendar.js';
-import { addExact, divideExact, type Exact, multiplyExact, type Range, rangeOf, remainderExact } from '../../values/exact.js';
+import {
+  dateOfDayNumber,
+  dayNumber,
+  dayOf,
+  EPOCH_DAY,
+  FIRST_DAY,
+  isRealDate,
+  LAST_DAY,
+  monthOf,
+  SECONDS_PER_DAY,
+} from '../../values/calendar.js';
+import {
+  addExact,
+  divideExact,
+  type Exact,
+  multiplyExact,
+  type Range,
+  rangeOf,
+  remainderExact,
+} from '../../values/exact.js';
 import { type Context, defineOperation, isMysql } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { beyondCalendar, datetimeType, temporalRange, widened } from './conversions.js';
@@ -81,7 +99,9 @@ const real = defineOperation('realDate', {
 export const requireReal = (value: Expr): Expr => real(value.type, value);
 
 export function roundsFractions(context: Context): boolean {
-  return isMysql(context) ? !context.sqlMode.includes('TIME_TRUNCATE_FRACTIONAL') : context.sqlMode.includes('TIME_ROUND_FRACTIONAL');
+  return isMysql(context)
+    ? !context.sqlMode.includes('TIME_TRUNCATE_FRACTIONAL')
+    : context.sqlMode.includes('TIME_ROUND_FRACTIONAL');
 }
 
 /** Scaled seconds with `from` digits, given `to` digits as the source would. */
@@ -96,5 +116,8 @@ export function toDatetime(value: Expr, scale: number, context: Context): Expr {
   if (scale >= own) return widened(value, scale);
   if (!roundsFractions(context)) return scaled.roundings.towardZero(datetimeType(scale), value, own - scale);
   const half = scaled.integer(10 ** (own - scale) / 2);
-  return fromInstant(scaled.roundings.down(BIGINT, scaled.add(BIGINT, toInstant(requireReal(value)), half), own - scale), scale);
+  return fromInstant(
+    scaled.roundings.down(BIGINT, scaled.add(BIGINT, toInstant(requireReal(value)), half), own - scale),
+    scale,
+  );
 }

@@ -11,7 +11,16 @@ import { hasHiddenDigits, isExactNumber } from '../decimals.js';
 import { type Context, defineOperation } from '../operation.js';
 import { opaqueText } from '../results.js';
 import * as scaled from '../scaled-integers.js';
-import { beyondCalendar, datetimeType, MICROSECOND_DIGITS, parseRealMoment, secondsAsTime, temporalRange, toDate, toTemporal } from './conversions.js';
+import {
+  beyondCalendar,
+  datetimeType,
+  MICROSECOND_DIGITS,
+  parseRealMoment,
+  secondsAsTime,
+  temporalRange,
+  toDate,
+  toTemporal,
+} from './conversions.js';
 import { dateOfDays, dayNumberOf, fromInstant, isInCalendar, toInstant } from './instants.js';
 import { fieldsIn } from './parts.js';
 
@@ -34,10 +43,12 @@ interface Span {
   readonly scale: number;
 }
 
-const times = (count: Expr, factor: number): Expr => (factor === 1 ? count : scaled.multiply(BIGINT, count, scaled.integer(factor)));
+const times = (count: Expr, factor: number): Expr =>
+  factor === 1 ? count : scaled.multiply(BIGINT, count, scaled.integer(factor));
 
 function simpleSpan(amount: Expr, unit: string): Span {
-  if (unit === 'microsecond') return { of: 'seconds', count: scaled.withinDigits(toInteger(amount), 15), scale: MICROSECOND_DIGITS };
+  if (unit === 'microsecond')
+    return { of: 'seconds', count: scaled.withinDigits(toInteger(amount), 15), scale: MICROSECOND_DIGITS };
   if (unit === 'second' && amount.type.kind !== 'integer' && amount.type.kind !== 'null') {
     const { type } = numericSource(amount);
     const scale = isExactNumber(type) ? heldScale(type) : MICROSECOND_DIGITS;
@@ -49,7 +60,11 @@ function simpleSpan(amount: Expr, unit: string): Span {
   if (months) return { of: 'months', count: times(count, months), scale: 0 };
   const seconds = MICROSECONDS_IN[unit]! / 1e6;
   const inDays = seconds >= SECONDS_PER_DAY;
-  return { of: inDays ? 'days' : 'seconds', count: times(count, inDays ? seconds / SECONDS_PER_DAY : seconds), scale: 0 };
+  return {
+    of: inDays ? 'days' : 'seconds',
+    count: times(count, inDays ? seconds / SECONDS_PER_DAY : seconds),
+    scale: 0,
+  };
 }
 
 /** Such as '1 2:30' DAY_MINUTE. Fields that are left out are the first ones. */
@@ -57,7 +72,8 @@ function compoundSpan(amount: Expr, unit: string, context: Context): Span {
   const text = literalText(toText(amount, context)) ?? '';
   const fields = fieldsIn(unit).reverse();
   const numbers = /^-?\d{1,6}([ :.-]\d{1,6})*$/.test(text) ? text.match(/\d+/g)!.reverse() : [];
-  if (numbers.length === 0 || numbers.length > fields.length) decline(`an interval in ${unit.toUpperCase()} is not a plain constant`);
+  if (numbers.length === 0 || numbers.length > fields.length)
+    decline(`an interval in ${unit.toUpperCase()} is not a plain constant`);
   const scale = fields[0] === 'microsecond' ? MICROSECOND_DIGITS : 0;
   if (scale > 0) numbers[0] = numbers[0]!.padEnd(scale, '0');
   const count = numbers.reduce<Exact>((sum, number, i) => {
@@ -96,7 +112,8 @@ export function addSeconds(value: Expr, seconds: Expr, digits: number): Expr {
 
 function addSpan(value: Expr, { of, count, scale }: Span): Expr {
   if (of === 'seconds') return addSeconds(value, count, scale);
-  if (of === 'months') return addMonths(value.type.kind === 'date' ? value.type : datetimeType(heldScale(value.type)), value, count);
+  if (of === 'months')
+    return addMonths(value.type.kind === 'date' ? value.type : datetimeType(heldScale(value.type)), value, count);
   if (value.type.kind === 'date') return dateOfDays(scaled.add(BIGINT, dayNumberOf(value), count));
   return addSeconds(value, times(count, SECONDS_PER_DAY), 0);
 }

@@ -15,7 +15,12 @@ type Part = (value: Expr, context: Context) => Expr;
 
 const { integer } = scaled;
 
-function defineField(name: string, of: (date: number) => number, inline: (date: string) => string, most?: number): Part {
+function defineField(
+  name: string,
+  of: (date: number) => number,
+  inline: (date: string) => string,
+  most?: number,
+): Part {
   const operation = defineOperation(name, {
     create: () => of,
     inline: ([date]) => inline(date!),
@@ -32,7 +37,8 @@ function defineCount(name: string, of: (date: number) => number, most: number): 
 const year = defineField('year', yearOf, (date) => `${date} >> 9`);
 const month = defineField('month', monthOf, (date) => `(${date} >> 5) & 15`, 12);
 const day = defineField('day', dayOf, (date) => `${date} & 31`, 31);
-const quarter: Part = (value, context) => scaled.quotient(INT, scaled.add(INT, month(value, context), integer(2)), integer(3));
+const quarter: Part = (value, context) =>
+  scaled.quotient(INT, scaled.add(INT, month(value, context), integer(2)), integer(3));
 
 const weekNumber = defineOfDate('week', (date, mode) => weekOf(date, mode & 7), rangeOf(0, 53));
 const yearWeek = defineOfDate('yearWeek', (date, mode) => yearWeekOf(date, mode & 7), rangeOf(0, 1e6 + 53));
@@ -64,7 +70,15 @@ const microsecond: Part = (value) => {
   return scaled.shift(INT, scaled.remainder(INT, time, integer(10 ** scale)), MICROSECOND_DIGITS - scale);
 };
 
-const FIELDS = { year, month, day, hour: clockPart(3600), minute: clockPart(60, 60), second: clockPart(1, 60), microsecond };
+const FIELDS = {
+  year,
+  month,
+  day,
+  hour: clockPart(3600),
+  minute: clockPart(60, 60),
+  second: clockPart(1, 60),
+  microsecond,
+};
 const FIELD_NAMES = Object.keys(FIELDS) as (keyof typeof FIELDS)[];
 
 /** The fields from the first to the last that a unit such as DAY_MINUTE names. */
@@ -81,7 +95,9 @@ export function extract(unit: string, arg: Expr, context: Context): Expr {
   const spills = (name: string): boolean => name === 'hour' && !isMysql(context);
   return fields
     .map((name) => (spills(name) ? clockPart(3600, 24) : FIELDS[name])(arg, context))
-    .reduce((digits, field, i) => scaled.add(BIGINT, scaled.shift(BIGINT, digits, fields[i] === 'microsecond' ? 6 : 2), field));
+    .reduce((digits, field, i) =>
+      scaled.add(BIGINT, scaled.shift(BIGINT, digits, fields[i] === 'microsecond' ? 6 : 2), field),
+    );
 }
 
 const lastDay = defineOperation('lastDay', {

@@ -2,7 +2,15 @@
 import { decline } from '../../errors.js';
 import type { Expr } from '../../expression.js';
 import { DATE, heldScale, type SqlType } from '../../types.js';
-import { dateOfDayNumber, dayNumber, FIRST_DAY, fullYear, isRealDate, LAST_DAY, packDate } from '../../values/calendar.js';
+import {
+  dateOfDayNumber,
+  dayNumber,
+  FIRST_DAY,
+  fullYear,
+  isRealDate,
+  LAST_DAY,
+  packDate,
+} from '../../values/calendar.js';
 import type { Text } from '../../values/text.js';
 import { firstWeekStart } from '../../values/weeks.js';
 import { literalText, toText } from '../conversions.js';
@@ -10,7 +18,20 @@ import { binary, type Context, defineOperation, type SqlFunction } from '../oper
 import { datetimeType, MICROSECOND_DIGITS, momentValue, temporalRange, timeType } from './conversions.js';
 import { abbreviated, DAY_NAMES, formatParts, MONTH_NAMES } from './format.js';
 
-type FieldName = 'year' | 'month' | 'day' | 'dayOfYear' | 'weekYear' | 'week' | 'weekday' | 'hour' | 'clockHour' | 'half' | 'minute' | 'second' | 'microsecond';
+type FieldName =
+  | 'year'
+  | 'month'
+  | 'day'
+  | 'dayOfYear'
+  | 'weekYear'
+  | 'week'
+  | 'weekday'
+  | 'hour'
+  | 'clockHour'
+  | 'half'
+  | 'minute'
+  | 'second'
+  | 'microsecond';
 type Fields = Partial<Record<FieldName, number>>;
 type Specifier = readonly [field: FieldName, pattern: string, read?: (text: string) => number];
 
@@ -24,7 +45,17 @@ const named = (field: FieldName, names: readonly string[], first: number): Speci
 const twoDigits = (field: FieldName, letters: string) => [...letters].map((letter) => [letter, [field, digits(2)]]);
 
 const SPECIFIERS: Record<string, Specifier | undefined> = {
-  ...Object.fromEntries([twoDigits('month', 'mc'), twoDigits('day', 'de'), twoDigits('week', 'Vv'), twoDigits('hour', 'Hk'), twoDigits('clockHour', 'hIl'), twoDigits('minute', 'i'), twoDigits('second', 'Ss')].flat()),
+  ...Object.fromEntries(
+    [
+      twoDigits('month', 'mc'),
+      twoDigits('day', 'de'),
+      twoDigits('week', 'Vv'),
+      twoDigits('hour', 'Hk'),
+      twoDigits('clockHour', 'hIl'),
+      twoDigits('minute', 'i'),
+      twoDigits('second', 'Ss'),
+    ].flat(),
+  ),
   Y: ['year', '\\d{4}'],
   y: ['year', '\\d\\d', (text) => fullYear(Number(text))],
   X: ['weekYear', '\\d{4}'],
@@ -46,7 +77,8 @@ function dateIn({ year = 0, month = 0, day = 0, dayOfYear, weekYear, week, weekd
     if (!weekYear || !week || week > 53 || weekday === undefined) return misfit();
     return dateOnDay(firstWeekStart(weekYear, mode) + (week - 1) * 7 + ((weekday + (mode === 2 ? 1 : 0)) % 7));
   }
-  if (dayOfYear !== undefined) return year && dayOfYear ? dateOnDay(dayNumber(packDate(year, 1, 1)) + dayOfYear - 1) : misfit();
+  if (dayOfYear !== undefined)
+    return year && dayOfYear ? dateOnDay(dayNumber(packDate(year, 1, 1)) + dayOfYear - 1) : misfit();
   return month <= 12 && day <= 31 && isRealDate(packDate(year, month, day)) ? packDate(year, month, day) : misfit();
 }
 
@@ -59,7 +91,10 @@ function secondsIn({ hour, clockHour, half, minute = 0, second = 0 }: Fields): n
 function compile(format: string): { pattern: RegExp; specifiers: Specifier[] } {
   const specifiers: Specifier[] = [];
   const pieces = formatParts(format).map((part) => {
-    if (!part.startsWith('%')) return part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/[a-z]/gi, (letter) => (letter === 'T' ? letter : decline('STR_TO_DATE with letters in its format')));
+    if (!part.startsWith('%'))
+      return part
+        .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+        .replace(/[a-z]/gi, (letter) => (letter === 'T' ? letter : decline('STR_TO_DATE with letters in its format')));
     const specifier = SPECIFIERS[part.slice(1)] ?? decline('STR_TO_DATE with a rare specifier');
     specifiers.push(specifier);
     return `(${specifier[1].replace(/(?<!\\|\[|-)[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`)})`;
@@ -94,7 +129,8 @@ function strToDate(text: Expr, pattern: Expr, context: Context): Expr {
   const format = literalText(pattern) ?? decline('a date format is not a constant');
   const type = resultType(format);
   const mixesWeeks = /%[XV]/.test(format) && /%[xv]/.test(format);
-  if (mixesWeeks || (type.kind === 'time' && context.sqlMode.includes('NO_ZERO'))) decline('STR_TO_DATE with such a format');
+  if (mixesWeeks || (type.kind === 'time' && context.sqlMode.includes('NO_ZERO')))
+    decline('STR_TO_DATE with such a format');
   compile(format);
   return parsed(type, toText(text, context), pattern);
 }

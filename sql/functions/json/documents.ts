@@ -47,11 +47,13 @@ function childAt(tokens: Tokens, step: Path[number]): Tokens | undefined {
   const children = tokens[0] === '{' ? childrenOf(tokens) : [];
   const keys = children.map(([token], i) => (i % 2 === 0 ? token! : ''));
   const at = keys.indexOf(`"${step}"`);
-  if (at !== keys.lastIndexOf(`"${step}"`) || keys.some((key) => /\\[u/]/.test(key))) decline('a JSON key is repeated or escaped');
+  if (at !== keys.lastIndexOf(`"${step}"`) || keys.some((key) => /\\[u/]/.test(key)))
+    decline('a JSON key is repeated or escaped');
   return at < 0 ? undefined : children[at + 1];
 }
 
 export const partAt = (tokens: Tokens, path: Path): Tokens | undefined =>
   path.reduce<Tokens | undefined>((part, step) => part && childAt(part, step), tokens);
 
-export const spellJson = (tokens: Tokens): string => tokens.map((token) => (token === ',' || token === ':' ? `${token} ` : token)).join('');
+export const spellJson = (tokens: Tokens): string =>
+  tokens.map((token) => (token === ',' || token === ':' ? `${token} ` : token)).join('');

@@ -9,7 +9,8 @@ function defineScalar(name: string, read: (json: string) => string | undefined, 
   const operation = defineOperation(name, {
     create: () => {
       const result = new Text();
-      return (json: Text) => result.write(read(json.toString('utf8')) ?? decline(`a JSON value is used as a ${kind} but is none`));
+      return (json: Text) =>
+        result.write(read(json.toString('utf8')) ?? decline(`a JSON value is used as a ${kind} but is none`));
     },
   });
   return (json: Expr): Expr => {
@@ -18,5 +19,9 @@ function defineScalar(name: string, read: (json: string) => string | undefined, 
   };
 }
 
-export const jsonString = defineScalar('jsonString', (json) => (json.startsWith('"') ? (JSON.parse(json) as string) : undefined), 'string');
+export const jsonString = defineScalar(
+  'jsonString',
+  (json) => (json.startsWith('"') ? (JSON.parse(json) as string) : undefined),
+  'string',
+);
 export const jsonNumber = defineScalar('jsonNumber', (json) => (/^-?\d/.test(json) ? json : undefined), 'number');

@@ -28,7 +28,13 @@ const concatenate = defineOperation('concat', {
 
 function concat(args: readonly Expr[], context: Context): Expr {
   const parts = toTexts(args, context);
-  return concatenate(resultOf(parts, parts.reduce((sum, { type }) => sum + (type as StringType).length, 0)), ...parts);
+  return concatenate(
+    resultOf(
+      parts,
+      parts.reduce((sum, { type }) => sum + (type as StringType).length, 0),
+    ),
+    ...parts,
+  );
 }
 
 /** Puts the separator before each part that is not NULL, and then drops the first. */
@@ -38,7 +44,12 @@ function concatWithSeparator(args: readonly Expr[], context: Context): Expr {
     const piece = concat([separator, part], context);
     return part.nullable ? firstNotNull([piece, constant(new Uint8Array(), piece.type)]) : [separator, part];
   });
-  return slice(concat(pieces, context), add(BIGINT, characterLength(separator, context), integer(1)), integer(LONGEST), context);
+  return slice(
+    concat(pieces, context),
+    add(BIGINT, characterLength(separator, context), integer(1)),
+    integer(LONGEST),
+    context,
+  );
 }
 
 const replaced = defineOperation('replace', {
@@ -53,7 +64,7 @@ const replaced = defineOperation('replace', {
       }
       if (count === 0) return text;
       reserveBuilt(result, text.length + count * (to.length - from.length));
-      for (let at = text.start; at < text.end; ) {
+      for (let at = text.start; at < text.end;) {
         if (!holdsAt(text, at, from)) result.bytes[result.end++] = text.bytes[at++]!;
         else {
           result.append(to);
@@ -87,7 +98,8 @@ function definePad(name: string, onLeft: boolean): SqlFunction {
     create: ({ type }) => {
       const units = unitsOf(type);
       const [result, piece] = [new Text(), new Text()];
-      const first = ({ bytes, start, end }: Text, count: number): Text => piece.view(bytes, start, units.skip(bytes, start, end, count));
+      const first = ({ bytes, start, end }: Text, count: number): Text =>
+        piece.view(bytes, start, units.skip(bytes, start, end, count));
       return (text: Text, pad: Text, length: number) => {
         if (length < 0) return null;
         const missing = length - units.count(text.bytes, text.start, text.end);
@@ -165,7 +177,13 @@ export const buildingFunctions: Record<string, SqlFunction> = {
     arity: [4, 4],
     bind: ([text, position, length, part], context) => {
       const texts = toTexts([text!, part!], context);
-      return inserted(resultOf(texts, ANY_LENGTH), ...texts, toCount(position!), toCount(length!), integer(Number(isMysql(context))));
+      return inserted(
+        resultOf(texts, ANY_LENGTH),
+        ...texts,
+        toCount(position!),
+        toCount(length!),
+        integer(Number(isMysql(context))),
+      );
     },
   },
   reverse: unary((arg, context) => {

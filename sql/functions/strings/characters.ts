@@ -53,7 +53,8 @@ export function holdsAt({ bytes, end }: Text, at: number, part: Text): boolean {
 }
 
 /** The arguments as strings of one collation. */
-export const toTexts = (args: readonly Expr[], context: Context): Expr[] => unifyCollations(args.map((arg) => toText(arg, context)));
+export const toTexts = (args: readonly Expr[], context: Context): Expr[] =>
+  unifyCollations(args.map((arg) => toText(arg, context)));
 
 /** The type of a function's result in the collation of its first argument. */
 export function resultOf([first]: readonly Expr[], length?: number): StringType {

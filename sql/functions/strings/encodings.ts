@@ -17,7 +17,12 @@ import { integer, relabel, shift } from '../scaled-integers.js';
 import { reserveBuilt, resultOf, toCount } from './characters.js';
 
 const bytesOf = (arg: Expr, context: Context): Expr => toBytes(toText(arg, context));
-const binaryText = (length: number): StringType => ({ kind: 'string', collation: 'binary', length, coercibility: COERCIBILITY.literal });
+const binaryText = (length: number): StringType => ({
+  kind: 'string',
+  collation: 'binary',
+  length,
+  coercibility: COERCIBILITY.literal,
+});
 
 /** For functions that are too rare in hot loops to be worth working on bytes. */
 function defineSpelling(name: string, spell: (...args: never[]) => string | null) {
@@ -33,7 +38,9 @@ function defineSpelling(name: string, spell: (...args: never[]) => string | null
   });
 }
 
-const digest = defineSpelling('digest', (text: Text, algorithm: Text) => createHash(algorithm.toString('latin1')).update(text.toBuffer()).digest('hex'));
+const digest = defineSpelling('digest', (text: Text, algorithm: Text) =>
+  createHash(algorithm.toString('latin1')).update(text.toBuffer()).digest('hex'),
+);
 const hash = (algorithm: string, arg: Expr, context: Context): Expr =>
   digest(newText(128, context), bytesOf(arg, context), constant(Buffer.from(algorithm), binaryText(8)));
 const sha1 = unary((arg, context) => hash('sha1', arg, context));
@@ -43,14 +50,27 @@ function sha2(arg: Expr, size: Expr, context: Context): Expr {
   return [224, 256, 384, 512].includes(bits) ? hash(`sha${bits}`, arg, context) : decline('SHA2 of an unknown size');
 }
 
-const checksum = defineOperation('crc32', { create: () => (text: Text) => crc32(text.toBuffer()), range: () => rangeOf(0, 2 ** 32) });
-const firstByte = defineOperation('ascii', { create: () => (text: Text) => (text.length > 0 ? text.bytes[text.start]! : 0), range: () => rangeOf(0, 255) });
+const checksum = defineOperation('crc32', {
+  create: () => (text: Text) => crc32(text.toBuffer()),
+  range: () => rangeOf(0, 2 ** 32),
+});
+const firstByte = defineOperation('ascii', {
+  create: () => (text: Text) => (text.length > 0 ? text.bytes[text.start]! : 0),
+  range: () => rangeOf(0, 255),
+});
 const hexOfBytes = defineSpelling('hexOfBytes', (text: Text) => text.toBuffer().toString('hex').toUpperCase());
 const hexOfNumber = defineSpelling('hexOfNumber', (value: Exact) => value.toString(16).toUpperCase());
-const base64 = defineSpelling('base64', (text: Text) => text.toBuffer().toString('base64').replace(/.{76}(?=.)/g, '$&\n'));
+const base64 = defineSpelling('base64', (text: Text) =>
+  text
+    .toBuffer()
+    .toString('base64')
+    .replace(/.{76}(?=.)/g, '$&\n'),
+);
 const unhex = defineSpelling('unhex', (text: Text) => {
   const digits = text.toString('latin1');
-  return /^[\da-f]*$/i.test(digits) ? Buffer.from((digits.length % 2 ? '0' : '') + digits, 'hex').toString('latin1') : null;
+  return /^[\da-f]*$/i.test(digits)
+    ? Buffer.from((digits.length % 2 ? '0' : '') + digits, 'hex').toString('latin1')
+    : null;
 });
 
 function hex(arg: Expr, context: Context): Expr {
@@ -70,7 +90,8 @@ const rebased = defineSpelling('conv', (text: Text, from: number, to: number) =>
     const value = parseInt(digit, Math.abs(from));
     if (Number.isNaN(value)) break;
     size = size * BigInt(Math.abs(from)) + BigInt(value);
-    if (size >= 2n ** 64n || (from < 0 && size >= 2n ** 63n + (sign === '-' ? 1n : 0n))) decline('CONV of a number of more than 64 bits');
+    if (size >= 2n ** 64n || (from < 0 && size >= 2n ** 63n + (sign === '-' ? 1n : 0n)))
+      decline('CONV of a number of more than 64 bits');
   }
   const value = sign === '-' ? -size : size;
   return (to < 0 ? BigInt.asIntN(64, value) : BigInt.asUintN(64, value)).toString(Math.abs(to)).toUpperCase();
@@ -89,7 +110,8 @@ const grouped = defineSpelling('groupThousands', (text: Text) =>
 
 function format([arg, placesArg, locale]: readonly Expr[], context: Context): Expr {
   const places = Math.max(0, constantInteger(toInteger(placesArg!), 'the number of places of FORMAT'));
-  if (places > 30 || (locale && literalText(locale) !== 'en_US')) decline('FORMAT with very many places or a locale other than en_US');
+  if (places > 30 || (locale && literalText(locale) !== 'en_US'))
+    decline('FORMAT with very many places or a locale other than en_US');
   if (['date', 'datetime', 'time'].includes(arg!.type.kind)) decline('FORMAT of a date or time');
   const value = toNumber(arg!);
   if (places >= SURE_DIGITS) requireSureDigits(value);
@@ -102,7 +124,11 @@ function format([arg, placesArg, locale]: readonly Expr[], context: Context): Ex
 
 const ESCAPES: Record<string, string | undefined> = { '\0': '0', '\x1a': 'Z' };
 // oxlint-disable-next-line no-control-regex
-const quoted = defineSpelling('quote', (text: Text) => `'${text.toString('latin1').replace(/[\\'\0\x1a]/g, (special) => `\\${ESCAPES[special] ?? special}`)}'`);
+const quoted = defineSpelling(
+  'quote',
+  (text: Text) =>
+    `'${text.toString('latin1').replace(/[\\'\0\x1a]/g, (special) => `\\${ESCAPES[special] ?? special}`)}'`,
+);
 
 function quote(arg: Expr, context: Context): Expr {
   const text = toText(arg, context);
@@ -113,7 +139,8 @@ function quote(arg: Expr, context: Context): Expr {
 
 const describing = (describe: (type: SqlType) => string): SqlFunction =>
   unary(({ type }) => {
-    const text = type.kind === 'string' && !type.isJson ? describe(type) : decline('the collation of a value that is no string');
+    const text =
+      type.kind === 'string' && !type.isJson ? describe(type) : decline('the collation of a value that is no string');
     return constant(Buffer.from(text), { ...binaryText(64), collation: 'utf8mb3_general_ci' });
   });
 

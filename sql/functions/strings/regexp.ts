@@ -11,7 +11,10 @@ import { integer } from '../scaled-integers.js';
 import { reserveBuilt, resultOf, toTexts } from './characters.js';
 
 function compile({ args: [subject, pattern] }: Pick<Signature, 'args'>): RegularExpression {
-  return new RegularExpression(Buffer.from(pattern!.value as Uint8Array).toString(), !collationOf(subject!.type).comparesCodes);
+  return new RegularExpression(
+    Buffer.from(pattern!.value as Uint8Array).toString(),
+    !collationOf(subject!.type).comparesCodes,
+  );
 }
 
 function operands(args: readonly Expr[], context: Context): Expr[] {
@@ -57,7 +60,10 @@ const regexp = binary((text, pattern, context) => matches(INT, ...operands([text
 
 export const regexpFunctions: Record<string, SqlFunction> = {
   regexp,
-  regexp_like: { arity: [2, 3], bind: (args, context) => (args[2] ? decline('REGEXP_LIKE with flags') : regexp.bind(args, context)) },
+  regexp_like: {
+    arity: [2, 3],
+    bind: (args, context) => (args[2] ? decline('REGEXP_LIKE with flags') : regexp.bind(args, context)),
+  },
   regexp_substr: binary((text, pattern, context) => {
     const texts = operands([text, pattern], context);
     return firstMatch(resultOf(texts), ...texts, integer(Number(isMysql(context))));

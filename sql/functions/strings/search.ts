@@ -16,7 +16,9 @@ import { LONGEST, toCount, toTexts, unitsOf } from './characters.js';
 const [SPACE, COMMA] = [0x20, 0x2c];
 
 function compilePattern({ args: [subject, , escape] }: Signature, pattern: unknown): LikePattern | undefined {
-  return pattern instanceof Uint8Array ? new LikePattern(pattern, Number(escape!.value), collationOf(subject!.type)) : undefined;
+  return pattern instanceof Uint8Array
+    ? new LikePattern(pattern, Number(escape!.value), collationOf(subject!.type))
+    : undefined;
 }
 
 /** The pattern of a call of LIKE, if that is a constant. */
@@ -28,7 +30,8 @@ export function likePatternOf({ name, type, args }: Call): LikePattern | undefin
 const matches = defineOperation('like', {
   create: (signature) => {
     const fixed = compilePattern(signature, signature.args[1]!.value);
-    return ({ bytes, start, end }: Text, each: Text) => ((fixed ?? compilePattern(signature, each.toBytes())!).matches(bytes, start, end) ? 1 : 0);
+    return ({ bytes, start, end }: Text, each: Text) =>
+      (fixed ?? compilePattern(signature, each.toBytes())!).matches(bytes, start, end) ? 1 : 0;
   },
   range: () => rangeOf(0, 1),
 });
@@ -58,7 +61,8 @@ function equalsUnpadded(collation: Collation, bytes: Uint8Array, start: number, 
 }
 
 function isPlainAscii({ bytes, start, end }: Text): boolean {
-  for (let i = start; i < end; i++) if (bytes[i]! >= 0x7f || (bytes[i]! < SPACE && (bytes[i]! < 9 || bytes[i]! > 13))) return false;
+  for (let i = start; i < end; i++)
+    if (bytes[i]! >= 0x7f || (bytes[i]! < SPACE && (bytes[i]! < 9 || bytes[i]! > 13))) return false;
   return true;
 }
 
@@ -72,7 +76,8 @@ const locate = defineOperation('locate', {
       const { bytes, start, end } = text;
       if (part.length === 0 && from !== 1) decline('LOCATE of the empty string from a position');
       if (part.length === 0 || from < 1) return Number(from === 1);
-      if (!followsMariadb && !collation.comparesCodes && !(isPlainAscii(text) && isPlainAscii(part))) decline('LOCATE in text that is not ASCII');
+      if (!followsMariadb && !collation.comparesCodes && !(isPlainAscii(text) && isPlainAscii(part)))
+        decline('LOCATE in text that is not ASCII');
       const size = byCharacters ? units.count(part.bytes, part.start, part.end) : part.length;
       for (let at = units.skip(bytes, start, end, from - 1), position = from; at + size <= end; position++) {
         const stop = byCharacters ? units.skip(bytes, at, end, size) : at + size;

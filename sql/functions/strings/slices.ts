@@ -103,10 +103,13 @@ const substringIndex = defineOperation('substringIndex', {
 export const sliceFunctions: Record<string, SqlFunction> = {
   substring: {
     arity: [2, 3],
-    bind: ([text, position, count], context) => slice(text!, toCount(position!), count ? toCount(count) : integer(LONGEST), context),
+    bind: ([text, position, count], context) =>
+      slice(text!, toCount(position!), count ? toCount(count) : integer(LONGEST), context),
   },
   left: binary((text, count, context) => slice(text, integer(1), toCount(count), context)),
-  right: binary((text, count, context) => sliceFromEnd(text, subtract(BIGINT, integer(0), toCount(count)), toCount(count), context)),
+  right: binary((text, count, context) =>
+    sliceFromEnd(text, subtract(BIGINT, integer(0), toCount(count)), toCount(count), context),
+  ),
   substring_index: {
     arity: [3, 3],
     bind: ([text, part, count], context) => {

@@ -21,15 +21,20 @@ const WORDS: Record<string, string[] | undefined> = {
   op: list('+; -; *'),
   n: list('0; 1; 2; 3; -1; -2; 5'),
   unit: list('SECOND; MINUTE; HOUR; DAY; WEEK; MONTH; QUARTER; YEAR; MICROSECOND'),
-  span: list("'1 2' DAY_HOUR; '1-6' YEAR_MONTH; '-2:30' HOUR_MINUTE; '1.5' SECOND_MICROSECOND; '1 1:1:1' DAY_SECOND; 1.5 SECOND"),
+  span: list(
+    "'1 2' DAY_HOUR; '1-6' YEAR_MONTH; '-2:30' HOUR_MINUTE; '1.5' SECOND_MICROSECOND; '1 1:1:1' DAY_SECOND; 1.5 SECOND",
+  ),
   fields: list('YEAR_MONTH; DAY_HOUR; HOUR_SECOND; MINUTE_MICROSECOND; DAY_SECOND'),
   format: list("'%Y-%m-%d'; '%H:%i:%s.%f'; '%a %b %D %y %j'; '%x%v %X%V %U %u %w'; '%r %T %k %l %e %c %M %W %%'"),
   like: list("'a%'; '%b'; '_'; '%e%'; '1_'; '%-%'"),
   regexp: list("'^a'; '[0-9]+'; 'b$'; 'a|e'; '^.{2}$'; '[a-c]'"),
-  part: list('YEAR; MONTH; DAY; QUARTER; DAYOFWEEK; WEEKDAY; DAYOFYEAR; WEEK; YEARWEEK; WEEKOFYEAR; TO_DAYS; TO_SECONDS; HOUR; MICROSECOND'),
+  part: list(
+    'YEAR; MONTH; DAY; QUARTER; DAYOFWEEK; WEEKDAY; DAYOFYEAR; WEEK; YEARWEEK; WEEKOFYEAR; TO_DAYS; TO_SECONDS; HOUR; MICROSECOND',
+  ),
 };
 
-const CONDITIONALS = list(`IF({bool}, {same}, {same}); COALESCE({same}, {same}); NULLIF({same}, {same}); GREATEST({same}, {same});
+const CONDITIONALS =
+  list(`IF({bool}, {same}, {same}); COALESCE({same}, {same}); NULLIF({same}, {same}); GREATEST({same}, {same});
   LEAST({same}, {same}); CASE WHEN {bool} THEN {same} END; CASE {int} WHEN {int} THEN {same} ELSE {same} END`);
 
 const TEMPLATES: Record<Kind | 'bool', string[]> = {
@@ -76,11 +81,16 @@ export class Expressions {
     if (slot !== 'bool' && depth <= 0) return dice.below(4) > 0 ? this.column(slot) : `(${dice.pick(LITERALS[slot])})`;
     const isConditional = slot !== 'bool' && dice.below(6) === 0;
     const same = isConditional ? slot : dice.pick(KINDS);
-    const filled = dice.pick(isConditional ? CONDITIONALS : TEMPLATES[slot]).replace(/\{([a-z]+)\}/g, (_, name: string) => {
-      if (WORDS[name]) return dice.pick(WORDS[name]);
-      // Now and then an argument is of the wrong kind, and has to be converted.
-      return this.of(dice.below(16) === 0 ? 'any' : name === 'same' ? same : (name as Slot), dice.below(Math.max(depth, 0)));
-    });
+    const filled = dice
+      .pick(isConditional ? CONDITIONALS : TEMPLATES[slot])
+      .replace(/\{([a-z]+)\}/g, (_, name: string) => {
+        if (WORDS[name]) return dice.pick(WORDS[name]);
+        // Now and then an argument is of the wrong kind, and has to be converted.
+        return this.of(
+          dice.below(16) === 0 ? 'any' : name === 'same' ? same : (name as Slot),
+          dice.below(Math.max(depth, 0)),
+        );
+      });
     return `(${filled})`;
   }
 }

@@ -41,12 +41,21 @@ const CHOICES: Record<string, readonly string[] | undefined> = {
   set: ['UNION', 'UNION ALL', 'INTERSECT', 'EXCEPT'],
   ranking: ['RANK()', 'DENSE_RANK()', 'COUNT(*)', 'CUME_DIST()'],
   offset: ['LAG', 'LEAD', 'FIRST_VALUE'],
-  frame: ['', 'ROWS 2 PRECEDING', 'ROWS BETWEEN 1 FOLLOWING AND 3 FOLLOWING', 'RANGE BETWEEN 3 PRECEDING AND 2 FOLLOWING'],
+  frame: [
+    '',
+    'ROWS 2 PRECEDING',
+    'ROWS BETWEEN 1 FOLLOWING AND 3 FOLLOWING',
+    'RANGE BETWEEN 3 PRECEDING AND 2 FOLLOWING',
+  ],
 };
 
 /** Half of the queries only compute one expression for each row. */
 export function generateQuery(dice: Dice, tables: readonly Table[]): string {
-  const aliased: Record<string, Table> = { a: dice.pick([tables[0]!, ...tables]), b: dice.pick(tables), c: dice.pick(tables) };
+  const aliased: Record<string, Table> = {
+    a: dice.pick([tables[0]!, ...tables]),
+    b: dice.pick(tables),
+    c: dice.pick(tables),
+  };
   const keyKind = dice.pick(['int', 'dec', 'text', 'date', 'time'] as const);
   const shape = dice.below(2) === 0 ? 'SELECT a.id, {A.any} FROM {a}' : dice.pick(SHAPES);
   return shape.replace(/\{(?:([A-Z]+)\.)?(\w+)\}/g, (_, scope: string | undefined, name: string) => {

@@ -50,10 +50,20 @@ export function generateSchema(dice: Dice): { tables: Table[]; statements: strin
   const statements = ["SET sql_mode = ''"];
   const tables = [24, 9, 5].map((rows, index): Table => {
     const name = `t${index}`;
-    const columns = TYPES.map(([kind, type, values], i) => ({ name: `c${i}`, kind, type, values: quoted(values), nullable: dice.below(4) > 0 }));
-    const declarations = columns.map((column) => `${column.name} ${column.type} ${column.nullable ? 'NULL' : 'NOT NULL'}`);
+    const columns = TYPES.map(([kind, type, values], i) => ({
+      name: `c${i}`,
+      kind,
+      type,
+      values: quoted(values),
+      nullable: dice.below(4) > 0,
+    }));
+    const declarations = columns.map(
+      (column) => `${column.name} ${column.type} ${column.nullable ? 'NULL' : 'NOT NULL'}`,
+    );
     const row = (id: number): string => {
-      const values = columns.map((column) => (column.nullable && dice.below(7) === 0 ? 'NULL' : dice.pick(column.values)));
+      const values = columns.map((column) =>
+        column.nullable && dice.below(7) === 0 ? 'NULL' : dice.pick(column.values),
+      );
       return `(${id + 1}, ${dice.pick(['0', '1', '1', '2', '3', 'NULL'])}, ${values.join(', ')})`;
     };
     statements.push(
