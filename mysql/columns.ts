@@ -1,8 +1,9 @@
+import { shownScale } from '../sql/functions/decimals.js';
 import { type Collation, findCollation } from '../sql/text/collation.js';
 import { findCharset } from '../sql/text/charset.js';
 import type { SqlType } from '../sql/types.js';
 import { integer, lengthEncoded, PayloadReader } from './payload.js';
-import { WireType as Type } from './wire-types.js';
+import { INTEGER_WIDTHS, WireType as Type } from './wire-types.js';
 
 const INTEGER_TYPES = { 8: Type.tiny, 16: Type.short, 24: Type.int24, 32: Type.long, 64: Type.longLong } as const;
 /** VARCHAR, ENUM, SET, the four BLOBs and the two STRINGs. */
@@ -83,9 +84,9 @@ export function definitionAgrees(definition: Buffer, type: SqlType): boolean {
     case 'null':
       return code === Type.null || STRING_TYPES.includes(code);
     case 'integer':
-      return code === Type.year || Object.values<number>(INTEGER_TYPES).includes(code);
     case 'decimal':
-      return code === Type.decimal && decimals === type.scale;
+      // Where a whole number stops being an integer and becomes a DECIMAL depends on lengths that we do not follow.
+      return code === Type.decimal ? decimals === shownScale(type) : code in INTEGER_WIDTHS && shownScale(type) === 0;
     case 'double':
       return code === wireTypeOf(type)[0] && Math.min(decimals, FLOATING) === (type.decimals ?? FLOATING);
     case 'date':

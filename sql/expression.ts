@@ -109,6 +109,6 @@ function describe(expr: Expr): string {
     case 'constant':
       return `<${String(expr.value)} ${Object.values(type).join()}>`;
     case 'call':
-      return `${expr.name}(${expr.args.map(identityOf).join()})${Object.values(type).join()}`;
+      return `${expr.name}(${expr.args.map(identityOf).join()})${tag || Object.values(type).join()}`;
   }
 }

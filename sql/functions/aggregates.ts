@@ -1,9 +1,10 @@
 import { decline } from '../errors.js';
-import type { Expr } from '../expression.js';
+import { constant, type Expr } from '../expression.js';
 import { BIGINT, DOUBLE, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
 import { divide } from './arithmetic.js';
+import { doubleTypeOf } from './common-type.js';
 import { choose, firstNotNull } from './conditionals.js';
-import { toDouble, toNumber } from './conversions.js';
+import { toDouble, toNumber, toOperand } from './conversions.js';
 import {
   decimalType,
   declineIfSource,
@@ -15,10 +16,12 @@ import {
   stored,
   wholeDigits,
   withFewestDigits,
+  withFullScale,
 } from './decimals.js';
 import { isNull, not, predicate } from './logic.js';
 import { type Context, defineOperation } from './operation.js';
 import { callFunction } from './registry.js';
+import { asKey, handedOn } from './results.js';
 import { add, integer, multiply, quotient, relabel, remainder, subtract, withinDigits } from './scaled-integers.js';
 
 /**
@@ -40,7 +43,7 @@ export interface AggregateContext extends Context {
 const SUM_GROWTH = 22;
 
 function sumType(type: SqlType): SqlType {
-  if (type.kind === 'double') return DOUBLE;
+  if (type.kind === 'double') return doubleTypeOf([constant(null, type)]);
   const plain = decimalType(wholeDigits(type) + SUM_GROWTH, shownScale(type), heldScale(type));
   return withFewestDigits(plain, (zeroToo) => fewestDigits(type, zeroToo));
 }
@@ -52,7 +55,8 @@ function asAccumulated(value: Expr, context: AggregateContext): Expr {
 }
 
 function summand(arg: Expr, context: AggregateContext): Expr {
-  const value = context.distinct ? stored(toNumber(arg)) : asAccumulated(toNumber(arg), context);
+  const number = toOperand(arg, context);
+  const value = context.distinct ? stored(number) : asAccumulated(number, context);
   requireSureDigits(value);
   return value;
 }
@@ -63,13 +67,17 @@ function sum(value: Expr, context: AggregateContext): Expr {
 }
 
 function count(args: readonly Expr[], context: AggregateContext): Expr {
-  return context.accumulate('count', context.distinct ? args.map(stored) : args, BIGINT);
+  return context.accumulate('count', context.distinct ? args.map((arg) => stored(asKey(arg, context))) : args, BIGINT);
 }
 
 function extreme(accumulator: 'min' | 'max') {
   return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
-    const value = asAccumulated(arg!, context);
-    return context.accumulate(accumulator, [value], value.type);
+    const value = asAccumulated(handedOn(asKey(arg!, context), context), context);
+    return context.accumulate(
+      accumulator,
+      [value],
+      value.type.kind === 'decimal' ? withFullScale(value.type) : value.type,
+    );
   };
 }
 

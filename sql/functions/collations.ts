@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { decline } from '../errors.js';
-import type { Expr } from '../expression.js';
+import { constant, type Expr } from '../expression.js';
 import { type Charset, findCharset } from '../text/charset.js';
 import { type Collation, findCollation } from '../text/collation.js';
 import type { SqlType, StringType } from '../types.js';
@@ -39,13 +39,10 @@ export function withCollation(expr: Expr, target: StringType): Expr {
   return { ...expr, type: { ...target, length: own.length } };
 }
 
-/** Gives `?` for a character that the new character set lacks. */
+/** Gives `?` for a character that the character set of its second argument lacks. */
 const recode = defineOperation('recode', {
-  create: ({ type, args }) => {
-    const [from, to] = [args[0]!.type, type].map((each) => findCharset(collationOf(each).charset)!) as [
-      Charset,
-      Charset,
-    ];
+  create: ({ args }) => {
+    const [from, to] = args.map(({ type }) => findCharset(collationOf(type).charset)!) as [Charset, Charset];
     const result = new Text();
     return (text: Text) => {
       if (isAscii(text.toBuffer())) return text;
@@ -63,7 +60,7 @@ export function converted(expr: Expr, target: StringType): Expr {
   const [from, to] = [collationOf(own).charset, collationOf(target).charset];
   const type = { ...target, length: own.length };
   const keepsBytes = to === 'binary' ? from !== 'latin1' : width(own) <= width(target);
-  return keepsBytes ? { ...expr, type } : recode(type, expr);
+  return keepsBytes ? { ...expr, type } : recode(type, expr, constant(new Uint8Array(), type));
 }
 
 /** The bytes that the source holds for a string. */

@@ -3,7 +3,6 @@ import { decline } from '../errors.js';
 import { columnsOf, constant, type Expr } from '../expression.js';
 import { DOUBLE, heldScale, INT, type SqlType } from '../types.js';
 import { fullYear, isRealDate } from '../values/calendar.js';
-import { powerOfTen } from '../values/exact.js';
 import { decimalPrefix, DOUBLE_DIGITS, doublePrefix, scaledValue, shortNumber } from '../values/number-prefix.js';
 import { parseMoment, parseTime } from '../values/temporal-text.js';
 import type { Text } from '../values/text.js';
@@ -79,7 +78,9 @@ const shortDouble = defineOperation('shortDouble', {
     const short = shortNumber(text);
     if (!Number.isNaN(short)) return short;
     const { digits, exponent } = decimalPrefix(text.toString('latin1'));
-    return digits.length > DOUBLE_DIGITS || Math.abs(exponent) > DOUBLE_DIGITS ? longNumber() : doublePrefix(text);
+    const value = doublePrefix(text);
+    const passesForShort = digits.length > DOUBLE_DIGITS && Number(value.toPrecision(DOUBLE_DIGITS)) === value;
+    return passesForShort || exponent < -2 * DOUBLE_DIGITS ? longNumber() : value;
   },
 });
 
@@ -102,8 +103,7 @@ function unifyQuoted(exprs: readonly Expr[], context: Context): Expr[] {
       const number = decimalPrefix(text);
       const [whole, own] = [Math.max(1, number.digits.length + number.exponent), Math.max(0, -number.exponent)];
       const value = scaledValue(number, own);
-      if (whole + Math.max(own, isExact ? 0 : scale) > (isExact ? 30 : DOUBLE_DIGITS) || value > powerOfTen(30))
-        longNumber();
+      if (whole + Math.max(own, isExact ? 0 : scale) > (isExact ? 30 : DOUBLE_DIGITS)) longNumber();
       return constant(value, decimalType(whole, own));
     }),
   );

@@ -1,12 +1,13 @@
 import { decline } from '../errors.js';
 import { constant, type Expr, isNullConstant } from '../expression.js';
-import { NULL_TYPE, type SqlType } from '../types.js';
+import { heldScale, NULL_TYPE, type SqlType } from '../types.js';
 import { type Exact, rangeOf } from '../values/exact.js';
 import type { Text } from '../values/text.js';
 import { collationOf } from './collations.js';
 import { unifyResults } from './common-type.js';
 import { compare, equalsEach } from './comparisons.js';
-import { isTemporal, isTextual, toInteger, toText } from './conversions.js';
+import { isTemporal, isTextual, literalText, toInteger, toText } from './conversions.js';
+import { toTemporal } from './dates/conversions.js';
 import { requireReal } from './dates/instants.js';
 import { isExactNumber, shownScale } from './decimals.js';
 import { isNull, not, toCondition } from './logic.js';
@@ -52,7 +53,8 @@ function nullIf(a: Expr, b: Expr, context: Context): Expr {
 /** Of equal strings, the servers keep the first or the last. */
 function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
   const operation = defineOperation(name, {
-    create: ({ type }) => {
+    create: ({ args }) => {
+      const { type } = args[0]!;
       if (type.kind !== 'string') return (a: Exact, b: Exact) => ((sign > 0 ? b > a : b < a) ? b : a);
       const collation = collationOf(type);
       return (a: Text, b: Text) => {
@@ -69,13 +71,24 @@ function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
   });
   return {
     arity: [2, Infinity],
-    bind: (args, context) => {
+    bind: (given, context) => {
+      const hasDate = given.some(({ type }) => isTemporal(type));
+      const args = given.map((arg) =>
+        hasDate && literalText(arg) !== undefined ? quotedDate(arg, given, context) : arg,
+      );
       const classes = new Set(args.filter(({ type }) => type.kind !== 'null').map(({ type }) => comparisonClass(type)));
       if (classes.size > 1 || classes.has(undefined)) decline(`${name.toUpperCase()} of values of different kinds`);
       const values = unifyResults(args, context).map((value) => (isTemporal(value.type) ? requireReal(value) : value));
-      return values.reduce((best, value) => operation(best.type, best, value));
+      const result = values.reduce((best, value) => operation(best.type, best, value));
+      return isMysql(context) && args.some((arg, i) => arg !== given[i]) ? opaqueText(toText(result, context)) : result;
     },
   };
+}
+
+function quotedDate(text: Expr, all: readonly Expr[], context: Context): Expr {
+  const date = toTemporal(text, context);
+  const fits = heldScale(date.type) === 0 && all.every(({ type }) => heldScale(type) === 0);
+  return fits && (date.type.kind === 'date' || all.some(({ type }) => type.kind === 'datetime')) ? date : text;
 }
 
 function comparisonClass(type: SqlType): string | undefined {

@@ -10,6 +10,7 @@ export type Value = Exact | Text;
 /** What is known of a call before any row is read. It is plain data, so that a worker can be sent it. */
 export interface Signature {
   readonly name: string;
+  /** A string result may be given another collation later, so an operation takes its own from its arguments. */
   readonly type: SqlType;
   readonly args: readonly { readonly type: SqlType; readonly value?: ConstantValue }[];
 }

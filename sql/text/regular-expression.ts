@@ -60,7 +60,7 @@ export class RegularExpression {
       /[.$]/.test(source) ? '\\v\\f\\r\\x85\\u2028\\u2029' : '',
       /\\[sSwWb]|\[:(al|sp)/.test(source) ? '\\x1c-\\x1f\\x7f-\\u{10ffff}' : '',
       // ICU folds these to several letters.
-      ignoresCase && /ss|[^ -~]|f[fil]|st/i.test(source)
+      ignoresCase && /ss|[^ -ÿ]|f[fil]|st/i.test(source)
         ? '\\xdf\\u0130\\u0149\\u01f0\\u0390\\u03b0\\u0587\\u1e96-\\u1e9e\\u1f50-\\u1ffc\\ufb00-\\ufb17'
         : '',
     ];

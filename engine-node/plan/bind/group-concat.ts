@@ -5,6 +5,7 @@ import { collationOf, withCollation } from '../../../sql/functions/collations.js
 import { choose } from '../../../sql/functions/conditionals.js';
 import { COERCIBILITY } from '../../../sql/functions/conversions.js';
 import { declineIfSource, stored } from '../../../sql/functions/decimals.js';
+import { asKey } from '../../../sql/functions/results.js';
 import { predicate } from '../../../sql/functions/logic.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
@@ -54,7 +55,7 @@ export function concatOverGroup(
     const number = windows.add({ partition: values, order: [] }, { kind: 'span', frame: UP_TO_ROW }, BIGINT, []);
     text = choose([predicate('=', [number, integer(1)])], [text, constant(null, text.type)]);
   }
-  const asked = written.map((key) => ({ ...key, expr: stored(key.expr) }));
+  const asked = written.map((key) => ({ ...key, expr: stored(asKey(key.expr, statement.context)) }));
   const order = asked.length > 0 ? asked : call.distinct ? byValue : keyOrder(rows, statement);
   const separator = new TextEncoder().encode(call.separator);
   withCollation(constant(separator, { ...type, collation: 'utf8mb4_bin' }), type);

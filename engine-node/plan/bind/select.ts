@@ -2,6 +2,7 @@ import { decline, MyriadError } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
 import { declineIfSource, hasHiddenDigits, stored } from '../../../sql/functions/decimals.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
+import { asKey } from '../../../sql/functions/results.js';
 import { add, integer, multiply } from '../../../sql/functions/scaled-integers.js';
 import type { FunctionCall, Limit, Ordering, Select } from '../../../sql/syntax/tree.js';
 import { BIGINT } from '../../../sql/types.js';
@@ -73,6 +74,7 @@ class SelectBinder {
     const implied = orderBy.length === 0 && select.distinct && !limit;
     if (oneRow || implied || !orderMatters(reader, limit, statement)) stage = { ...stage, order: [] };
     if (select.distinct && !oneRow && (reader !== 'exists' || limit)) {
+      for (const { expr } of outputs) asKey(expr, statement.context);
       const values = stage.outputs.map(stored);
       stage = regroup(
         { ...stage, outputs: values },
@@ -109,7 +111,9 @@ class SelectBinder {
       scope: { ...scope, aliases: select.groupBy.length > 0 ? scope.aliases : [] },
     });
     const names = columnsFirst(scope, outputs);
-    const keys = select.groupBy.map((node) => bindKey(node, outputs, { scope, subqueries, resolve: names }, false));
+    const keys = select.groupBy.map((node) =>
+      asKey(bindKey(node, outputs, { scope, subqueries, resolve: names }, false), scope.statement.context),
+    );
     const having =
       select.having &&
       bindExpression(select.having, this.clauseOf(names, havingNames(scope, outputs, select.groupBy, keys)));

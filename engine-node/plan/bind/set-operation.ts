@@ -2,6 +2,7 @@ import { MyriadError } from '../../../sql/errors.js';
 import { type Column, constant, type Expr } from '../../../sql/expression.js';
 import { unifyResults } from '../../../sql/functions/common-type.js';
 import { predicate } from '../../../sql/functions/logic.js';
+import { asKey } from '../../../sql/functions/results.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
 import type { QueryBody, SetOperation } from '../../../sql/syntax/tree.js';
 import { INT } from '../../../sql/types.js';
@@ -55,7 +56,7 @@ export function bindSetOperation(operation: SetOperation, scope: Scope): BoundQu
   const leading = bindTerm(first!, scope);
   const terms = [leading, ...rest.map((term) => bindTerm(term, scope, leading.outputs.length))];
   const byColumn = leading.outputs.map((_, i) => {
-    const values = terms.map(({ outputs }) => outputs[i]!.expr);
+    const values = terms.map(({ outputs }) => asKey(outputs[i]!.expr, statement.context));
     return unifyResults(
       values.map((value) => (value.type.kind === 'string' ? value : asTableColumn(value, true))),
       statement.context,

@@ -8,6 +8,7 @@ import { stored } from '../../../sql/functions/decimals.js';
 import { isNull, not, predicate, and } from '../../../sql/functions/logic.js';
 import type { Context } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
+import { handedOn } from '../../../sql/functions/results.js';
 import { add, integer, quotient, remainder, subtract, multiply } from '../../../sql/functions/scaled-integers.js';
 import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
 import { type Frame, UP_TO_ROW, WHOLE_PARTITION, type WindowFunction } from '../window-calls.js';
@@ -108,6 +109,9 @@ export function callOverWindow(name: string, args: readonly Expr[], over: Over):
   }
   const [fewest, most, rule] = RULES.get(name) ?? decline(`${name.toUpperCase()} over a window is not supported`);
   return args.length >= fewest && args.length <= most
-    ? rule(args, over)
+    ? rule(
+        args.map((arg) => handedOn(arg, over.context)),
+        over,
+      )
     : decline(`${name.toUpperCase()} has the wrong number of arguments`);
 }

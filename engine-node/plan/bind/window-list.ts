@@ -1,6 +1,7 @@
 import { decline } from '../../../sql/errors.js';
 import { type Column, columnsOf, constant, type Expr, identityOf } from '../../../sql/expression.js';
 import { stored } from '../../../sql/functions/decimals.js';
+import { asKey } from '../../../sql/functions/results.js';
 import type { FunctionCall } from '../../../sql/syntax/tree.js';
 import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
 import { BIGINT, type SqlType } from '../../../sql/types.js';
@@ -105,7 +106,9 @@ export function bindWindowCall(
   if (call.distinct || call.orderBy) decline(`${call.name.toUpperCase()} in this form over a window is not supported`);
   const { partitionBy, orderBy, frame } = resolve(call.over!, named);
   const bindKey = (node: (typeof partitionBy)[number]): Expr =>
-    node.kind === 'number' ? decline("a window's key is a bare number") : stored(bindExpression(node, clause));
+    node.kind === 'number'
+      ? decline("a window's key is a bare number")
+      : stored(asKey(bindExpression(node, clause), clause.scope.statement.context));
   const spec: WindowSpec = {
     partition: partitionBy.map(bindKey),
     order: orderBy.map(({ expression, descending }) => ({ expr: bindKey(expression), descending })),

@@ -29,7 +29,7 @@ import {
   toTime,
   widened,
 } from './conversions.js';
-import { dateOfDays, dayNumberOf, isInCalendar, toInstant, withDigits } from './instants.js';
+import { dateOfDays, dayNumberOf, isInCalendar, requireReal, toInstant, withDigits } from './instants.js';
 import { addSeconds, MICROSECONDS_IN, MONTHS_IN } from './intervals.js';
 
 const { integer } = scaled;
@@ -72,7 +72,9 @@ function timeDifference(later: Expr, earlier: Expr, context: Context): Expr {
   if (values[0]!.type.kind !== values[1]!.type.kind) decline('TIMEDIFF of values of different types');
   const scale = finestScale(values);
   const [to, from] = values.map((value) =>
-    value.type.kind === 'time' ? scaled.shift(BIGINT, value, scale - heldScale(value.type)) : toInstant(value, scale),
+    value.type.kind === 'time'
+      ? scaled.shift(BIGINT, value, scale - heldScale(value.type))
+      : toInstant(requireReal(value), scale),
   );
   return clippedTime(scaled.subtract(BIGINT, to!, from!), scale);
 }

@@ -48,7 +48,7 @@ const clockHour: Field = (_, second) => ((Math.floor(second / 3600) + 11) % 12) 
 const seconds = number(2, (_, second) => second % 60);
 const ORDINALS = Array.from(
   { length: 32 },
-  (_, day) => `${day}${(day < 10 || day > 19 ? [, 'st', 'nd', 'rd'][day % 10] : undefined) ?? 'th'}`,
+  (_, day) => `${day}${(day < 10 || day > 19 ? ['th', 'st', 'nd', 'rd'][day % 10] : undefined) ?? 'th'}`,
 );
 
 const DATE_STEPS: Record<string, Step | undefined> = {
@@ -64,7 +64,7 @@ const DATE_STEPS: Record<string, Step | undefined> = {
   j: number(3, (date) => dayOfYear(real(date))),
   W: word(DAY_NAMES, weekday),
   a: word(abbreviated(DAY_NAMES), weekday),
-  w: word([...'1234560'], weekday),
+  w: word('1234560'.split(''), weekday),
   U: number(2, (date) => weekOf(real(date), 0)),
   u: number(2, (date) => weekOf(real(date), 1)),
   V: number(2, (date) => weekOf(real(date), 2)),

@@ -42,7 +42,8 @@ const named = (field: FieldName, names: readonly string[], first: number): Speci
   `(?:${names.join('|')})(?![a-z])`,
   (text) => names.findIndex((name) => name.toLowerCase() === text.toLowerCase()) + first,
 ];
-const twoDigits = (field: FieldName, letters: string) => [...letters].map((letter) => [letter, [field, digits(2)]]);
+const twoDigits = (field: FieldName, letters: string) =>
+  letters.split('').map((letter) => [letter, [field, digits(2)]]);
 
 const SPECIFIERS: Record<string, Specifier | undefined> = {
   ...Object.fromEntries(

@@ -124,10 +124,10 @@ function format([arg, placesArg, locale]: readonly Expr[], context: Context): Ex
 
 const ESCAPES: Record<string, string | undefined> = { '\0': '0', '\x1a': 'Z' };
 // oxlint-disable-next-line no-control-regex
+const SPECIAL = /[\\'\0\x1a]/g;
 const quoted = defineSpelling(
   'quote',
-  (text: Text) =>
-    `'${text.toString('latin1').replace(/[\\'\0\x1a]/g, (special) => `\\${ESCAPES[special] ?? special}`)}'`,
+  (text: Text) => `'${text.toString('latin1').replace(SPECIAL, (special) => `\\${ESCAPES[special] ?? special}`)}'`,
 );
 
 function quote(arg: Expr, context: Context): Expr {

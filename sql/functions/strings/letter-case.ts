@@ -6,7 +6,7 @@ import { defineOperation, type SqlFunction, unary } from '../operation.js';
 import { resultOf } from './characters.js';
 
 /** Latin, Greek and Cyrillic letters whose case is the same in every collation's tables, whatever their age. */
-const SETTLED = /[\0-\xb4\xb6-\u012f\u0132-\u017e\u0386-\u03ce\u0400-\u045f\u1e00-\u1e95\u1ea0-\u1ef9]/;
+const SETTLED = /[\0-\u017f\u0386-\u03ce\u0400-\u045f\u1e00-\u1e95\u1ea0-\u1ef9]/;
 const SETTLED_IN_LATIN1 = /[\0-\xb4\xb6-\xfe]/;
 const CASE_BIT = 0x20;
 
@@ -14,14 +14,15 @@ function changeCase(text: string, change: (letter: string) => string, settled: R
   return text.replace(/\p{Changes_When_Casemapped}/gu, (letter) => {
     if (!settled.test(letter)) decline('the case of a rare letter is changed');
     const changed = change(letter);
-    return changed.length === 1 ? changed : letter;
+    // JavaScript also knows the changes that make two letters of one.
+    return changed.length === 1 ? changed : changed === 'i\u0307' ? 'i' : letter;
   });
 }
 
 function defineCase(name: string, firstLetter: number, change: (letter: string) => string): SqlFunction {
   const operation = defineOperation(name, {
-    create: ({ type }) => {
-      const settled = collationOf(type).charset === 'latin1' ? SETTLED_IN_LATIN1 : SETTLED;
+    create: ({ args }) => {
+      const settled = collationOf(args[0]!.type).charset === 'latin1' ? SETTLED_IN_LATIN1 : SETTLED;
       const result = new Text();
       return (text: Text) => {
         const { bytes, start, end } = text;

@@ -13,8 +13,8 @@ import { holdsAt, LONGEST, resultOf, toCount, toTexts, unitsOf } from './charact
 /** With `clamps`, a position before the start means the start, as for RIGHT(); otherwise it gives ''. */
 function defineSlice(name: string, clamps: boolean) {
   const operation = defineOperation(name, {
-    create: ({ type }) => {
-      const units = unitsOf(type);
+    create: ({ args }) => {
+      const units = unitsOf(args[0]!.type);
       const result = new Text();
       return ({ bytes, start, end }: Text, position: number, length: number) => {
         const skipped = position > 0 ? position - 1 : units.count(bytes, start, end) + position;
