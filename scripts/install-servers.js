@@ -7,7 +7,6 @@ const PROGRAM_BY_PACKAGE = {
   'mariadb-server': 'mariadbd',
   'redis-server': 'redis-server',
   openssl: 'openssl',
-  sysbench: 'sysbench',
 };
 
 // Debian keeps servers in a directory that only root has on its path.

@@ -1,0 +1,217 @@
+/** The built `myriad serve` and `myriad proxy`, with the real engine, against what the source says directly. */
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import mariadb from 'mariadb';
+import type { Connection } from 'mysql2/promise';
+import { DataTypes, Sequelize } from 'sequelize';
+import { integer } from '../../mysql/payload.js';
+import { Capability, Command } from '../../mysql/protocol.js';
+import { CLUSTER_ENV, type Redis, startRedis } from '../support/cluster.js';
+import { type Mariadb, startMariadb } from '../support/mariadb.js';
+import { type Myriad, startMyriad } from '../support/myriad.js';
+import { startRole } from '../support/role.js';
+import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
+import { ConfigFiles, eventually } from './config-files.js';
+import { command, pipeline } from './raw-client.js';
+import { BY_CITY, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed, NEVER_BOUND } from './sales.js';
+
+const JDBC_JAR = '/usr/share/java/mariadb-java-client.jar';
+const host = '127.0.0.1';
+const files = new ConfigFiles();
+
+let source: Mariadb;
+let redis: Redis;
+let myriad: Myriad;
+let direct: Connection;
+let client: Connection;
+
+const run = async (program: string, ...args: string[]): Promise<string> =>
+  (await promisify(execFile)(program, args, { maxBuffer: 2 ** 26 })).stdout;
+const driver = (name: string): string => fileURLToPath(new URL(`drivers/${name}`, import.meta.url));
+/** For the drivers that come from Debian. */
+const testWith = (...paths: string[]) => (paths.every((path) => existsSync(path)) ? test : test.skip);
+
+async function parallelSelects(): Promise<number> {
+  const metrics = await (await fetch(`http://${host}:${myriad.httpPort}/metrics`)).text();
+  return Number(/^myriad_selects_total\{endpoint="online",engine="parallel"\} (\d+)/m.exec(metrics)?.[1] ?? 0);
+}
+
+beforeAll(async () => {
+  [source, redis] = await Promise.all([startMariadb(), startRedis()]);
+  await createSales(await source.connect({ multipleStatements: true }));
+  const endpoints = [
+    { name: 'online', port: 0, parameters: { pq_max_queuing_time: 30_000 } },
+    { name: 'offline', port: 0, workload: 'offline', mode: 'read-only', isolation: 'READ-COMMITTED' } as const,
+  ];
+  const args = [`--config=${files.write('serve.yaml', { endpoints })}`, `--redis=${redis.url}`];
+  myriad = await startMyriad({ source: source.url, databases: ['shop'], args, env: CLUSTER_ENV });
+  [direct, client] = [await source.connect(EXACT_VALUES), await myriad.connect(EXACT_VALUES)];
+});
+
+afterAll(async () => {
+  await myriad?.stop();
+  await Promise.all([source.stop(), redis.stop()]);
+  files.remove();
+});
+
+describe('a prepared statement', () => {
+  test.each([...COMPARED, ...COMPUTED].map((each) => [each[0], each] as const))(
+    'runs in parallel: %s',
+    async (_, each) => {
+      expect(await executed(client, each)).toEqual(await executed(direct, each));
+      expect(await lastQuery(client)).toMatchObject({ engine: 'parallel', fallback_reason: '' });
+    },
+  );
+
+  test.each(NEVER_BOUND.map((each) => [each[0], each] as const))('stays on the source: %s', async (_, each) => {
+    expect(await executed(client, each)).toEqual(await executed(direct, each));
+    expect(await lastQuery(client)).toMatchObject({ fallback_reason: expect.stringContaining('parameter') });
+  });
+
+  test('keeps the database that it was prepared in', async () => {
+    const moving = await myriad.connect({ database: 'shop', multipleStatements: true });
+    const before = await executed(moving, [BY_CITY, 0]);
+    await moving.query('USE mysql');
+    expect(await executed(moving, [BY_CITY, 0])).toEqual(before);
+  });
+
+  test('can set and show our variables, and explain', async () => {
+    const own = await myriad.connect({ database: 'shop' });
+    await own.execute('SET max_parallel_degree = 1');
+    expect(JSON.stringify(await executed(own, [`EXPLAIN ${BY_CITY}`, 0]))).toContain('sales');
+    expect((await own.execute("SHOW STATUS LIKE 'Last_query_engine'"))[0]).toMatchObject([{ Value: 'parallel' }]);
+    expect(await valueOf(own, 'SELECT @@max_parallel_degree')).toBe(1);
+  });
+
+  test.each([0, Capability.deprecateEof])(
+    "gives the source's bytes when types are sent once (framing %i)",
+    async (framing) => {
+      const last = [0xff, 0xff, 0xff, 0xff];
+      const execute = (types: number[], value: number): Buffer =>
+        command(Command.execute, [...last, 0, 1, 0, 0, 0, 0, ...types, ...integer(value, 4)]);
+      const commands = [
+        command(
+          Command.prepare,
+          'SELECT tiny, big, price, ratio, day, at, span, made FROM shop.sales WHERE id + 0 = ?',
+        ),
+        execute([1, 3, 0], 0),
+        execute([0], 5),
+        command(Command.query, 'BEGIN'),
+        // This one reaches the source, which has never been told the type.
+        execute([0], 9999),
+      ];
+      const binaryRows = async (port: number): Promise<string[]> => {
+        const bytes = await pipeline(port, framing, commands);
+        const payloads: string[] = [];
+        for (let at = 0; at < bytes.length; at += 4 + bytes.readUIntLE(at, 3)) {
+          payloads.push(bytes.toString('hex', at + 4, at + 4 + bytes.readUIntLE(at, 3)));
+        }
+        return payloads.filter((payload) => payload.startsWith('00') && payload.length > 40);
+      };
+      const before = await parallelSelects();
+      const rows = await binaryRows(myriad.port);
+      expect([rows.length, (await parallelSelects()) - before]).toEqual([3, 2]);
+      expect(rows).toEqual(await binaryRows(source.port));
+    },
+  );
+});
+
+describe('the same results as directly', () => {
+  async function expectSame(ask: (port: number) => Promise<unknown>): Promise<void> {
+    const before = await parallelSelects();
+    expect(await ask(myriad.port)).toEqual(await ask(source.port));
+    expect(await parallelSelects()).toBeGreaterThan(before);
+  }
+
+  test.each(['utf8mb4', 'latin1'])('from the mariadb client in %s', (charset) =>
+    expectSame((port) =>
+      commandLine(port, 'SELECT MAX(city), AVG(price) FROM sales', `--default-character-set=${charset}`, 'shop'),
+    ),
+  );
+
+  test.each(['--lock-tables', '--single-transaction'])('from mariadb-dump %s', async (flag) => {
+    const dump = (port: number) =>
+      run('mariadb-dump', '--no-defaults', `-h${host}`, `-P${port}`, '-uroot', '--skip-comments', flag, 'shop');
+    expect((await dump(myriad.port)) === (await dump(source.port))).toBe(true);
+  });
+
+  test('from a pool of the mariadb driver', () =>
+    expectSame(async (port) => {
+      const pool = mariadb.createPool({ host, port, user: 'root', database: 'shop', connectionLimit: 1 });
+      const scaled = 'SELECT SUM(price * ?), MAX(tiny + ?), MIN(day) FROM sales';
+      try {
+        return JSON.stringify(
+          [await pool.query(BY_CITY, [3]), await pool.execute(scaled, [3, 2n ** 40n])],
+          (_, value: unknown) => (typeof value === 'bigint' ? `${value}n` : value),
+        );
+      } finally {
+        await pool.end();
+      }
+    }));
+
+  test('from Sequelize', () =>
+    expectSame(async (port) => {
+      const orm = new Sequelize('shop', 'root', '', { host, port, dialect: 'mysql', logging: false });
+      const Sale = orm.define('sale', { tiny: DataTypes.INTEGER, price: DataTypes.DECIMAL }, { timestamps: false });
+      const dearest = Sale.findAll({ order: [['price', 'DESC'], 'id'], limit: 3, raw: true });
+      return Promise.all([Sale.sum('price', { where: { tiny: [1, 2] } }), dearest]).finally(() => orm.close());
+    }));
+
+  testWith('/usr/lib/python3/dist-packages/pymysql')('from PyMySQL, with autocommit off', async () => {
+    const ask = async (port: number) =>
+      (await run('/usr/bin/python3', driver('with_pymysql.py'), `${port}`, BY_CITY)).split('\n');
+    expect(await ask(myriad.offlinePort)).toEqual([(await ask(source.port))[0], 'parallel', '']);
+  });
+
+  testWith(JDBC_JAR, '/usr/bin/javac')('from Connector/J, with autocommit off', async () => {
+    const printed = await run(
+      'java',
+      '-cp',
+      JDBC_JAR,
+      driver('WithJdbc.java'),
+      BY_CITY,
+      `${source.port}`,
+      `${myriad.offlinePort}`,
+    );
+    const [expected, , ...ours] = printed.split('\n');
+    expect(ours).toEqual([expected, 'parallel;', '']);
+  });
+
+  testWith('/usr/bin/sysbench')('from sysbench', async () => {
+    const checksumAfter = async (port: number, database: string): Promise<unknown> => {
+      await direct.query(`CREATE DATABASE ${database}`);
+      const flags = [`--mysql-host=${host}`, `--mysql-port=${port}`, '--mysql-user=root', `--mysql-db=${database}`];
+      for (const step of ['prepare', 'run']) {
+        await run('sysbench', 'oltp_read_write', ...flags, '--table-size=200', '--events=20', '--rand-seed=1', step);
+      }
+      return (await rowsOf(direct, `CHECKSUM TABLE ${database}.sbtest1`))[0]![1];
+    };
+    expect(await checksumAfter(myriad.port, 'relayed')).toBe(await checksumAfter(source.port, 'straight'));
+  });
+});
+
+test('a second proxy uses the engine, passes on a KILL, and drains at SIGTERM', async () => {
+  const flags = [`--source=${source.url}`, `--store=http://${host}:${myriad.httpPort}`, `--redis=${redis.url}`];
+  const second = startRole(['proxy', ...flags, '--port=0', '--offline-port=0', '--http-port=0'], CLUSTER_ENV);
+  await second.ready;
+  const far = await myriad.connect({ ...EXACT_VALUES, port: second.portOf('offline') });
+  expect(await executed(far, [BY_CITY, 0])).toEqual(await executed(direct, [BY_CITY, 0]));
+  expect(await lastQuery(far)).toMatchObject({ engine: 'parallel' });
+
+  const endless = 'SELECT COUNT(*) FROM sales a, sales b, sales c WHERE a.tiny + b.tiny < c.tiny';
+  let failure: unknown;
+  far.query(endless).catch((error: unknown) => (failure = error));
+  await eventually(async () => (await client.query(`KILL QUERY ${far.threadId}`)) && failure);
+  expect(failure).toMatchObject({ errno: 1317 });
+
+  const sleeper = await myriad.connect({ port: second.portOf('online') });
+  for (const each of [far, sleeper]) each.on('error', () => undefined);
+  await sleeper.query('BEGIN');
+  second.signal('SIGTERM');
+  await eventually(async () => (await fetch(`http://${host}:${second.portOf('HTTP')}/readyz`)).status === 503);
+  await sleeper.query('COMMIT');
+  expect(await second.exited).toBe(0);
+});
