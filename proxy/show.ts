@@ -4,7 +4,8 @@ import type { Token } from '../sql/syntax/token.js';
 import { sortedByName } from '../sql/variables/parallel-variables.js';
 import { parseShowVariables, type ShowVariables } from '../sql/variables/statements.js';
 import type { ProxyConnection } from './connection.js';
-import { resultCharsetOf } from './own-columns.js';
+import { encodedRows } from './own-columns.js';
+import { showParallelTables } from './parallel-tables.js';
 import { ask } from './source-replies.js';
 import type { Statement } from './statement.js';
 
@@ -14,12 +15,15 @@ const COUNT_WARNINGS = 'SHOW COUNT ( * ) WARNINGS';
 export async function serveShow(statement: Statement): Promise<unknown> {
   const { connection } = statement;
   const tokens = statement.tokens() ?? [];
+  if (tokens[1]?.key === 'PARALLEL') return showParallelTables(statement, tokens);
   if (tokens.some(({ key }) => key === 'WARNINGS')) return showWarnings(statement, tokens);
   const show = parseShowVariables(tokens);
   const ours = show ? [...connection.variables.show(show), ...(await engineCounters(connection, show))] : [];
   if (ours.length === 0) return statement.relay();
   connection.state.offloaded = connection.state.warnings = undefined;
-  return amend(statement, statement.bytes, (theirs) => sortedByName([...theirs, ...encoded(connection, ours)]));
+  return amend(statement, statement.bytes, (theirs) =>
+    sortedByName([...theirs, ...encodedRows(ours, connection.state.session?.session)]),
+  );
 }
 
 async function engineCounters({ proxy }: ProxyConnection, { subject, matches }: ShowVariables): Promise<string[][]> {
@@ -40,19 +44,12 @@ async function showWarnings(statement: Statement, tokens: readonly Token[]): Pro
   if (warnings && words === COUNT_WARNINGS) await amend(statement, words, () => [[String(warnings.count)]]);
   else if (warnings && limits) {
     const [, offset = 0, count = Infinity] = limits;
-    const ours = encoded(
-      connection,
-      warnings.ours.map(({ level, code, message }) => [level, String(code), message]),
-    );
+    const rows = warnings.ours.map(({ level, code, message }) => [level, String(code), message]);
+    const ours = encodedRows(rows, state.session?.session);
     await amend(statement, 'SHOW WARNINGS', (theirs) => [...theirs, ...ours].slice(+offset, +offset + +count));
   } else await statement.relay();
   // Drivers ask on their own, between a statement and what its caller asks about it.
   if (limits || words === COUNT_WARNINGS) [state.warnings, state.offloaded] = [warnings, offloaded];
-}
-
-function encoded({ state }: ProxyConnection, rows: readonly (readonly string[])[]): TextRow[] {
-  const charset = resultCharsetOf(state.session?.session);
-  return rows.map((row) => row.map((value) => Buffer.from(charset.encode(Buffer.from(value)))));
 }
 
 async function amend(

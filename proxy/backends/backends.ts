@@ -38,7 +38,9 @@ export class Backends {
       const name = nameOf({ host, port });
       if (!this.replicas.has(name)) this.replicas.set(name, new Replica(this.url, { host, port }));
     }
-    for (const backend of this.all) backend.useTls(sourceTls);
+    // A URL that asks for TLS must not leave clients' connections in the clear.
+    const ofUrl = new URL(this.url).searchParams.has('ssl') ? { ca: undefined, serverName: undefined } : undefined;
+    for (const backend of this.all) backend.useTls(sourceTls ?? ofUrl);
     await this.checkAll();
   }
 

@@ -8,14 +8,14 @@ import mariadb from 'mariadb';
 import type { Connection } from 'mysql2/promise';
 import { DataTypes, Sequelize } from 'sequelize';
 import { integer } from '../../mysql/payload.js';
-import { Capability, Command } from '../../mysql/protocol.js';
+import { Capability, Command, Marker } from '../../mysql/protocol.js';
 import { CLUSTER_ENV, type Redis, startRedis } from '../support/cluster.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { type Myriad, startMyriad } from '../support/myriad.js';
-import { startRole } from '../support/role.js';
+import { type Role, startRole } from '../support/role.js';
 import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
 import { ConfigFiles, eventually } from './config-files.js';
-import { command, pipeline } from './raw-client.js';
+import { command, loggedIn } from './raw-client.js';
 import { BY_CITY, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed, NEVER_BOUND } from './sales.js';
 
 const JDBC_JAR = '/usr/share/java/mariadb-java-client.jar';
@@ -25,6 +25,7 @@ const files = new ConfigFiles();
 let source: Mariadb;
 let redis: Redis;
 let myriad: Myriad;
+let second: Role | undefined;
 let direct: Connection;
 let client: Connection;
 
@@ -52,6 +53,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
+  await second?.stop('SIGKILL');
   await myriad?.stop();
   await Promise.all([source.stop(), redis.stop()]);
   files.remove();
@@ -89,31 +91,30 @@ describe('a prepared statement', () => {
   test.each([0, Capability.deprecateEof])(
     "gives the source's bytes when types are sent once (framing %i)",
     async (framing) => {
-      const last = [0xff, 0xff, 0xff, 0xff];
-      const execute = (types: number[], value: number): Buffer =>
-        command(Command.execute, [...last, 0, 1, 0, 0, 0, 0, ...types, ...integer(value, 4)]);
-      const commands = [
-        command(
-          Command.prepare,
-          'SELECT tiny, big, price, ratio, day, at, span, made FROM shop.sales WHERE id + 0 = ?',
-        ),
-        execute([1, 3, 0], 0),
-        execute([0], 5),
-        command(Command.query, 'BEGIN'),
-        // This one reaches the source, which has never been told the type.
-        execute([0], 9999),
-      ];
       const binaryRows = async (port: number): Promise<string[]> => {
-        const bytes = await pipeline(port, framing, commands);
-        const payloads: string[] = [];
-        for (let at = 0; at < bytes.length; at += 4 + bytes.readUIntLE(at, 3)) {
-          payloads.push(bytes.toString('hex', at + 4, at + 4 + bytes.readUIntLE(at, 3)));
+        const server = await loggedIn(port, framing);
+        const sql = 'SELECT tiny, big, price, ratio, day, at, span, made FROM shop.sales WHERE id + 0 = ?';
+        server.write(command(Command.prepare, sql));
+        const id = (await server.read()).payload.subarray(1, 5);
+        const execute = (types: number[], value: number): void =>
+          server.write(command(Command.execute, [...id, 0, 1, 0, 0, 0, 0, ...types, ...integer(value, 4)]));
+        execute([1, 3, 0], 0);
+        execute([0], 5);
+        server.write(command(Command.query, 'BEGIN'));
+        // This one reaches the source, which has never been told the type.
+        execute([0], 9999);
+        const rows: string[] = [];
+        while (rows.length < 3) {
+          const { payload } = await server.read();
+          if (payload[0] === Marker.error) throw new Error(payload.toString());
+          if (payload[0] === 0 && payload.length > 20) rows.push(payload.toString('hex'));
         }
-        return payloads.filter((payload) => payload.startsWith('00') && payload.length > 40);
+        server.close();
+        return rows;
       };
       const before = await parallelSelects();
       const rows = await binaryRows(myriad.port);
-      expect([rows.length, (await parallelSelects()) - before]).toEqual([3, 2]);
+      expect(await parallelSelects()).toBe(before + 2);
       expect(rows).toEqual(await binaryRows(source.port));
     },
   );
@@ -193,9 +194,33 @@ describe('the same results as directly', () => {
   });
 });
 
+test('SHOW PARALLEL TABLES lists only what the user may see', async () => {
+  await direct.query('CREATE USER outsider');
+  const outsider = await myriad.connect({ user: 'outsider' });
+  expect(await rowsOf(outsider, 'SHOW PARALLEL TABLES')).toEqual([]);
+  await direct.query('GRANT SELECT (id) ON shop.sales TO outsider');
+  const [rows] = await outsider.execute("SHOW PARALLEL TABLES LIKE 's%'");
+  expect(rows).toMatchObject([{ Database: 'shop', Table: 'sales', State: expect.any(String) }]);
+});
+
+test('a PARALLEL hint admits a query that is light, and one whose degree is 0', async () => {
+  const own = await myriad.connect({ database: 'shop' });
+  const engines: unknown[] = [];
+  for (const [degree, hint] of [
+    [2, ''],
+    [2, '/*+ PARALLEL(2) */'],
+    [0, '/*+ PARALLEL(2) */'],
+  ]) {
+    await own.query(`SET max_parallel_degree = ${degree}`);
+    await own.query(`SELECT ${hint} price FROM sales WHERE id = 1`);
+    engines.push((await lastQuery(own)).engine);
+  }
+  expect(engines).toEqual(['source', 'parallel', 'parallel']);
+});
+
 test('a second proxy uses the engine, passes on a KILL, and drains at SIGTERM', async () => {
   const flags = [`--source=${source.url}`, `--store=http://${host}:${myriad.httpPort}`, `--redis=${redis.url}`];
-  const second = startRole(['proxy', ...flags, '--port=0', '--offline-port=0', '--http-port=0'], CLUSTER_ENV);
+  second = startRole(['proxy', ...flags, '--port=0', '--offline-port=0', '--http-port=0'], CLUSTER_ENV);
   await second.ready;
   const far = await myriad.connect({ ...EXACT_VALUES, port: second.portOf('offline') });
   expect(await executed(far, [BY_CITY, 0])).toEqual(await executed(direct, [BY_CITY, 0]));
@@ -211,7 +236,7 @@ test('a second proxy uses the engine, passes on a KILL, and drains at SIGTERM', 
   for (const each of [far, sleeper]) each.on('error', () => undefined);
   await sleeper.query('BEGIN');
   second.signal('SIGTERM');
-  await eventually(async () => (await fetch(`http://${host}:${second.portOf('HTTP')}/readyz`)).status === 503);
+  await eventually(async () => (await fetch(`http://${host}:${second!.portOf('HTTP')}/readyz`)).status === 503);
   await sleeper.query('COMMIT');
   expect(await second.exited).toBe(0);
 });

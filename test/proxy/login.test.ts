@@ -121,6 +121,11 @@ describe('TLS', () => {
     },
   );
 
+  test("to the source follows from its URL's asking for TLS", async () => {
+    proxy = await startScriptedProxy(`${source.url}?ssl={}`);
+    await expect(proxy.connect()).rejects.toThrow('Myriad cannot use TLS to its source');
+  });
+
   test('can be required, and its certificate replaced', async () => {
     const tls = files.certificate('renewed');
     await start({ tls, endpoints: [{ name: 'safe', port: 0, requireTls: true }] });

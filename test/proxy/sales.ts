@@ -10,18 +10,18 @@ export async function createSales(admin: Connection): Promise<void> {
     CREATE DATABASE shop CHARACTER SET utf8mb4; USE shop;
     CREATE TABLE sales (
       id INT PRIMARY KEY, tiny TINYINT, big BIGINT UNSIGNED, price DECIMAL(12, 2), rate DOUBLE, ratio FLOAT,
-      day DATE, at DATETIME(3), span TIME(2), made YEAR, stamp TIMESTAMP NULL, flags BIT(10), size ENUM('s', 'l'), city VARCHAR(20));
+      day DATE, at DATETIME(3), span TIME(2), made YEAR, stamp TIMESTAMP NULL, flags BIT(10), city VARCHAR(20));
     INSERT INTO sales SELECT
       n, n % 200 - 100, 18446744073709551615 - n, n % 997 / 4, n / 8 - 9, n / 3,
       DATE '2024-01-01' + INTERVAL n % 400 DAY, TIMESTAMP '2024-01-01 00:00:00' + INTERVAL n * 250000 MICROSECOND,
-      SEC_TO_TIME((n - 9) * 100.5), 1990 + n % 30, TIMESTAMP '2024-01-01 00:00:00' + INTERVAL n HOUR, n % 1024, 1 + n % 2,
+      SEC_TO_TIME((n - 9) * 100.5), 1990 + n % 30, TIMESTAMP '2024-01-01 00:00:00' + INTERVAL n HOUR, n % 1024,
       ELT(1 + n % 6, 'Oslo', 'oslo', 'Zürich', 'it''s', 'a\\\\b')
     FROM (SELECT a.d + 10 * b.d + 100 * c.d + 1000 * e.d n FROM ${digits} a, ${digits} b, ${digits} c, ${digits} e) n;
     INSERT INTO sales (id) VALUES (-1), (-2); ANALYZE TABLE sales`);
 }
 
 export const BY_CITY =
-  'SELECT size, COUNT(*) n, SUM(price) total FROM sales WHERE tiny > ? GROUP BY size ORDER BY 2, 3';
+  'SELECT tiny % 3 kind, COUNT(*) n, SUM(price) total FROM sales WHERE tiny > ? GROUP BY kind ORDER BY 2, 3';
 
 /** Either server reads these parameters as it would literals. */
 export const COMPARED: readonly Case[] = [

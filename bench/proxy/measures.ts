@@ -1,0 +1,114 @@
+/** Each gives the rows of a table. Where there are two contenders they take turns, so that noise hits both. */
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Connection, RowDataPacket } from 'mysql2/promise';
+import { median, timed } from '../../cli/tpch/timing.js';
+import { type Contender, type Rig, run } from './rig.js';
+
+type Table = Record<string, string | number | boolean>[];
+
+const ROUNDS = 3;
+const HEAVY = 'SELECT k % 100 bucket, COUNT(*), MAX(c) FROM sbtest1 GROUP BY bucket';
+/** Each is given a number that differs from run to run. */
+const QUERIES: Readonly<Record<string, (n: number) => string>> = {
+  'no table': (n) => `SELECT ${n}`,
+  'primary key': (n) => `SELECT c FROM sbtest1 WHERE id = ${n}`,
+  'secondary index': (n) => `SELECT id, c FROM sbtest1 WHERE k = ${n}`,
+  'short range': (n) => `SELECT SUM(k) FROM sbtest1 WHERE id BETWEEN ${n} AND ${n + 99}`,
+  'top of an index': (n) => `SELECT id FROM sbtest1 WHERE k > ${n} ORDER BY k LIMIT 10`,
+  'join by key': (n) => `SELECT b.c FROM sbtest1 a JOIN sbtest1 b ON b.id = a.k WHERE a.id = ${n}`,
+  'declined lookup': (n) => `SELECT c, RAND() FROM sbtest1 WHERE id = ${n}`,
+  'first rows': (n) => `SELECT id + ${n} FROM sbtest1 LIMIT 10`,
+  'full scan': (n) => `SELECT COUNT(*) FROM sbtest1 WHERE c LIKE '%${n}%'`,
+};
+
+const round = (value: number, digits = 2): number => Number(value.toFixed(digits));
+const figure = (text: string, pattern: RegExp): number => Number(pattern.exec(text)?.[1]);
+const procFile = ({ pid }: Contender, name: string): Promise<string> => readFile(`/proc/${pid}/${name}`, 'utf8');
+
+/** Of the main thread, in microseconds. */
+async function cpuTime(contender: Contender): Promise<number> {
+  return figure(await procFile(contender, 'schedstat'), /^(\d+)/) / 1000;
+}
+
+export async function throughput(rig: Rig, seconds: number, threads: number): Promise<Table> {
+  const table: Table = [];
+  for (const workload of ['oltp_point_select', 'oltp_read_write']) {
+    for (const prepared of ['auto', 'disable']) {
+      const runs = rig.contenders.map((contender) => ({ contender, rates: [] as number[], costs: [] as number[] }));
+      for (let i = 0; i < ROUNDS; i++) {
+        for (const { contender, rates, costs } of runs) {
+          const before = await cpuTime(contender);
+          const flags = [`--time=${seconds}`, `--threads=${threads}`, `--db-ps-mode=${prepared}`];
+          const report = await rig.sysbench(contender.port, ...flags, workload, 'run');
+          rates.push(figure(report, /queries:\s+\d+\s+\(([\d.]+) per sec/));
+          costs.push(((await cpuTime(contender)) - before) / figure(report, /queries:\s+(\d+)/));
+        }
+      }
+      const figures = runs.flatMap(({ contender: { name }, rates, costs }) => [
+        [`${name} queries/s`, round(median(rates), 0)],
+        [`${name} CPU µs/query`, round(median(costs), 1)],
+      ]);
+      const share = `${round((100 * median(runs[1]!.rates)) / median(runs[0]!.rates), 0)}%`;
+      table.push({ workload, prepared: prepared === 'auto', ...Object.fromEntries(figures), share });
+    }
+  }
+  return table;
+}
+
+export async function latency(rig: Rig, rows: number, runs: number): Promise<Table> {
+  const connections = await Promise.all(rig.contenders.map(({ port }) => rig.connect(port)));
+  const table: Table = [];
+  for (const [query, sqlOf] of Object.entries(QUERIES)) {
+    const times = connections.map((): number[] => []);
+    for (let i = 0, deadline = Date.now() + 20 * runs; i < runs && (i < 5 || Date.now() < deadline); i++) {
+      const sql = sqlOf(1 + ((i * 7919) % rows));
+      for (const [j, each] of connections.entries()) times[j]!.push((await timed(() => each.query(sql))).milliseconds);
+    }
+    const [theirs, ours] = times.map(median) as [number, number];
+    const [ranOn, withinTarget] = [await lastEngine(connections[1]!), ours <= 1.2 * theirs + 0.3];
+    table.push({ query, 'HAProxy ms': round(theirs, 3), 'Myriad ms': round(ours, 3), ranOn, withinTarget });
+  }
+  return table;
+}
+
+export async function idleMemory(rig: Rig, count: number): Promise<Table> {
+  const [, myriad] = rig.contenders;
+  const kilobytes = async (): Promise<number> => figure(await procFile(myriad, 'status'), /VmRSS:\s+(\d+)/);
+  const before = await kilobytes();
+  const connections: Connection[] = [];
+  while (connections.length < count) {
+    connections.push(await rig.connect(myriad.port));
+    await connections.at(-1)!.query('SELECT c FROM sbtest1 WHERE id = 1');
+  }
+  const each = ((await kilobytes()) - before) / count;
+  for (const connection of connections) await connection.end();
+  return [{ 'idle connections': count, 'resident KB each': round(each, 1) }];
+}
+
+/** It pins the processes for good, so it must come last. */
+export async function isolation(rig: Rig, seconds: number): Promise<Table> {
+  for (const pid of rig.otherPids) await run('taskset', '-apc', '0', String(pid));
+  await run('taskset', '-apc', '1', String(rig.enginePid));
+  const p99 = async (): Promise<number> => {
+    const flags = [`--time=${seconds}`, '--threads=2', '--percentile=99', 'oltp_point_select', 'run'];
+    return figure(await rig.sysbench(rig.contenders[1].port, ...flags), /99th percentile:\s+([\d.]+)/);
+  };
+  const quiet = await p99();
+  let [loading, answered] = [true, 0];
+  const load = async (): Promise<void> => {
+    const connection = await rig.connect(rig.offlinePort);
+    await connection.query('SET parallel_fallback = OFF');
+    for (; loading; answered++) await connection.query(HEAVY);
+  };
+  const measure = sleep(1000)
+    .then(p99)
+    .finally(() => (loading = false));
+  const [busy] = await Promise.all([measure, load(), load(), load()]);
+  return [{ 'quiet p99 ms': quiet, 'busy p99 ms': busy, ratio: round(busy / quiet), 'offline queries': answered }];
+}
+
+async function lastEngine(connection: Connection): Promise<string> {
+  const [[status]] = await connection.query<RowDataPacket[]>("SHOW STATUS LIKE 'Last_query_engine'");
+  return status!.Value as string;
+}
