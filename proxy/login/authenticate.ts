@@ -64,7 +64,7 @@ async function relayChallenges({ client, source, login }: ProxyConnection, claim
     if (payload.equals(FAST_AUTH_SUCCESS)) return [payload, (await source.read()).payload];
     if (payload[0] === Marker.eof) login.scramble = scrambleOfAuthSwitch(payload);
     client.send(payload);
-    if (payload.equals(FULL_AUTH_NEEDED) && client.secure !== source.secure) {
+    if (payload.equals(FULL_AUTH_NEEDED)) {
       await bridgePassword(client, source, login.scramble);
     } else {
       const answer = (await client.read(MOST_LOGIN_BYTES)).payload;

@@ -10,6 +10,7 @@ import { Marker } from '../../mysql/protocol.js';
 import { MyriadError } from '../../sql/errors.js';
 
 const KEY_REQUEST = Buffer.of(2);
+const SHORTEST_RSA_BYTES = 128;
 
 let ownKeys: Promise<KeyPairKeyObjectResult> | undefined;
 
@@ -17,29 +18,33 @@ function salted(password: Buffer, scramble: Buffer): Uint8Array {
   return password.map((byte, i) => byte ^ scramble[i % scramble.length]!);
 }
 
-/** Leaves the source's verdict to be read next. */
+/** Passes on the client's answer to a request for its password. The source's reply is left to be read. */
 export async function bridgePassword(client: PacketSocket, source: PacketSocket, scramble: Buffer): Promise<void> {
-  let { payload } = await client.read(MOST_LOGIN_BYTES);
-  if (client.secure) {
-    source.send(KEY_REQUEST);
-    const key = (await source.read()).payload.subarray(1);
-    return source.send(
-      rsa('the source gave no RSA key that fits it', () => publicEncrypt(key, salted(payload, scramble))),
-    );
-  }
+  const { payload } = await client.read(MOST_LOGIN_BYTES);
+  // MariaDB's client library also sends it bare when it had asked for TLS and done without.
+  const isBare = client.secure || (payload.length < SHORTEST_RSA_BYTES && !payload.equals(KEY_REQUEST));
+  if (isBare === source.secure) source.send(payload);
+  else source.send(await (isBare ? wrapped(payload, source, scramble) : unwrapped(payload, client, scramble)));
+}
+
+async function wrapped(password: Buffer, source: PacketSocket, scramble: Buffer): Promise<Buffer> {
+  source.send(KEY_REQUEST);
+  const key = (await source.read()).payload.subarray(1);
+  return rsa('the source gave no RSA key that fits it', () => publicEncrypt(key, salted(password, scramble)));
+}
+
+async function unwrapped(answer: Buffer, client: PacketSocket, scramble: Buffer): Promise<Uint8Array> {
   const { publicKey, privateKey } = await (ownKeys ??= promisify(generateKeyPair)('rsa', { modulusLength: 2048 }));
-  if (payload.equals(KEY_REQUEST)) {
+  let encrypted = answer;
+  if (answer.equals(KEY_REQUEST)) {
     const pem = publicKey.export({ type: 'spki', format: 'pem' });
     client.send(Buffer.concat([Buffer.of(Marker.moreAuthData), Buffer.from(pem)]));
-    ({ payload } = await client.read(MOST_LOGIN_BYTES));
+    encrypted = (await client.read(MOST_LOGIN_BYTES)).payload;
   }
-  const trouble = 'use TLS, or let the client ask for the public key';
-  source.send(
-    salted(
-      rsa(trouble, () => privateDecrypt(privateKey, payload)),
-      scramble,
-    ),
+  const decrypted = rsa('use TLS, or let the client ask for the public key', () =>
+    privateDecrypt(privateKey, encrypted),
   );
+  return salted(decrypted, scramble);
 }
 
 function rsa(trouble: string, convert: () => Buffer): Buffer {

@@ -16,7 +16,7 @@ import { type Role, startRole } from '../support/role.js';
 import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
 import { ConfigFiles, eventually } from './config-files.js';
 import { command, loggedIn } from './raw-client.js';
-import { BY_CITY, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed, NEVER_BOUND } from './sales.js';
+import { GROUPED, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed, NEVER_BOUND } from './sales.js';
 
 const JDBC_JAR = '/usr/share/java/mariadb-java-client.jar';
 const host = '127.0.0.1';
@@ -33,7 +33,7 @@ const run = async (program: string, ...args: string[]): Promise<string> =>
   (await promisify(execFile)(program, args, { maxBuffer: 2 ** 26 })).stdout;
 const driver = (name: string): string => fileURLToPath(new URL(`drivers/${name}`, import.meta.url));
 /** For the drivers that come from Debian. */
-const testWith = (...paths: string[]) => (paths.every((path) => existsSync(path)) ? test : test.skip);
+const ifInstalled = (...paths: string[]) => (paths.every((path) => existsSync(path)) ? describe : describe.skip);
 
 async function parallelSelects(): Promise<number> {
   const metrics = await (await fetch(`http://${host}:${myriad.httpPort}/metrics`)).text();
@@ -75,15 +75,15 @@ describe('a prepared statement', () => {
 
   test('keeps the database that it was prepared in', async () => {
     const moving = await myriad.connect({ database: 'shop', multipleStatements: true });
-    const before = await executed(moving, [BY_CITY, 0]);
+    const before = await executed(moving, [GROUPED, 0]);
     await moving.query('USE mysql');
-    expect(await executed(moving, [BY_CITY, 0])).toEqual(before);
+    expect(await executed(moving, [GROUPED, 0])).toEqual(before);
   });
 
   test('can set and show our variables, and explain', async () => {
     const own = await myriad.connect({ database: 'shop' });
     await own.execute('SET max_parallel_degree = 1');
-    expect(JSON.stringify(await executed(own, [`EXPLAIN ${BY_CITY}`, 0]))).toContain('sales');
+    expect(JSON.stringify(await executed(own, [`EXPLAIN ${GROUPED}`, 0]))).toContain('sales');
     expect((await own.execute("SHOW STATUS LIKE 'Last_query_engine'"))[0]).toMatchObject([{ Value: 'parallel' }]);
     expect(await valueOf(own, 'SELECT @@max_parallel_degree')).toBe(1);
   });
@@ -145,7 +145,7 @@ describe('the same results as directly', () => {
       const scaled = 'SELECT SUM(price * ?), MAX(tiny + ?), MIN(day) FROM sales';
       try {
         return JSON.stringify(
-          [await pool.query(BY_CITY, [3]), await pool.execute(scaled, [3, 2n ** 40n])],
+          [await pool.query(GROUPED, [3]), await pool.execute(scaled, [3, 2n ** 40n])],
           (_, value: unknown) => (typeof value === 'bigint' ? `${value}n` : value),
         );
       } finally {
@@ -161,36 +161,42 @@ describe('the same results as directly', () => {
       return Promise.all([Sale.sum('price', { where: { tiny: [1, 2] } }), dearest]).finally(() => orm.close());
     }));
 
-  testWith('/usr/lib/python3/dist-packages/pymysql')('from PyMySQL, with autocommit off', async () => {
-    const ask = async (port: number) =>
-      (await run('/usr/bin/python3', driver('with_pymysql.py'), `${port}`, BY_CITY)).split('\n');
-    expect(await ask(myriad.offlinePort)).toEqual([(await ask(source.port))[0], 'parallel', '']);
+  ifInstalled('/usr/lib/python3/dist-packages/pymysql')('from PyMySQL', () => {
+    test('with autocommit off', async () => {
+      const ask = async (port: number) =>
+        (await run('/usr/bin/python3', driver('with_pymysql.py'), `${port}`, GROUPED)).split('\n');
+      expect(await ask(myriad.offlinePort)).toEqual([(await ask(source.port))[0], 'parallel', '']);
+    });
   });
 
-  testWith(JDBC_JAR, '/usr/bin/javac')('from Connector/J, with autocommit off', async () => {
-    const printed = await run(
-      'java',
-      '-cp',
-      JDBC_JAR,
-      driver('WithJdbc.java'),
-      BY_CITY,
-      `${source.port}`,
-      `${myriad.offlinePort}`,
-    );
-    const [expected, , ...ours] = printed.split('\n');
-    expect(ours).toEqual([expected, 'parallel;', '']);
+  ifInstalled(JDBC_JAR, '/usr/bin/javac')('from Connector/J', () => {
+    test('with autocommit off', async () => {
+      const printed = await run(
+        'java',
+        '-cp',
+        JDBC_JAR,
+        driver('WithJdbc.java'),
+        GROUPED,
+        `${source.port}`,
+        `${myriad.offlinePort}`,
+      );
+      const [expected, , ...ours] = printed.split('\n');
+      expect(ours).toEqual([expected, 'parallel;', '']);
+    });
   });
 
-  testWith('/usr/bin/sysbench')('from sysbench', async () => {
-    const checksumAfter = async (port: number, database: string): Promise<unknown> => {
-      await direct.query(`CREATE DATABASE ${database}`);
-      const flags = [`--mysql-host=${host}`, `--mysql-port=${port}`, '--mysql-user=root', `--mysql-db=${database}`];
-      for (const step of ['prepare', 'run']) {
-        await run('sysbench', 'oltp_read_write', ...flags, '--table-size=200', '--events=20', '--rand-seed=1', step);
-      }
-      return (await rowsOf(direct, `CHECKSUM TABLE ${database}.sbtest1`))[0]![1];
-    };
-    expect(await checksumAfter(myriad.port, 'relayed')).toBe(await checksumAfter(source.port, 'straight'));
+  ifInstalled('/usr/bin/sysbench')('from sysbench', () => {
+    test('writing the same rows', async () => {
+      const checksumAfter = async (port: number, database: string): Promise<unknown> => {
+        await direct.query(`CREATE DATABASE ${database}`);
+        const flags = [`--mysql-host=${host}`, `--mysql-port=${port}`, '--mysql-user=root', `--mysql-db=${database}`];
+        for (const step of ['prepare', 'run']) {
+          await run('sysbench', 'oltp_read_write', ...flags, '--table-size=200', '--events=20', '--rand-seed=1', step);
+        }
+        return (await rowsOf(direct, `CHECKSUM TABLE ${database}.sbtest1`))[0]![1];
+      };
+      expect(await checksumAfter(myriad.port, 'relayed')).toBe(await checksumAfter(source.port, 'straight'));
+    });
   });
 });
 
@@ -223,7 +229,7 @@ test('a second proxy uses the engine, passes on a KILL, and drains at SIGTERM', 
   second = startRole(['proxy', ...flags, '--port=0', '--offline-port=0', '--http-port=0'], CLUSTER_ENV);
   await second.ready;
   const far = await myriad.connect({ ...EXACT_VALUES, port: second.portOf('offline') });
-  expect(await executed(far, [BY_CITY, 0])).toEqual(await executed(direct, [BY_CITY, 0]));
+  expect(await executed(far, [GROUPED, 0])).toEqual(await executed(direct, [GROUPED, 0]));
   expect(await lastQuery(far)).toMatchObject({ engine: 'parallel' });
 
   const endless = 'SELECT COUNT(*) FROM sales a, sales b, sales c WHERE a.tiny + b.tiny < c.tiny';

@@ -4,7 +4,7 @@ import { type Connection, createConnection } from 'mysql2/promise';
 import { type Myriad, startMyriad } from '../support/myriad.js';
 import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
 import { ConfigFiles, trusting } from './config-files.js';
-import { BY_CITY, type Case, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed } from './sales.js';
+import { GROUPED, type Case, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed } from './sales.js';
 import { startScriptedProxy } from './scripted-proxy.js';
 
 const port = Number(process.env.MYRIAD_TEST_MYSQL8);
@@ -52,7 +52,7 @@ const url = `mysql://root@127.0.0.1:${port}`;
       ]);
       const proxy = await startScriptedProxy(
         url,
-        files.write('proxy.yaml', { tls, ...(far && { sourceTls: { caFile: tls.certFile } }) }),
+        files.write('proxy.yaml', { ...(near && { tls }), ...(far && { sourceTls: { caFile: tls.certFile } }) }),
       );
       const leg = near ? trusting(tls) : { allowPublicKeyRetrieval: true };
       const cold = { user: 'cold', password: 'a password that is longer than the scramble' };
@@ -64,7 +64,7 @@ const url = `mysql://root@127.0.0.1:${port}`;
         await admin.query('FLUSH PRIVILEGES');
         await (await proxy.connect(leg)).changeUser(cold);
         await admin.query('FLUSH PRIVILEGES');
-        const flags = ['--user=cold', `--password=${cold.password}`, near ? '--ssl' : '--skip-ssl', '-N'];
+        const flags = ['--user=cold', `--password=${cold.password}`, '-N'];
         expect(await commandLine(proxy.port, 'SELECT 7', ...flags)).toBe('7\n');
         const secure = await Promise.allSettled([proxy.connect({ ...leg, user: 'secure' })]);
         expect(secure[0].status).toBe(near && far ? 'fulfilled' : 'rejected');
@@ -81,7 +81,7 @@ const url = `mysql://root@127.0.0.1:${port}`;
   });
 
   test('EXPLAIN, warnings and FOUND_ROWS() follow an offloaded query', async () => {
-    expect(await valueOf(client, `EXPLAIN FORMAT=TREE ${BY_CITY.replace('?', '0')}`)).toContain('sales');
+    expect(await valueOf(client, `EXPLAIN FORMAT=TREE ${GROUPED.replace('?', '0')}`)).toContain('sales');
     expect(await lastQuery(client)).toMatchObject({ engine: 'parallel' });
     await client.query('DO 1/0');
     const rows = await rowsOf(client, 'SELECT id FROM sales WHERE tiny = 3');

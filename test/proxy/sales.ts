@@ -20,13 +20,12 @@ export async function createSales(admin: Connection): Promise<void> {
     INSERT INTO sales (id) VALUES (-1), (-2); ANALYZE TABLE sales`);
 }
 
-export const BY_CITY =
-  'SELECT tiny % 3 kind, COUNT(*) n, SUM(price) total FROM sales WHERE tiny > ? GROUP BY kind ORDER BY 2, 3';
+export const GROUPED = 'SELECT tiny, COUNT(*) n, SUM(price) total FROM sales WHERE tiny > ? GROUP BY tiny ORDER BY 1';
 
 /** Either server reads these parameters as it would literals. */
 export const COMPARED: readonly Case[] = [
   ['SELECT * FROM sales WHERE id + 0 < ? ORDER BY id', 20],
-  [BY_CITY, -5],
+  [GROUPED, -5],
   ['SELECT COUNT(*) FROM sales WHERE city = ? OR city IN (?, ?)', "it's", 'a\\b', 'ZÜRICH'],
   ['SELECT COUNT(*) FROM sales WHERE city = ?', "' OR ''='"],
   ['SELECT COUNT(*) FROM sales WHERE city LIKE ? AND price BETWEEN ? AND ?', '_s%', '10.25', 99.5],
