@@ -9,6 +9,7 @@ import { listen, type Listener } from '../service/listener.js';
 import { Metrics } from '../service/metrics.js';
 import type { Workload } from '../sql/settings.js';
 import { StandaloneServer } from '../standalone/server.js';
+import type { StoreWriter } from '../store/changes.js';
 import type { StoreClient } from '../store/client.js';
 
 export interface FrontOptions {
@@ -23,7 +24,7 @@ export interface FrontOptions {
 
 /** What is behind the ports: a source's URL, or else the password of standalone's root. */
 export type Behind = { readonly engine: EngineClient; readonly store: StoreClient; readonly view?: ResourceView } & (
-  { readonly source: string } | { readonly password: string }
+  { readonly source: string } | { readonly password: string; readonly writer: StoreWriter }
 );
 
 type Serve = ConstructorParameters<typeof Endpoints>[2];
@@ -115,8 +116,8 @@ export class FrontDoor {
       await proxy.backends.configure(this.config);
       this.announce((client, endpoint) => proxy.serve(client, endpoint));
     } else {
-      const server = new StandaloneServer({ engine, store, metrics }, behind.password);
-      this.announce((client, endpoint) => server.serve(client, endpoint.name, endpoint.defaults(engine.workers)));
+      const server = new StandaloneServer({ engine, store, writer: behind.writer, metrics }, behind.password);
+      this.announce((client, endpoint) => server.serve(client, endpoint.name, endpoint.defaults(engine.workers), endpoint.config.workload));
     }
     void this.loader.watch((config) => this.reload(config), this.stopping.signal);
   }

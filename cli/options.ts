@@ -59,7 +59,7 @@ export class Options<Name extends string> {
 
   help(): string {
     const lines = Object.entries<Flag>(this.flags).map(([name, flag]) => {
-      const usage = `--${name} ${flag.value ?? ''}`.padEnd(22);
+      const usage = `--${name} ${flag.value ?? ''}`.padEnd(24);
       return `  ${usage}${flag.help}${flag.default === undefined ? '' : ` (default: ${flag.default})`}`;
     });
     return lines.join('\n');

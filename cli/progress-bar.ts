@@ -23,6 +23,11 @@ export class ProgressBar {
     this.output.write(`${CLEAR_LINE}${this.label} ${bar} ${percent}%`);
   }
 
+  /** Clears the line for an error. */
+  abandon(): void {
+    if (this.output.isTTY) this.output.write(CLEAR_LINE);
+  }
+
   finish(): void {
     const seconds = ((performance.now() - this.startedAt) / 1000).toFixed(1);
     this.output.write(`${this.output.isTTY ? CLEAR_LINE : ''}${this.label}: done in ${seconds} s\n`);

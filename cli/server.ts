@@ -56,7 +56,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     }
     const front = source
       ? { source: source.url }
-      : { password: options.password ?? (await storedPassword(dataDirectory)) };
+      : { password: options.password ?? (await storedPassword(dataDirectory)), writer: store };
     await door.serve({ ...front, engine, store: store.client, view: node?.view });
     // Whoever needs the reason for a failure awaits `store.mirrored` itself.
     store.mirrored.then(() => (door.ready = true)).catch(() => undefined);

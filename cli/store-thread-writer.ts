@@ -1,12 +1,9 @@
-import { open } from 'node:fs/promises';
-import { pipeline } from 'node:stream';
 import { parentPort } from 'node:worker_threads';
-import { createGunzip } from 'node:zlib';
 import type { Source } from '../mirror/source.js';
 import { answerCalls, callThread } from '../service/thread-calls.js';
-import { MyriadError } from '../sql/errors.js';
 import type { TableSchema } from '../sql/schema.js';
 import { writeDelimitedTable } from '../standalone/delimited-table.js';
+import { readChunks } from '../standalone/import/file-chunks.js';
 import { mergeStored } from '../store/compactor.js';
 import type { Contents } from '../store/manifest.js';
 import { ObjectDirectory } from '../store/object-directory.js';
@@ -20,26 +17,8 @@ export interface WriteJobs {
   loadFile(objectsPath: string, schema: TableSchema, path: string): Promise<TableVersion>;
 }
 
-const CHUNK_BYTES = 1 << 20;
-
 const events = callThread<Pick<StoreEvents, 'onProgress'>>(parentPort!);
 const onProgress = (progress: Progress): void => void events.onProgress(progress);
-
-async function* readChunks(path: string, onFraction: (fraction: number) => void): AsyncIterable<Uint8Array> {
-  try {
-    const file = await open(path);
-    const { size } = await file.stat();
-    const stream = file.createReadStream({ highWaterMark: CHUNK_BYTES });
-    const unzipped = (): AsyncIterable<Uint8Array> =>
-      pipeline(stream, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
-    for await (const chunk of path.endsWith('.gz') ? unzipped() : stream) {
-      onFraction(Math.min(1, stream.bytesRead / size));
-      yield chunk;
-    }
-  } catch (thrown) {
-    throw new MyriadError('unavailable', `cannot read ${path}: ${(thrown as Error).message}`);
-  }
-}
 
 answerCalls<WriteJobs>(parentPort!, {
   async snapshot(objectsPath, source) {

@@ -25,6 +25,7 @@ export interface Greeting {
 }
 
 export interface Login {
+  readonly capabilities: number;
   readonly collationId: number;
   readonly user: string;
   readonly authResponse: Buffer;

@@ -14,6 +14,7 @@ export const Capability = {
   longFlag: 1 << 2,
   connectWithDatabase: 1 << 3,
   compress: 1 << 5,
+  localFiles: 1 << 7,
   protocol41: 1 << 9,
   tls: 1 << 11,
   transactions: 1 << 13,

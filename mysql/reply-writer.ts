@@ -23,8 +23,8 @@ export class ReplyWriter {
     this.client.write(this.numbered(frame(payload)));
   }
 
-  ok(): void {
-    this.send(this.okPayload(Marker.ok));
+  ok(affectedRows = 0, insertId = 0n): void {
+    this.send(this.okPayload(Marker.ok, affectedRows, insertId));
   }
 
   /** May also end a result set whose rows have begun. */
@@ -56,7 +56,7 @@ export class ReplyWriter {
    * Sends batches of row packets no faster than the client reads them, and counts the rows.
    * If they fail, the caller sends the error.
    */
-  async stream(definitions: readonly Uint8Array[], batches: AsyncIterable<Uint8Array>): Promise<number> {
+  async stream(definitions: readonly Uint8Array[], batches: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<number> {
     this.startResult(definitions);
     let rows = 0;
     for await (const packets of batches) {
@@ -86,9 +86,9 @@ export class ReplyWriter {
     return packets;
   }
 
-  /** No rows affected, and no insert id. */
-  private okPayload(marker: number): Buffer {
-    return Buffer.from([marker, 0, 0, this.status, this.status >> 8, this.warnings, this.warnings >> 8]);
+  private okPayload(marker: number, affectedRows = 0, insertId = 0n): Buffer {
+    const counts = [affectedRows, insertId].flatMap((count) => [...lengthEncodedInteger(count)]);
+    return Buffer.from([marker, ...counts, this.status, this.status >> 8, this.warnings, this.warnings >> 8]);
   }
 
   private eofPayload(): Buffer {

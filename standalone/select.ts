@@ -1,64 +1,77 @@
+import type { QueryResult, ResultColumn, RowPackets } from '../engine-node/client.js';
+import { PayloadReader, payloadLength } from '../mysql/payload.js';
+import { FULL_PACKET, HEADER_BYTES } from '../mysql/protocol.js';
+import { type RowFormat, TEXT_ROWS } from '../mysql/row-format.js';
 import { failureOf } from '../mysql/running-queries.js';
 import { applyHints } from '../sql/hints.js';
-import { decline } from '../sql/errors.js';
-import { tokenize } from '../sql/syntax/lexer.js';
-import type { Token } from '../sql/syntax/token.js';
-import { readReference, type Replacement, substitute, type VariableValue } from '../sql/variables/references.js';
-import type { StandaloneConnection } from './connection.js';
-import { DEFAULT_VARIABLES, DIALECT, knownVariable, SERVER_VERSION } from './variables.js';
+import type { Session } from '../sql/session.js';
+import { withInformationSchema } from './catalog/information-schema.js';
+import { unsupported } from './grammar.js';
+import { withSessionValues } from './session-values.js';
+import type { StandaloneSession, Statement } from './session.js';
+import { DIALECT } from './variables.js';
 
 /** With no source to fall back on, a busy moment must not become an error. */
 const SHORTEST_WAIT_MS = 60_000;
 
-const SESSION_FUNCTIONS = new Map<string, (connection: StandaloneConnection) => VariableValue>([
-  ['CONNECTION_ID', ({ id }) => id],
-  ['CURRENT_USER', () => 'root@%'],
-  ['DATABASE', ({ database }) => database],
-  ['SCHEMA', ({ database }) => database],
-  ['USER', ({ client }) => `root@${client.socket.remoteAddress}`],
-  ['VERSION', () => SERVER_VERSION],
-]);
-const MENTIONS_SESSION = new RegExp(['@@', ...SESSION_FUNCTIONS.keys()].join('|'), 'i');
-
-function sessionValueAt(
-  connection: StandaloneConnection,
-  tokens: readonly Token[],
-  at: number,
-): Replacement | undefined {
-  const reference = readReference(tokens, at);
-  if (reference) {
-    const system = reference.global ? DEFAULT_VARIABLES : connection.system;
-    const value = connection.parallel.read(reference) ?? system[knownVariable(reference.name)];
-    return { value, length: reference.length };
-  }
-  const call = SESSION_FUNCTIONS.get(tokens[at]!.key);
-  const hasNoArguments = tokens[at + 1]?.key === '(' && tokens[at + 2]?.key === ')';
-  return call && hasNoArguments ? { value: call(connection), length: 3 } : undefined;
-}
-
-/** The engine knows nothing of a connection, so variables and functions such as DATABASE() reach it as literals. */
-function withSessionValues(connection: StandaloneConnection, sql: string): string {
-  if (!MENTIONS_SESSION.test(sql)) return sql;
-  const tokens = tokenize(sql, connection.session);
-  return substitute(sql, tokens, (at) => sessionValueAt(connection, tokens, at));
-}
-
-export async function serveSelect(connection: StandaloneConnection, sql: string): Promise<void> {
-  const { session, parallel, id } = connection;
-  const { engine, running, metrics, name } = connection.endpoint;
-  const { settings, timeoutMs, foreignVariable } = applyHints(sql, session, parallel.settings);
-  if (foreignVariable) decline(`A standalone server does not support a hint that sets ${foreignVariable}`);
-  const patient = { ...settings, pq_max_queuing_time: Math.max(settings.pq_max_queuing_time, SHORTEST_WAIT_MS) };
-  const query = { sql: withSessionValues(connection, sql), session, settings: patient };
-  const reply = connection.reply();
-  await running.run(id, DIALECT, timeoutMs || connection.system.max_execution_time, async (signal) => {
+/** Runs a SELECT on the engine. KILL and the time limit reach it until `read` is done. */
+async function query<T>(
+  session: StandaloneSession,
+  text: string,
+  { context, rowFormat }: { context: Session; rowFormat: RowFormat },
+  read: (result: QueryResult) => Promise<T>,
+): Promise<T> {
+  const { engine, running, catalog, workload } = session.endpoint;
+  const hinted = applyHints(text, context, session.parallel.settings);
+  if (hinted.foreignVariable) unsupported(`a hint that sets ${hinted.foreignVariable}`);
+  const wait = Math.max(hinted.settings.pq_max_queuing_time, SHORTEST_WAIT_MS);
+  const settings = { ...hinted.settings, pq_max_queuing_time: wait };
+  const sql = await withInformationSchema(catalog, withSessionValues(session, text), context);
+  return running.run(session.id, DIALECT, hinted.timeoutMs || session.system.max_execution_time, async (signal) => {
     try {
-      const { columns, rows, workers } = await engine.execute(query, signal);
-      parallel.lastQuery = { engine: 'parallel', workers };
-      metrics.selects.inc({ endpoint: name, engine: 'parallel' });
-      await reply.stream(connection.definitionsOf(columns), rows);
+      return await read(await engine.execute({ sql, session: context, settings, workload, rowFormat }, signal));
     } catch (thrown) {
-      reply.error(failureOf(thrown, signal));
+      throw failureOf(thrown, signal);
     }
   });
+}
+
+/** A SELECT, or an EXPLAIN of one. */
+export function select({ session, client, sql }: Statement): Promise<void> {
+  const { rowFormat } = client;
+  return query(session, sql, { context: session.context, rowFormat }, ({ columns, rows, workers, nodes, warnings }) => {
+    session.parallel.lastQuery = { engine: 'parallel', workers, nodes };
+    session.warnings = warnings;
+    session.endpoint.onSelect?.();
+    return client.rows(columns, rows);
+  });
+}
+
+/** For rows that we read ourselves: all of them, as text in UTF-8. */
+export function selectForUs<T>(session: StandaloneSession, sql: string, read: (result: QueryResult) => Promise<T>) {
+  const context = { ...session.context, resultCharset: 'utf8mb4', selectLimit: null };
+  return query(session, sql, { context, rowFormat: TEXT_ROWS }, read);
+}
+
+/** Plans a SELECT. Unless it has a LIMIT of its own, it runs for no rows. */
+export function resultColumnsOf(session: StandaloneSession, sql: string): Promise<readonly ResultColumn[]> {
+  const context = { ...session.context, selectLimit: 0 };
+  return query(session, sql, { context, rowFormat: TEXT_ROWS }, async ({ columns, rows }) => {
+    for await (const _ of rows) break;
+    return columns;
+  });
+}
+
+export function* textRowsIn(packets: RowPackets): Iterable<(Buffer | null)[]> {
+  const bytes = Buffer.from(packets.buffer, packets.byteOffset, packets.length);
+  const parts: Buffer[] = [];
+  for (let at = 0; at < bytes.length;) {
+    const length = payloadLength(bytes, at);
+    parts.push(bytes.subarray(at + HEADER_BYTES, (at += HEADER_BYTES + length)));
+    if (length === FULL_PACKET) continue;
+    const reader = new PayloadReader(parts.length === 1 ? parts.pop()! : Buffer.concat(parts.splice(0)));
+    const row = [];
+    while (!reader.done) row.push(reader.nullableBytes());
+    yield row;
+  }
 }

@@ -17,9 +17,12 @@ const FIXED = {
   collation_server: 'utf8mb4_0900_ai_ci',
   init_connect: '',
   license: 'Apache-2.0',
+  local_infile: 1,
   lower_case_table_names: 0,
   max_allowed_packet: MOST_STATEMENT_BYTES,
+  net_buffer_length: 16_384,
   performance_schema: 0,
+  read_only: 0,
   system_time_zone: 'UTC',
   version: SERVER_VERSION,
   version_comment: 'Myriad standalone',
@@ -27,7 +30,7 @@ const FIXED = {
 
 const NO_LIMIT = '18446744073709551615';
 
-/** Those that no query depends on are here because drivers set them. */
+/** Those that no query depends on are here because drivers and dumps set them. */
 const SETTABLE = {
   autocommit: 1,
   character_set_client: 'utf8mb4',
@@ -35,17 +38,23 @@ const SETTABLE = {
   character_set_results: 'utf8mb4' as string | null,
   collation_connection: 'utf8mb4_0900_ai_ci',
   div_precision_increment: 4,
+  foreign_key_checks: 1,
   group_concat_max_len: 1024,
   interactive_timeout: 28_800,
   max_execution_time: 0,
   net_read_timeout: 30,
   net_write_timeout: 60,
+  sql_log_bin: 1,
   sql_mode:
     'ONLY_FULL_GROUP_BY,STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION',
+  sql_notes: 1,
+  sql_quote_show_create: 1,
+  sql_safe_updates: 0,
   sql_select_limit: NO_LIMIT,
   time_zone: 'SYSTEM',
-  transaction_isolation: 'REPEATABLE-READ',
+  transaction_isolation: 'READ-COMMITTED',
   transaction_read_only: 0,
+  unique_checks: 1,
   wait_timeout: 28_800,
 };
 
@@ -54,6 +63,7 @@ export type SystemVariables = Readonly<typeof FIXED & typeof SETTABLE>;
 export const DEFAULT_VARIABLES: SystemVariables = { ...FIXED, ...SETTABLE };
 
 const SWITCHES: Readonly<Record<string, string>> = { ON: '1', TRUE: '1', OFF: '0', FALSE: '0' };
+const TRADITIONAL = 'STRICT_TRANS_TABLES,STRICT_ALL_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO';
 const MOST_DIV_PRECISION = 30;
 
 export function knownVariable(name: string): keyof SystemVariables {
@@ -61,7 +71,7 @@ export function knownVariable(name: string): keyof SystemVariables {
   throw new MyriadError('unknownVariable', `Unknown system variable '${name}'`);
 }
 
-function collationNamed(name: string): Collation {
+export function collationNamed(name: string): Collation {
   return findCollation(name) ?? decline(`Myriad does not support the collation ${name}`);
 }
 
@@ -82,6 +92,11 @@ export function variablesAtLogin(collationId: number): SystemVariables {
   return withNames(DEFAULT_VARIABLES, collationNamed(name));
 }
 
+/** Each statement reads the newest version. */
+function checkIsolation(level: string): void {
+  if (/REPEATABLE|SERIALIZABLE/i.test(level)) decline('A standalone server has only the isolation level READ COMMITTED');
+}
+
 function changesOf(name: keyof typeof SETTABLE, text: string): Partial<SystemVariables> {
   const number = SWITCHES[text.toUpperCase()] ?? text;
   const numeric = typeof SETTABLE[name] === 'number' || name === 'sql_select_limit';
@@ -98,12 +113,15 @@ function changesOf(name: keyof typeof SETTABLE, text: string): Partial<SystemVar
     }
     case 'div_precision_increment':
       return { [name]: Math.min(Number(number), MOST_DIV_PRECISION) };
+    case 'transaction_isolation':
+      checkIsolation(text);
+      return {};
     case 'sql_select_limit':
       return { [name]: number };
     case 'sql_mode':
       // These stand for several modes, which the lexer and the engine expect to find spelled out.
-      if (/\b(?:ANSI|TRADITIONAL)\b/i.test(text)) decline('Myriad needs the modes of sql_mode listed one by one');
-      return { [name]: text.toUpperCase() };
+      if (/\bANSI\b/i.test(text)) decline('Myriad needs the modes of sql_mode listed one by one');
+      return { [name]: text.toUpperCase().replace(/\bTRADITIONAL\b/, TRADITIONAL) };
     default:
       return { [name]: numeric ? Number(number) : text };
   }
@@ -116,8 +134,12 @@ export function afterAssignment(variables: SystemVariables, assignment: Assignme
     const charset = second.key === 'DEFAULT' ? SETTABLE.character_set_client : second.value;
     return withNames(variables, fourth ? collationNamed(fourth.value) : defaultCollationOf(charset));
   }
-  // Nothing writes, so every isolation level reads the same.
-  if (first?.key === 'TRANSACTION' || second?.key === 'TRANSACTION') return variables;
+  if (first?.key === 'TRANSACTION' || second?.key === 'TRANSACTION') {
+    const words = assignment.tokens.map(({ key }) => key).join(' ');
+    checkIsolation(words);
+    const [, access] = /^\w+ TRANSACTION READ (ONLY|WRITE)$/.exec(words) ?? [];
+    return access ? { ...variables, transaction_read_only: Number(access === 'ONLY') } : variables;
+  }
   const name = knownVariable(assignment.name ?? decline('A standalone server does not support this form of SET'));
   if (!Object.hasOwn(SETTABLE, name)) decline(`Variable '${name}' is a read only variable`);
   const text = assignsDefault(assignment) ? String(DEFAULT_VARIABLES[name]) : plainValue(assignment);

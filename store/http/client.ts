@@ -1,7 +1,8 @@
 import { openLink } from '../../service/internal-api.js';
 import type { Link } from '../../service/link.js';
 import { callThread, forwardCalls } from '../../service/thread-calls.js';
-import { MyriadError } from '../../sql/errors.js';
+import { decline, MyriadError } from '../../sql/errors.js';
+import type { StoreWriter } from '../changes.js';
 import type { StoreClient } from '../client.js';
 import { STORE_PATH } from './server.js';
 
@@ -9,6 +10,8 @@ type Calls = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
 export interface StoreConnection {
   readonly client: StoreClient;
+  /** Of a standalone store. */
+  readonly writer: StoreWriter;
   close(): void;
 }
 
@@ -26,14 +29,18 @@ export function connectToStore(url: string, secret: string): StoreConnection {
       throw thrown;
     }
   };
-  return {
-    client: forwardCalls<StoreClient>(async (method, args) => {
+  const client = forwardCalls<StoreClient & Pick<StoreWriter, 'apply'>>(async (method, args) => {
       if (closed) throw new MyriadError('unavailable', 'the connection to the store was closed');
       const { calls } = await (connection ??= connect());
       const value = await calls[method]!(...args);
       // An object's arrays are read in place, so its bytes must start a buffer.
       return value instanceof Uint8Array ? new Uint8Array(value) : value;
-    }),
+    });
+  // Staged tables are files on the store's own disk.
+  const newStaging = () => decline('in a cluster, one statement can add about 32 MiB of rows: split the load');
+  return {
+    client,
+    writer: { apply: client.apply, newStaging },
     close() {
       closed = true;
       connection?.then(({ link }) => link.close()).catch(() => undefined);

@@ -41,8 +41,8 @@ test.each([
 });
 
 test.each([
-  ['1\n', 'line 1, column 2 (v): the line ends before this field'],
-  ['1|2|3\n', 'line 1, column 3: the table has only 2 columns'],
+  ['1\n', 'line 1: expected 2 fields, but found 1'],
+  ['1|2|3\n', 'line 1: expected 2 fields, but found 3'],
   ['\\N|2\n', 'is not a value of int NOT NULL'],
   ['1|1\n1|2\n', 'row 2 has the same primary key'],
   ['2|1\n1|1\n2|2\n', 'row 3 has the same primary key'],

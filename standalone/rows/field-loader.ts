@@ -1,41 +1,42 @@
-import type { ColumnSchema } from '../sql/schema.js';
-import { findCharset } from '../sql/text/charset.js';
-import { findCollation } from '../sql/text/collation.js';
-import type { StringType } from '../sql/types.js';
-import { dayOf, daysInMonth, monthOf, yearOf } from '../sql/values/calendar.js';
-import { readerFor } from '../sql/values/read.js';
-import type { ColumnBuilder } from '../store/write/column-builder.js';
+import type { ColumnSchema } from '../../sql/schema.js';
+import { findCharset } from '../../sql/text/charset.js';
+import { findCollation } from '../../sql/text/collation.js';
+import type { StringType } from '../../sql/types.js';
+import { dayOf, daysInMonth, monthOf, yearOf } from '../../sql/values/calendar.js';
+import { readerFor } from '../../sql/values/read.js';
+import type { ColumnBuilder } from '../../store/write/column-builder.js';
 
-/** Adds one field to its column as a strict server would store it. False if such a server would refuse it. */
+/** Where a column's values go. */
+export type ColumnSink = Pick<ColumnBuilder, 'addText' | 'addNull'>;
+type TextSink = Pick<ColumnSink, 'addText'>;
+
+/** Adds one value, spelled as the server prints it. False, with nothing added, if a strict server would refuse it. */
 export type FieldLoader = (bytes: Uint8Array, start: number, end: number) => boolean;
 
-const [SPACE, TWO, LETTER_N, BACKSLASH] = [0x20, 0x32, 0x4e, 0x5c];
+const [SPACE, MINUS, TWO] = [0x20, 0x2d, 0x32];
 const DATE_LENGTH = 'YYYY-MM-DD'.length;
 const readDate = readerFor({ kind: 'date' });
 const utf8 = findCharset('utf8mb4')!;
 
-/** `\N` is NULL. */
-export function fieldLoader(column: ColumnSchema, builder: ColumnBuilder | null): FieldLoader {
-  if (!builder) return () => true;
-  const loadValue = valueLoader(column, builder);
-  return (bytes, start, end) => {
-    if (end - start !== 2 || bytes[start] !== BACKSLASH || bytes[start + 1] !== LETTER_N) {
-      return loadValue(bytes, start, end);
-    }
-    builder.addNull();
-    return column.nullable;
-  };
-}
-
-function valueLoader({ type, declaredType }: ColumnSchema, builder: ColumnBuilder): FieldLoader {
+export function fieldLoader({ type, declaredType }: ColumnSchema, builder: TextSink): FieldLoader {
   if (type?.kind === 'string') {
     const fixedLength = /^(char|binary)\b/i.test(declaredType);
     return (type.collation === 'binary' ? binaryLoader : textLoader)(type, fixedLength, builder);
   }
   if (type?.kind === 'date' || type?.kind === 'datetime') {
-    return (bytes, start, end) => builder.addText(bytes, start, end) && monthHasDay(bytes, start);
+    return (bytes, start, end) =>
+      end - start >= DATE_LENGTH && monthHasDay(bytes, start) && builder.addText(bytes, start, end);
+  }
+  if (type?.kind !== 'integer' && / unsigned( zerofill)?$/.test(declaredType)) {
+    return (bytes, start, end) => bytes[start] !== MINUS && builder.addText(bytes, start, end);
   }
   return (bytes, start, end) => builder.addText(bytes, start, end);
+}
+
+export function loadText(load: FieldLoader, text: string | undefined): boolean {
+  if (text === undefined) return false;
+  const bytes = Buffer.from(text);
+  return load(bytes, 0, bytes.length);
 }
 
 function monthHasDay(bytes: Uint8Array, start: number): boolean {
@@ -45,7 +46,7 @@ function monthHasDay(bytes: Uint8Array, start: number): boolean {
 }
 
 /** BINARY is padded with zero bytes. */
-function binaryLoader({ length }: StringType, fixedLength: boolean, builder: ColumnBuilder): FieldLoader {
+function binaryLoader({ length }: StringType, fixedLength: boolean, builder: TextSink): FieldLoader {
   return (bytes, start, end) => {
     if (end - start > length) return false;
     if (!fixedLength) return builder.addText(bytes, start, end);
@@ -56,7 +57,7 @@ function binaryLoader({ length }: StringType, fixedLength: boolean, builder: Col
 }
 
 /** CHAR loses its trailing spaces. */
-function textLoader({ length, collation }: StringType, fixedLength: boolean, builder: ColumnBuilder): FieldLoader {
+function textLoader({ length, collation }: StringType, fixedLength: boolean, builder: TextSink): FieldLoader {
   const charset = findCharset(findCollation(collation)!.charset)!;
   const fits = (field: Uint8Array): boolean => {
     const text = utf8.decode(field);

@@ -7,12 +7,12 @@ import {
   parseLogin,
   readLogin,
   tlsCapability,
-} from '../mysql/handshake.js';
-import type { PacketSocket } from '../mysql/packet-socket.js';
-import { Capability } from '../mysql/protocol.js';
-import { ReplyWriter } from '../mysql/reply-writer.js';
-import { MyriadError } from '../sql/errors.js';
-import { SERVER_VERSION } from './variables.js';
+} from '../../mysql/handshake.js';
+import type { PacketSocket } from '../../mysql/packet-socket.js';
+import { Capability } from '../../mysql/protocol.js';
+import { ReplyWriter } from '../../mysql/reply-writer.js';
+import { MyriadError } from '../../sql/errors.js';
+import { SERVER_VERSION } from '../variables.js';
 
 const PLUGIN = 'mysql_native_password';
 const SCRAMBLE_BYTES = 20;
@@ -21,6 +21,7 @@ const OFFERED =
   Capability.foundRows |
   Capability.longFlag |
   Capability.connectWithDatabase |
+  Capability.localFiles |
   Capability.protocol41 |
   Capability.transactions |
   Capability.secureConnection |

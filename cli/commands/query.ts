@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { type Flag, Options, UsageError } from '../options.js';
+
+const USAGE = `Usage: myriad query --data DIR [--database NAME] [flags] 'SQL'
+
+Runs one statement on a standalone data directory that no server is using. With - for SQL, it reads standard input.`;
+
+const FLAGS = {
+  data: { value: 'DIR', help: 'The data directory' },
+  database: { value: 'NAME', help: 'The default database' },
+  format: { value: 'NAME', help: 'table, csv or json', default: 'table' },
+  workers: { value: 'N', help: 'Worker threads', default: String(availableParallelism()) },
+  memory: { value: 'SIZE', help: 'Memory for columns and the query', default: '4GiB' },
+} satisfies Record<string, Flag>;
+
+const MOST_WORKERS = 1024;
+
+export const summary = 'Run SQL on standalone tables, and print a table, CSV or JSON';
+
+export async function run(args: string[]): Promise<void> {
+  const flags = Options.withOperands(FLAGS, args);
+  if (flags.wantsHelp) return console.log(`${USAGE}\n\n${flags.help()}`);
+  const [sql, extra] = flags.operands;
+  if (sql === undefined || extra !== undefined) throw new UsageError('give one statement, in quotes (see --help)');
+  const options = {
+    directory: flags.text('data'),
+    database: flags.optional('database'),
+    format: flags.choice('format', ['table', 'csv', 'json'])!,
+    workers: flags.integer('workers', 1, MOST_WORKERS),
+    memoryBytes: flags.bytes('memory'),
+  };
+  if (!existsSync(join(options.directory, 'objects'))) {
+    throw new Error(`${options.directory} is not a data directory: myriad load makes one`);
+  }
+  const { runStatement } = await import('../query/run-statement.js');
+  await runStatement(sql === '-' ? await text(process.stdin) : sql, options);
+}

@@ -1,0 +1,123 @@
+import { MyriadError } from '../../sql/errors.js';
+import { BAR_SEPARATED } from '../delimited-table.js';
+import { RecordScanner, type TextFormat } from '../rows/record-scanner.js';
+import { MISSING } from './column-profile.js';
+import { parseDate } from './dates.js';
+import { DECIMAL_MARKS, respellNumber } from './numbers.js';
+
+export interface LayoutChoices {
+  readonly delimiter?: string;
+  readonly quote?: string;
+  readonly header?: boolean;
+  /** Lines above the header. */
+  readonly skip?: number;
+}
+
+/** Where the table is in a text file, and how its fields are separated. */
+export interface Layout {
+  readonly format: TextFormat;
+  readonly header: readonly string[] | undefined;
+  /** Of the header, or else of the first row. */
+  readonly firstLine: number;
+  readonly titleLines: number;
+  /** The first rows, without blank ones. */
+  readonly rows: readonly (readonly string[])[];
+}
+
+interface Row {
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+/** Of two that split the lines equally well the earlier wins, since commas also occur in numbers and names. */
+const DELIMITERS = ['\t', ';', '|', ','];
+const SAMPLE_ROWS = 200;
+const MOST_TITLE_ROWS = 10;
+
+const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
+const isValue = (cell: string): boolean =>
+  parseDate(cell.trim()) !== undefined || DECIMAL_MARKS.some((mark) => respellNumber(cell.trim(), mark));
+
+/** Up to the first malformed record, which a wrong delimiter causes and a real read reports. */
+function sampleRows(start: Uint8Array, isWhole: boolean, format: TextFormat, skip: number): Row[] {
+  const rows: Row[] = [];
+  const scanner = new RecordScanner('', format, (fields) => {
+    if (rows.length >= SAMPLE_ROWS || fields.line <= skip) return;
+    const row = { line: fields.line, cells: Array.from({ length: fields.count }, (_, i) => fields.text(i)) };
+    if (filled(row) > 0) rows.push(row);
+  });
+  try {
+    scanner.push(start);
+    if (isWhole) scanner.finish();
+  } catch (thrown) {
+    if (!(thrown instanceof MyriadError)) throw thrown;
+  }
+  return rows;
+}
+
+function commonWidth(rows: readonly Row[]): { width: number; rows: number } {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  const [width = 0, count = 0] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [];
+  return { width, rows: count };
+}
+
+/** A title is a short line of words above a table, or any that a blank line sets apart from a fuller one. */
+function countTitleRows(rows: readonly Row[]): number {
+  const fullest = Math.max(...rows.map(filled));
+  const isTitle = (row: Row, next: Row | undefined): boolean => {
+    if (!next || filled(row) === fullest) return false;
+    const short = filled(row) === 1 ? row.cells[0] !== '' : row.cells.length <= fullest / 2;
+    return !isValue(row.cells[0]!) && (short || /^#\s/.test(row.cells[0]!) || next.line > row.line + 1 && filled(row) <= fullest / 2);
+  };
+  return Math.max(0, rows.slice(0, MOST_TITLE_ROWS + 1).findIndex((row, i) => !isTitle(row, rows[i + 1])));
+}
+
+function startsWithHeader(path: string, [first, ...rows]: readonly Row[]): boolean {
+  const value = first!.cells.find(isValue);
+  const namesValues = (cell: string, i: number): boolean =>
+    !MISSING.test(cell.trim()) && !isValue(cell) && rows.some(({ cells }) => isValue(cells[i] ?? ''));
+  if (value === undefined || first!.cells.some(namesValues)) return true;
+  const problem = `with '${value}' in it, this may be a header or a row: give --header yes or no`;
+  throw new MyriadError('badValue', `${path}: line ${first!.line}: ${problem}`);
+}
+
+/** Judges from the start of a file. */
+export function layoutOf(path: string, start: Uint8Array, isWhole: boolean, choices: LayoutChoices): Layout {
+  const isGenerated = /\.tbl(\.gz)?$/i.test(path);
+  const quote = choices.quote ?? (isGenerated ? BAR_SEPARATED.quote : '"');
+  const given = choices.delimiter ?? (isGenerated ? BAR_SEPARATED.delimiter : undefined);
+  const candidates = (given === undefined ? DELIMITERS : [given]).map((delimiter) => {
+    const format = { delimiter, quote, nulls: ['', ...BAR_SEPARATED.nulls] };
+    const rows = sampleRows(start, isWhole, format, choices.skip ?? 0);
+    const common = commonWidth(rows);
+    // A file of one column may have the delimiter in most values, but not in its header.
+    const isTable = common.width > 1 && common.rows * 2 >= rows.length;
+    return { format, rows, score: isTable ? common.rows : 0 };
+  });
+  const best = candidates.toSorted((a, b) => b.score - a.score)[0]!;
+  const byName = candidates.find(({ format }) => format.delimiter === (/\.tsv(\.gz)?$/i.test(path) ? '\t' : ','));
+  const { format, rows: all } = best.score > 0 ? best : (byName ?? best);
+  const titleLines = choices.skip === undefined && all.length > 0 ? countTitleRows(all) : 0;
+  const rows = all.slice(titleLines);
+  const [first] = rows;
+  if (!first) throw new MyriadError('badValue', `${path}: it has no rows, or its first has a quote out of place`);
+
+  const hasHeader = choices.header ?? (!isGenerated && startsWithHeader(path, rows));
+  const padded = hasHeader && first.cells.length > 1 && first.cells.slice(1).every((cell) => /^ | $|^$/.test(cell));
+  const unquoted = sampleRows(start, isWhole, { ...format, quote: '' }, first.line)[0]?.cells ?? [];
+  const quotedEmptyIsNull = quote !== '' && unquoted.length > 0 && quotesValues(unquoted, quote);
+  return {
+    format: { ...format, padded, quotedEmptyIsNull },
+    header: hasHeader ? first.cells : undefined,
+    firstLine: first.line,
+    titleLines,
+    rows: rows.slice(hasHeader ? 1 : 0).map(({ cells }) => cells),
+  };
+}
+
+/** Whether even numbers and dates are quoted, which a writer does only when it quotes everything. */
+function quotesValues(rawCells: readonly string[], quote: string): boolean {
+  const isQuoted = (cell: string): boolean => cell.startsWith(quote) && cell.endsWith(quote);
+  return rawCells.some((cell) => isQuoted(cell) && isValue(cell.slice(1, -1))) && !rawCells.some((cell) => cell === '' || isValue(cell));
+}

@@ -1,0 +1,44 @@
+import { tokenize } from '../../sql/syntax/lexer.js';
+import { sortedByName, spellVariable } from '../../sql/variables/parallel-variables.js';
+import { parseShowVariables, type ShowVariables, splitStatements } from '../../sql/variables/statements.js';
+import { expectEnd, unsupported } from '../grammar.js';
+import type { Statement } from '../session.js';
+import { DEFAULT_VARIABLES } from '../variables.js';
+import { COLUMNS, LISTINGS, showListing } from './listings.js';
+import { showCreateDatabase, showCreateTable } from './show-create.js';
+import { replyWithText } from './text-result.js';
+
+async function showVariables(statement: Statement, asked: ShowVariables): Promise<void> {
+  const { system, parallel, endpoint } = statement.session;
+  const variables = asked.global ? DEFAULT_VARIABLES : system;
+  const values = asked.subject === 'STATUS' ? (await endpoint.engine.status()).counters : variables;
+  const rows = Object.entries<string | number | null>(values)
+    .filter(([name]) => asked.matches(name))
+    .map(([name, value]) => [name, spellVariable(value)]);
+  return replyWithText(statement, ['Variable_name', 'Value'], sortedByName([...rows, ...parallel.show(asked)]));
+}
+
+function showWarnings(statement: Statement): Promise<void> {
+  expectEnd(statement.cursor);
+  const rows = statement.session.warnings.map(({ level, code, message }) => [level, String(code), message]);
+  return replyWithText(statement, ['Level', 'Code', 'Message'], rows);
+}
+
+export function show(statement: Statement): Promise<void> {
+  const { session, cursor, sql } = statement;
+  const [tokens, ...later] = splitStatements(tokenize(sql, session.context));
+  if (later.length > 0) unsupported('several statements in one query');
+  const variables = parseShowVariables(tokens!);
+  if (variables) return showVariables(statement, variables);
+  if (cursor.accept('WARNINGS')) return showWarnings(statement);
+  if (cursor.accept('CREATE', 'TABLE')) return showCreateTable(statement);
+  if (cursor.accept('CREATE', 'DATABASE') || cursor.accept('CREATE', 'SCHEMA')) return showCreateDatabase(statement);
+  const full = cursor.accept('FULL');
+  const [, listing] = LISTINGS.find(([words]) => cursor.accept(...words.split(' '))) ?? unsupported('this form of SHOW');
+  if (listing.within === 'table' && !cursor.acceptAny('FROM', 'IN')) cursor.fail();
+  return showListing(statement, listing, full);
+}
+
+export function describe(statement: Statement): Promise<void> {
+  return showListing(statement, COLUMNS);
+}

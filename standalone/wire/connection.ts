@@ -1,0 +1,77 @@
+import type { PacketSocket } from '../../mysql/packet-socket.js';
+import { Command, type ErrorReply } from '../../mysql/protocol.js';
+import { MyriadError } from '../../sql/errors.js';
+import { useDatabase } from '../control.js';
+import { execute } from '../execute.js';
+import { unsupported } from '../grammar.js';
+import { StandaloneSession } from '../session.js';
+import { MOST_STATEMENT_BYTES } from '../variables.js';
+import { decodeStatement, decodeText } from './decode.js';
+import { PreparedStatements } from './prepared-statements.js';
+import { Reply } from './reply.js';
+
+/** A timeout has a code of its own, but is no `MyriadError`. */
+function errorReplyOf(thrown: unknown): ErrorReply {
+  return thrown instanceof Object && 'sqlState' in thrown ? (thrown as ErrorReply) : MyriadError.from(thrown);
+}
+
+/** The commands of a client that has proved who it is. */
+export class StandaloneConnection {
+  private prepared: PreparedStatements;
+
+  constructor(
+    private readonly client: PacketSocket,
+    private session: StandaloneSession,
+    private readonly sendsFiles: boolean,
+  ) {
+    this.prepared = new PreparedStatements(session);
+  }
+
+  async serve(): Promise<void> {
+    this.newReply().ok();
+    for (;;) {
+      const { payload } = await this.client.read(MOST_STATEMENT_BYTES);
+      if (payload[0] === Command.quit || this.client.closed) return;
+      const reply = this.newReply();
+      await this.serveCommand(payload, reply).catch((thrown: unknown) => reply.writer.error(errorReplyOf(thrown)));
+    }
+  }
+
+  private newReply(): Reply {
+    return new Reply(this.client, this.session, this.sendsFiles);
+  }
+
+  private async serveCommand(payload: Buffer, reply: Reply): Promise<void> {
+    const { session, prepared } = this;
+    switch (payload[0]) {
+      case Command.query:
+        return execute(session, decodeStatement(session, payload.subarray(1)), reply);
+      case Command.initDatabase:
+        await useDatabase(session, decodeText(session, payload.subarray(1)));
+        return reply.ok();
+      case Command.resetConnection:
+        this.session = new StandaloneSession(session.endpoint, session.id, session.host, session.initial);
+        this.session.database = session.database;
+        this.prepared = new PreparedStatements(this.session);
+        return this.newReply().ok();
+      case Command.ping:
+        return reply.ok();
+      case Command.fieldList:
+        // The command-line client asks, to complete column names, and does without.
+        return reply.writer.endOfRows();
+      case Command.prepare:
+        return prepared.prepare(payload, reply);
+      case Command.execute:
+        return prepared.execute(payload, reply);
+      case Command.sendLongData:
+        return prepared.addLongData(payload);
+      case Command.resetStatement:
+        prepared.reset(payload);
+        return reply.ok();
+      case Command.closeStatement:
+        return prepared.close(payload);
+      default:
+        return unsupported(`command number ${payload[0]}`);
+    }
+  }
+}
