@@ -117,7 +117,9 @@ export class FrontDoor {
       this.announce((client, endpoint) => proxy.serve(client, endpoint));
     } else {
       const server = new StandaloneServer({ engine, store, writer: behind.writer, metrics }, behind.password);
-      this.announce((client, endpoint) => server.serve(client, endpoint.name, endpoint.defaults(engine.workers), endpoint.config.workload));
+      this.announce((client, endpoint) =>
+        server.serve(client, endpoint.name, endpoint.defaults(engine.workers), endpoint.config.workload),
+      );
     }
     void this.loader.watch((config) => this.reload(config), this.stopping.signal);
   }

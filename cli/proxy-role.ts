@@ -19,7 +19,7 @@ export async function runProxyRole(options: ProxyRoleOptions, stopped: Promise<s
     log(door.summary);
     const { metrics, onlineTraffic } = door;
     engine = await connectToEngines({ redis, secret, store: store.client, metrics, onlineTraffic });
-    await door.serve({ ...behind, engine, store: store.client, view: engine.view });
+    await door.serve({ ...behind, engine, store: store.client, writer: store.writer, view: engine.view });
     door.ready = true;
     log('Ready');
     log(`Stopping on ${await stopped}`);

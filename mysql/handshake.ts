@@ -122,6 +122,7 @@ export function parseLogin(payload: Buffer, offered: number): Login {
   const reader = new PayloadReader(payload, LOGIN_USER);
   const textIf = (capability: number): string => (capabilities & capability ? reader.terminatedBytes().toString() : '');
   return {
+    capabilities,
     collationId: payload.readUInt8(8),
     user: reader.terminatedBytes().toString(),
     authResponse: reader.bytes(

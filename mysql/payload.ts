@@ -59,7 +59,11 @@ export function lengthEncodedInteger(count: number | bigint): Buffer {
   if (value < 0xfb) return integer(value, 1);
   if (value < 2 ** 16) return Buffer.concat([integer(0xfc, 1), integer(value, 2)]);
   if (value < 2 ** 24) return Buffer.concat([integer(0xfd, 1), integer(value, 3)]);
-  return Buffer.concat([integer(0xfe, 1), integer(Number(BigInt(count) % 2n ** 48n), 6), integer(Number(BigInt(count) >> 48n), 2)]);
+  return Buffer.concat([
+    integer(0xfe, 1),
+    integer(Number(BigInt(count) % 2n ** 48n), 6),
+    integer(Number(BigInt(count) >> 48n), 2),
+  ]);
 }
 
 export function lengthEncoded(value: string | Uint8Array): Buffer {

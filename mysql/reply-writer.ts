@@ -56,7 +56,10 @@ export class ReplyWriter {
    * Sends batches of row packets no faster than the client reads them, and counts the rows.
    * If they fail, the caller sends the error.
    */
-  async stream(definitions: readonly Uint8Array[], batches: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<number> {
+  async stream(
+    definitions: readonly Uint8Array[],
+    batches: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  ): Promise<number> {
     this.startResult(definitions);
     let rows = 0;
     for await (const packets of batches) {

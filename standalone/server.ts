@@ -39,7 +39,12 @@ export class StandaloneServer {
     const login = await authenticate(client, id, this.password).finally(() => clearTimeout(loginTimer));
     const onSelect = (): void => metrics.selects.inc({ endpoint: name, engine: 'parallel' });
     const endpoint = { defaults, workload, engine, catalog, running, hangUps, onSelect };
-    const session = new StandaloneSession(endpoint, id, client.socket.remoteAddress ?? '', variablesAtLogin(login.collationId));
+    const session = new StandaloneSession(
+      endpoint,
+      id,
+      client.socket.remoteAddress ?? '',
+      variablesAtLogin(login.collationId),
+    );
     if (login.database) await useDatabase(session, login.database);
 
     hangUps.set(id, hangUp);

@@ -15,13 +15,20 @@ const SESSION_FUNCTIONS = new Map<string, (session: StandaloneSession) => Variab
 ]);
 const MENTIONS_SESSION = new RegExp(['@', ...SESSION_FUNCTIONS.keys()].join('|'), 'i');
 
-export function sessionValueAt(session: StandaloneSession, tokens: readonly Token[], at: number): Replacement | undefined {
+export function sessionValueAt(
+  session: StandaloneSession,
+  tokens: readonly Token[],
+  at: number,
+): Replacement | undefined {
   const { kind, key, value } = tokens[at]!;
   if (kind === 'userVariable') return { value: session.userVariables.get(value.toLowerCase()) ?? null, length: 1 };
   const reference = readReference(tokens, at);
   if (reference) {
     const system = reference.global ? DEFAULT_VARIABLES : session.system;
-    return { value: session.parallel.read(reference) ?? system[knownVariable(reference.name)], length: reference.length };
+    return {
+      value: session.parallel.read(reference) ?? system[knownVariable(reference.name)],
+      length: reference.length,
+    };
   }
   const call = SESSION_FUNCTIONS.get(key);
   const hasNoArguments = tokens[at + 1]?.key === '(' && tokens[at + 2]?.key === ')';

@@ -94,7 +94,8 @@ export function variablesAtLogin(collationId: number): SystemVariables {
 
 /** Each statement reads the newest version. */
 function checkIsolation(level: string): void {
-  if (/REPEATABLE|SERIALIZABLE/i.test(level)) decline('A standalone server has only the isolation level READ COMMITTED');
+  if (/REPEATABLE|SERIALIZABLE/i.test(level))
+    decline('A standalone server has only the isolation level READ COMMITTED');
 }
 
 function changesOf(name: keyof typeof SETTABLE, text: string): Partial<SystemVariables> {

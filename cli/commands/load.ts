@@ -29,7 +29,9 @@ type LoadOptions = Options<keyof typeof FLAGS>;
 export const summary = 'Load CSV, TSV and Parquet files into standalone tables';
 
 function tableNameOf(path: string): string {
-  return basename(path).replace(/(?:\.[^.]+?)?(?:\.gz)?$/i, '').replace(/[^\p{L}\p{N}_]+/gu, '_');
+  return basename(path)
+    .replace(/(?:\.[^.]+?)?(?:\.gz)?$/i, '')
+    .replace(/[^\p{L}\p{N}_]+/gu, '_');
 }
 
 async function choicesOf(flags: LoadOptions): Promise<Omit<LoadRequest, 'table' | 'paths'>> {
@@ -40,7 +42,11 @@ async function choicesOf(flags: LoadOptions): Promise<Omit<LoadRequest, 'table' 
   return {
     existing,
     types: types === undefined ? [] : parseColumnList('--types', types),
-    primaryKey: flags.optional('primary-key')?.split(',').map((name) => name.trim()) ?? [],
+    primaryKey:
+      flags
+        .optional('primary-key')
+        ?.split(',')
+        .map((name) => name.trim()) ?? [],
     delimiter: flags.optional('delimiter')?.replace(/^(?:tab|\\t)$/, '\t'),
     quote: flags.isOn('no-quotes') ? '' : undefined,
     header: header && header === 'yes',
@@ -62,13 +68,21 @@ export async function run(args: string[]): Promise<void> {
     pathsByTable.set(name, [...(pathsByTable.get(name) ?? []), path]);
   }
   const choices = await choicesOf(flags);
-  const [{ Store }, { loadFiles }] = await Promise.all([import('../../store/store.js'), import('../../standalone/import/load-files.js')]);
+  const [{ Store }, { loadFiles }] = await Promise.all([
+    import('../../store/store.js'),
+    import('../../standalone/import/load-files.js'),
+  ]);
 
   const store = await Store.open(directory);
   try {
     for (const [name, paths] of pathsByTable) {
       const bar = new ProgressBar(`Loading ${database}.${name}`);
-      const request = { ...choices, table: { database, name }, paths, onFraction: (fraction: number) => bar.update(fraction) };
+      const request = {
+        ...choices,
+        table: { database, name },
+        paths,
+        onFraction: (fraction: number) => bar.update(fraction),
+      };
       const { schema, rows, notes } = await loadFiles(store, request).catch((thrown: unknown) => {
         bar.abandon();
         throw thrown;

@@ -14,7 +14,8 @@ const MEASURED_ROWS = 10_000;
 const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/gu;
 
 const isNumber = ({ type }: ResultColumn): boolean => ['integer', 'decimal', 'double'].includes(type.kind);
-const isBinary = ({ type }: ResultColumn): boolean => type.kind === 'bit' || (type.kind === 'string' && type.collation === 'binary');
+const isBinary = ({ type }: ResultColumn): boolean =>
+  type.kind === 'bit' || (type.kind === 'string' && type.collation === 'binary');
 const widthOf = (text: string): number => Array.from(text.replace(/\p{M}/gu, '').replace(WIDE, '  ')).length;
 
 /** Control characters are shown, so that data cannot drive the terminal. A plan's lines stay lines. */
@@ -33,11 +34,16 @@ function tablePrinter(columns: readonly ResultColumn[]): Printer<Cells> {
   };
   const row = (cells: string[][]): string => {
     const height = Math.max(...cells.map(({ length }) => length));
-    return Array.from({ length: height }, (_, line) => `| ${cells.map((lines, i) => cell(lines[line] ?? '', i)).join(' | ')} |\n`).join('');
+    return Array.from(
+      { length: height },
+      (_, line) => `| ${cells.map((lines, i) => cell(lines[line] ?? '', i)).join(' | ')} |\n`,
+    ).join('');
   };
   const flush = (): string => {
     const isFirst = !widths;
-    widths ??= columns.map((_, i) => [header, ...held].flatMap((cells) => cells[i]!).reduce((most, line) => Math.max(most, widthOf(line)), 0));
+    widths ??= columns.map((_, i) =>
+      [header, ...held].flatMap((cells) => cells[i]!).reduce((most, line) => Math.max(most, widthOf(line)), 0),
+    );
     return (isFirst ? rule() + row(header) + rule() : '') + held.splice(0).map(row).join('');
   };
   return {
@@ -51,9 +57,11 @@ function tablePrinter(columns: readonly ResultColumn[]): Printer<Cells> {
 
 /** NULL is an empty field and the empty string is `""`, which is how `myriad load` reads them. */
 function csvPrinter(columns: readonly ResultColumn[]): Printer<Cells> {
-  const field = (cell: string | null): string => (cell !== null && /^(?:\\N)?$|[",;|\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : (cell ?? ''));
+  const field = (cell: string | null): string =>
+    cell !== null && /^(?:\\N)?$|[",;|\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : (cell ?? '');
   const pending: Cells[] = [columns.map(({ name }) => name)];
-  const rows = (more: readonly Cells[]): string => [...pending.splice(0), ...more].map((cells) => `${cells.map(field).join()}\n`).join('');
+  const rows = (more: readonly Cells[]): string =>
+    [...pending.splice(0), ...more].map((cells) => `${cells.map(field).join()}\n`).join('');
   return { rows, end: () => rows([]) };
 }
 

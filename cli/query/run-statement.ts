@@ -15,7 +15,12 @@ export interface StatementOptions {
 /** The engine's threads take longest to start, so everything else is loaded meanwhile. */
 export async function runStatement(sql: string, options: StatementOptions): Promise<void> {
   const { port1, port2 } = new MessageChannel();
-  const starting = startEngine({ store: port2, workers: options.workers, memoryBytes: options.memoryBytes, printCode: false });
+  const starting = startEngine({
+    store: port2,
+    workers: options.workers,
+    memoryBytes: options.memoryBytes,
+    printCode: false,
+  });
   try {
     const [{ Store }, { runInTerminal }] = await Promise.all([import('../../store/store.js'), import('./terminal.js')]);
     const store = await Store.open(options.directory);

@@ -35,12 +35,19 @@ function catalogOf(store: Store): Catalog {
   return new Catalog(store, {
     newStaging: async () => store.newStaging().path,
     apply: (changes, path) =>
-      path ? store.withStaging((staging) => store.apply(changes, staging), new ObjectDirectory(path)) : store.apply(changes),
+      path
+        ? store.withStaging((staging) => store.apply(changes, staging), new ObjectDirectory(path))
+        : store.apply(changes),
   });
 }
 
 /** A session like a client's, with the terminal in place of a connection. */
-export async function runInTerminal(sql: string, store: Store, engine: EngineClient, { database, format }: StatementOptions): Promise<void> {
+export async function runInTerminal(
+  sql: string,
+  store: Store,
+  engine: EngineClient,
+  { database, format }: StatementOptions,
+): Promise<void> {
   const defaults = defaultSettings('online', engine.workers);
   const endpoint = { defaults, engine, catalog: catalogOf(store), running: new RunningQueries(), hangUps: new Map() };
   const session = new StandaloneSession(endpoint, 1, 'localhost');

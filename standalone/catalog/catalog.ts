@@ -18,7 +18,10 @@ export class Catalog {
   private readonly turns = new Turns();
   private readonly counters = new Map<string, AutoIncrement>();
 
-  constructor(private readonly store: Pick<StoreClient, 'latest'>, readonly writer: StoreWriter) {}
+  constructor(
+    private readonly store: Pick<StoreClient, 'latest'>,
+    readonly writer: StoreWriter,
+  ) {}
 
   async read(): Promise<Contents> {
     return new Contents(await this.store.latest());

@@ -32,6 +32,10 @@ export function defaultText({ default: value }: OwnedColumn): string | null {
 
 export function extraOf(column: OwnedColumn): string {
   const generated = column.default?.kind === 'expression';
-  const words = [column.autoIncrement && 'auto_increment', generated && 'DEFAULT_GENERATED', column.invisible && 'INVISIBLE'];
+  const words = [
+    column.autoIncrement && 'auto_increment',
+    generated && 'DEFAULT_GENERATED',
+    column.invisible && 'INVISIBLE',
+  ];
   return words.filter(Boolean).join(' ');
 }

@@ -37,14 +37,19 @@ export class Contents {
 
   /** The users' own, in order of name. */
   get tables(): Table[] {
-    const own = this.version.tables.filter(({ schema }) => schema.name !== OPTIONS_TABLE && !isInformationSchema(schema.database));
+    const own = this.version.tables.filter(
+      ({ schema }) => schema.name !== OPTIONS_TABLE && !isInformationSchema(schema.database),
+    );
     return own.sort((a, b) => (tableKey(a.schema) < tableKey(b.schema) ? -1 : 1));
   }
 
   findDatabase(name: string): Database | undefined {
     if (isInformationSchema(name)) return { name: INFORMATION_SCHEMA, collation: DEFAULT_COLLATION };
     if (!this.version.databases.includes(name)) return undefined;
-    return { name, collation: this.find({ database: name, name: OPTIONS_TABLE })?.schema.collation ?? DEFAULT_COLLATION };
+    return {
+      name,
+      collation: this.find({ database: name, name: OPTIONS_TABLE })?.schema.collation ?? DEFAULT_COLLATION,
+    };
   }
 
   database(name: string): Database {

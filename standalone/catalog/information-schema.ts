@@ -35,7 +35,9 @@ function cellOf(value: SystemRow[number] = null): Cell {
 function refresh(name: string, contents: Contents): Change[] {
   const table = systemSchema(name);
   const values = SYSTEM_TABLES.get(name)!.rows?.(contents) ?? [];
-  const spelled = JSON.stringify([table, values], (_, value: unknown) => (typeof value === 'bigint' ? `${value}` : value));
+  const spelled = JSON.stringify([table, values], (_, value: unknown) =>
+    typeof value === 'bigint' ? `${value}` : value,
+  );
   const schema: OwnedTable = { ...table, comment: createHash('sha256').update(spelled).digest('hex') };
   if (contents.find(table)?.schema.comment === schema.comment) return [];
   const rows = values.map((row) => table.columns.map((_, position) => cellOf(row[position])));

@@ -26,14 +26,30 @@ const collations = () => COLLATION_NAMES.map((name) => findCollation(name)!);
 
 function forKeyParts(row: (table: Table, column: string, ordinal: number) => SystemRow): SystemTable['rows'] {
   return ({ tables }) =>
-    tables.flatMap((table) => table.schema.primaryKey.map((at, i) => row(table, table.schema.columns[at]!.name, i + 1)));
+    tables.flatMap((table) =>
+      table.schema.primaryKey.map((at, i) => row(table, table.schema.columns[at]!.name, i + 1)),
+    );
 }
 
 function tableRow(table: Table): SystemRow {
   const { columns, collation = DEFAULT_COLLATION, comment = '' } = table.schema;
   const next = columns.some(({ autoIncrement }) => autoIncrement) ? new AutoIncrement().skipStored(table).next : null;
   const sizes = [liveRowsOf(table), null, null, null, 0, 0, next];
-  return [...tableOf(table), 'BASE TABLE', 'Myriad', 10, 'Columnar', ...sizes, null, null, null, collation, null, '', comment];
+  return [
+    ...tableOf(table),
+    'BASE TABLE',
+    'Myriad',
+    10,
+    'Columnar',
+    ...sizes,
+    null,
+    null,
+    null,
+    collation,
+    null,
+    '',
+    comment,
+  ];
 }
 
 function columnRows(table: Table): SystemRow[] {
@@ -41,9 +57,27 @@ function columnRows(table: Table): SystemRow[] {
     const { name, type, declaredType, nullable, comment = '' } = column;
     const collation = collationOf(column);
     const identity = [...tableOf(table), name, position + 1, defaultText(column), nullable ? 'YES' : 'NO'];
-    const sizes = [...lengthsOf(column), ...digitsOf(type), type?.kind === 'datetime' || type?.kind === 'time' ? type.scale : null];
-    const typing = [declaredType.split(/\W/)[0]!, ...sizes, collation?.charset ?? null, collation?.name ?? null, declaredType];
-    return [...identity, ...typing, table.schema.primaryKey.includes(position) ? 'PRI' : '', extraOf(column), 'select,insert', comment, ''];
+    const sizes = [
+      ...lengthsOf(column),
+      ...digitsOf(type),
+      type?.kind === 'datetime' || type?.kind === 'time' ? type.scale : null,
+    ];
+    const typing = [
+      declaredType.split(/\W/)[0]!,
+      ...sizes,
+      collation?.charset ?? null,
+      collation?.name ?? null,
+      declaredType,
+    ];
+    return [
+      ...identity,
+      ...typing,
+      table.schema.primaryKey.includes(position) ? 'PRI' : '',
+      extraOf(column),
+      'select,insert',
+      comment,
+      '',
+    ];
   });
 }
 
@@ -52,13 +86,26 @@ export const SYSTEM_TABLES = new Map(
     CHARACTER_SETS: {
       columns: 'CHARACTER_SET_NAME DEFAULT_COLLATE_NAME DESCRIPTION MAXLEN#',
       rows: () =>
-        [...new Set(collations().map(({ charset }) => charset))].map((name) => [name, defaultCollationOf(name).name, name, findCharset(name)!.maxBytes]),
+        [...new Set(collations().map(({ charset }) => charset))].map((name) => [
+          name,
+          defaultCollationOf(name).name,
+          name,
+          findCharset(name)!.maxBytes,
+        ]),
     },
     CHECK_CONSTRAINTS: { columns: `${CONSTRAINT} CHECK_CLAUSE` },
     COLLATIONS: {
       columns: 'COLLATION_NAME CHARACTER_SET_NAME ID# IS_DEFAULT IS_COMPILED SORTLEN# PAD_ATTRIBUTE',
       rows: () =>
-        collations().map(({ name, charset, id, padSpace }) => [name, charset, id, defaultCollationOf(charset).name === name ? 'Yes' : '', 'Yes', 1, padSpace ? 'PAD SPACE' : 'NO PAD']),
+        collations().map(({ name, charset, id, padSpace }) => [
+          name,
+          charset,
+          id,
+          defaultCollationOf(charset).name === name ? 'Yes' : '',
+          'Yes',
+          1,
+          padSpace ? 'PAD SPACE' : 'NO PAD',
+        ]),
     },
     COLUMNS: {
       columns: `${TABLE} COLUMN_NAME ORDINAL_POSITION# COLUMN_DEFAULT IS_NULLABLE DATA_TYPE CHARACTER_MAXIMUM_LENGTH#
@@ -87,7 +134,8 @@ export const SYSTEM_TABLES = new Map(
     },
     SCHEMATA: {
       columns: 'CATALOG_NAME SCHEMA_NAME DEFAULT_CHARACTER_SET_NAME DEFAULT_COLLATION_NAME SQL_PATH',
-      rows: ({ databases }) => databases.map(({ name, collation }) => ['def', name, findCollation(collation)!.charset, collation]),
+      rows: ({ databases }) =>
+        databases.map(({ name, collation }) => ['def', name, findCollation(collation)!.charset, collation]),
     },
     STATISTICS: {
       columns: `${TABLE} NON_UNIQUE# INDEX_SCHEMA INDEX_NAME SEQ_IN_INDEX# COLUMN_NAME COLLATION CARDINALITY# SUB_PART#
@@ -106,7 +154,9 @@ export const SYSTEM_TABLES = new Map(
     TABLE_CONSTRAINTS: {
       columns: `${CONSTRAINT} TABLE_SCHEMA TABLE_NAME CONSTRAINT_TYPE ENFORCED`,
       rows: ({ tables }) =>
-        tables.filter(({ schema }) => schema.primaryKey.length > 0).map((table) => [...keyOf(table), ...tableOf(table).slice(1), 'PRIMARY KEY', 'YES']),
+        tables
+          .filter(({ schema }) => schema.primaryKey.length > 0)
+          .map((table) => [...keyOf(table), ...tableOf(table).slice(1), 'PRIMARY KEY', 'YES']),
     },
     TRIGGERS: {
       columns: `TRIGGER_CATALOG TRIGGER_SCHEMA TRIGGER_NAME EVENT_MANIPULATION EVENT_OBJECT_SCHEMA EVENT_OBJECT_TABLE

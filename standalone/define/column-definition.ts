@@ -37,7 +37,9 @@ function parseDeclaredType(cursor: Cursor): string {
   const name = cursor.accept('VARYING') ? 'varchar' : (SYNONYMS.get(written) ?? written);
   if (name === 'double') cursor.accept('PRECISION');
   const parseArgument =
-    name === 'enum' || name === 'set' ? () => quoteString(parseString(cursor).replace(/ +$/, '')) : () => `${parseCount(cursor)}`;
+    name === 'enum' || name === 'set'
+      ? () => quoteString(parseString(cursor).replace(/ +$/, ''))
+      : () => `${parseCount(cursor)}`;
   const hasArguments = cursor.sees('(') || name.startsWith('var');
   const size = hasArguments ? `(${cursor.parenthesized(() => cursor.list(parseArgument)).join()})` : '';
   cursor.accept('SIGNED');
@@ -80,7 +82,13 @@ function parseAttribute(cursor: Cursor, { constraints = [] }: ColumnDefinition):
 export function parseColumnDefinition(cursor: Cursor): ColumnDefinition {
   const name = parseName(cursor);
   const collation = cursor.sees('JSON') ? 'utf8mb4_bin' : undefined;
-  let column: ColumnDefinition = { name, declaredType: parseDeclaredType(cursor), collation, nullable: true, invisible: false };
+  let column: ColumnDefinition = {
+    name,
+    declaredType: parseDeclaredType(cursor),
+    collation,
+    nullable: true,
+    invisible: false,
+  };
   for (let attribute; (attribute = parseAttribute(cursor, column));) column = { ...column, ...attribute };
   return column;
 }
@@ -99,7 +107,9 @@ function isWithinLimits(type: SqlType, declaredType: string): boolean {
     case 'enum':
       return type.labels.length <= (type.isSet ? 64 : 65_535);
     case 'string':
-      return type.length <= (/^(char|binary)/.test(declaredType) ? 255 : declaredType.startsWith('var') ? 65_535 : Infinity);
+      return (
+        type.length <= (/^(char|binary)/.test(declaredType) ? 255 : declaredType.startsWith('var') ? 65_535 : Infinity)
+      );
     default:
       return true;
   }

@@ -53,7 +53,8 @@ function parseOption(cursor: Cursor): TableOptions {
   if (collation) return { collation };
   const { key } = cursor.peek();
   if (key === '') cursor.fail();
-  if (key !== 'COMMENT' && key !== 'AUTO_INCREMENT' && !STORAGE_OPTIONS.has(key)) unsupported(`CREATE TABLE ... ${key}`);
+  if (key !== 'COMMENT' && key !== 'AUTO_INCREMENT' && !STORAGE_OPTIONS.has(key))
+    unsupported(`CREATE TABLE ... ${key}`);
   cursor.next();
   cursor.accept('=');
   if (key === 'COMMENT') return { comment: parseString(cursor) };
@@ -64,7 +65,8 @@ function parseOption(cursor: Cursor): TableOptions {
 
 function leaveOut(session: StandaloneSession, constraints: readonly string[]): void {
   for (const constraint of new Set(constraints)) {
-    if (!session.isRestoring) unsupported(`${constraint}; with unique_checks and foreign_key_checks off, it leaves it out`);
+    if (!session.isRestoring)
+      unsupported(`${constraint}; with unique_checks and foreign_key_checks off, it leaves it out`);
     session.warn(`${constraint} is left out, since a standalone server does not enforce it`);
   }
 }

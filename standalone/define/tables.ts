@@ -7,10 +7,16 @@ export async function dropTable({ session, cursor, client }: Statement): Promise
   const names = cursor.list(() => parseTableName(cursor, session.database));
   cursor.acceptAny('RESTRICT', 'CASCADE');
   expectEnd(cursor);
-  await session.endpoint.catalog.define(names.map(({ database }) => database), (contents) => {
-    const tables = names.flatMap((name) => (ifExists ? contents.find(name) : contents.table(name)) ?? []);
-    return [...new Set(tables)].map(({ schema: { database, name } }) => ({ kind: 'dropTable', table: { database, name } }));
-  });
+  await session.endpoint.catalog.define(
+    names.map(({ database }) => database),
+    (contents) => {
+      const tables = names.flatMap((name) => (ifExists ? contents.find(name) : contents.table(name)) ?? []);
+      return [...new Set(tables)].map(({ schema: { database, name } }) => ({
+        kind: 'dropTable',
+        table: { database, name },
+      }));
+    },
+  );
   client.ok();
 }
 

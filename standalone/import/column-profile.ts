@@ -41,7 +41,8 @@ export class ColumnProfile {
   /** A number whose value depends on the mark. */
   ambiguousNumber: Sighting | undefined;
   /** While all values are dates. */
-  dates: { hasTime: boolean; fraction: number; order?: DateOrder; unordered?: Sighting; shortYear?: Sighting } | undefined;
+  dates:
+    { hasTime: boolean; fraction: number; order?: DateOrder; unordered?: Sighting; shortYear?: Sighting } | undefined;
   /** The value that made text of what had been numbers or dates. */
   spoiler: Sighting | undefined;
   isEmpty = true;

@@ -25,7 +25,8 @@ const DAYS = [
   /^(?:[a-z]{3,9}, )?(?<day>\d\d?)(?:st|nd|rd|th)?[- /](?<name>[a-z]{3,9})\.?,?[- /](?<year>\d{4}|\d\d)/i,
   /^(?:[a-z]{3,9}, )?(?<name>[a-z]{3,9})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})/i,
 ];
-const TIME = /^(?:T|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s?([ap])m)?(?: ?(?:Z|UTC|GMT|([-+]\d\d):?(\d\d)?))?$/i;
+const TIME =
+  /^(?:T|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s?([ap])m)?(?: ?(?:Z|UTC|GMT|([-+]\d\d):?(\d\d)?))?$/i;
 /** As MySQL reads a year of two digits. */
 const FIRST_YEAR_OF_1900S = 70;
 

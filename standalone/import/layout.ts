@@ -68,9 +68,15 @@ function countTitleRows(rows: readonly Row[]): number {
   const isTitle = (row: Row, next: Row | undefined): boolean => {
     if (!next || filled(row) === fullest) return false;
     const short = filled(row) === 1 ? row.cells[0] !== '' : row.cells.length <= fullest / 2;
-    return !isValue(row.cells[0]!) && (short || /^#\s/.test(row.cells[0]!) || next.line > row.line + 1 && filled(row) <= fullest / 2);
+    return (
+      !isValue(row.cells[0]!) &&
+      (short || /^#\s/.test(row.cells[0]!) || (next.line > row.line + 1 && filled(row) <= fullest / 2))
+    );
   };
-  return Math.max(0, rows.slice(0, MOST_TITLE_ROWS + 1).findIndex((row, i) => !isTitle(row, rows[i + 1])));
+  return Math.max(
+    0,
+    rows.slice(0, MOST_TITLE_ROWS + 1).findIndex((row, i) => !isTitle(row, rows[i + 1])),
+  );
 }
 
 function startsWithHeader(path: string, [first, ...rows]: readonly Row[]): boolean {
@@ -119,5 +125,8 @@ export function layoutOf(path: string, start: Uint8Array, isWhole: boolean, choi
 /** Whether even numbers and dates are quoted, which a writer does only when it quotes everything. */
 function quotesValues(rawCells: readonly string[], quote: string): boolean {
   const isQuoted = (cell: string): boolean => cell.startsWith(quote) && cell.endsWith(quote);
-  return rawCells.some((cell) => isQuoted(cell) && isValue(cell.slice(1, -1))) && !rawCells.some((cell) => cell === '' || isValue(cell));
+  return (
+    rawCells.some((cell) => isQuoted(cell) && isValue(cell.slice(1, -1))) &&
+    !rawCells.some((cell) => cell === '' || isValue(cell))
+  );
 }

@@ -87,7 +87,12 @@ class Load {
     return table.finish(run.finish());
   }
 
-  private targetsOf(file: TableFile, schema: OwnedTable, planned: readonly PlannedColumn[], run: RowWriter): FieldTarget[] {
+  private targetsOf(
+    file: TableFile,
+    schema: OwnedTable,
+    planned: readonly PlannedColumn[],
+    run: RowWriter,
+  ): FieldTarget[] {
     return this.plan.fieldsIn(file).map((field, position) => {
       const { spelling, guessed, isUnseen } = planned[position]!;
       const [column, sink] = [schema.columns[position]!, run.columns[position]!];
@@ -104,13 +109,19 @@ export async function loadFiles(store: Store, request: LoadRequest): Promise<Loa
   const contents = new Contents(await store.latest());
   const current = contents.find({ ...table, name: checkName('table', table.name) })?.schema;
   if (current && !existing) {
-    throw new MyriadError('tableExists', `the table ${table.database}.${table.name} exists: give --append or --replace`);
+    throw new MyriadError(
+      'tableExists',
+      `the table ${table.database}.${table.name} exists: give --append or --replace`,
+    );
   }
   const files: TableFile[] = [];
   for (const path of request.paths) files.push(await openFile(path, request));
   const collation = contents.findDatabase(table.database)?.collation ?? DEFAULT_COLLATION;
   if (current && existing === 'append') {
-    return new Load(request, files, new TablePlan(current.columns, collation, request), () => current).run(store, 'append');
+    return new Load(request, files, new TablePlan(current.columns, collation, request), () => current).run(
+      store,
+      'append',
+    );
   }
   const key = [...primaryKey, ...types.flatMap(({ name, isKey }) => (isKey ? [name] : []))];
   const plan = new TablePlan(columnsOfFile(files[0]!, types, collation), collation, request);

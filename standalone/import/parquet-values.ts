@@ -34,7 +34,10 @@ function temporal(name: 'datetime' | 'time', digits: number): ParquetColumn {
 
 function integer(bits: number, unsigned: boolean): ParquetColumn {
   const declaredType = `${bits === 64 ? 'bigint' : 'int'}${unsigned ? ' unsigned' : ''}`;
-  return { declaredType, spell: (value: number | bigint) => String(unsigned ? BigInt.asUintN(bits, BigInt(value)) : value) };
+  return {
+    declaredType,
+    spell: (value: number | bigint) => String(unsigned ? BigInt.asUintN(bits, BigInt(value)) : value),
+  };
 }
 
 function uuid(bytes: Uint8Array): string {
@@ -57,10 +60,16 @@ export function parquetColumn(path: string, element: SchemaElement): ParquetColu
       return { declaredType: `decimal(${precision},${scale})`, spell: (value) => spellScaled(unscaled(value), scale) };
     }
     case 'DATE':
-      return { declaredType: 'date', spell: (days: number) => spellInstant(days * MS_PER_DAY)?.split(' ')[0] ?? `${days}` };
+      return {
+        declaredType: 'date',
+        spell: (days: number) => spellInstant(days * MS_PER_DAY)?.split(' ')[0] ?? `${days}`,
+      };
     case 'TIME':
     case 'TIMESTAMP':
-      return temporal(kind === 'TIME' ? 'time' : 'datetime', UNIT_DIGITS[logical && 'unit' in logical ? logical.unit : oldUnit]!);
+      return temporal(
+        kind === 'TIME' ? 'time' : 'datetime',
+        UNIT_DIGITS[logical && 'unit' in logical ? logical.unit : oldUnit]!,
+      );
     case 'UUID':
       return { declaredType: 'char(36)', spell: uuid };
     case 'FLOAT16':

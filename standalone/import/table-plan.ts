@@ -21,9 +21,19 @@ function fail(file: TableFile, problem: string): never {
 }
 
 /** The columns that a table gets from a file. Without a header, the given ones name its fields in order. */
-export function columnsOfFile(file: TableFile, given: readonly ColumnDefinition[], collation: string): (OwnedColumn | string)[] {
+export function columnsOfFile(
+  file: TableFile,
+  given: readonly ColumnDefinition[],
+  collation: string,
+): (OwnedColumn | string)[] {
   const names = file.names.flatMap((name, field) => (file.named ? name : (given[field]?.name ?? name)) ?? []);
-  const stranger = given.find(({ name }) => findColumn(names.map((each) => ({ name: each })), name) < 0);
+  const stranger = given.find(
+    ({ name }) =>
+      findColumn(
+        names.map((each) => ({ name: each })),
+        name,
+      ) < 0,
+  );
   if (stranger) fail(file, `it has no column '${stranger.name}', only ${names.join(', ')}`);
   return names.map((name, field) => {
     const declaredType = file.types?.[field];
@@ -45,7 +55,9 @@ export class TablePlan {
     private readonly choices: SpellingChoices,
   ) {
     this.names = wanted.map((column) => (typeof column === 'string' ? { name: column } : column));
-    this.profiles = wanted.map((column) => new ColumnProfile(typeof column === 'string' ? undefined : column.type!, choices.decimalMark));
+    this.profiles = wanted.map(
+      (column) => new ColumnProfile(typeof column === 'string' ? undefined : column.type!, choices.decimalMark),
+    );
   }
 
   /** For each column, the file's field. Fields go by name, in any order, if the file has names. */
@@ -59,7 +71,10 @@ export class TablePlan {
     const fields = file.names.map((name) => ({ name: name ?? '' }));
     const found = this.names.map(({ name }, position) => (file.named ? findColumn(fields, name) : position));
     if (names.length === found.length && !found.includes(-1)) return found;
-    return fail(file, `it has the columns ${names.join(', ')}, but the table has ${this.names.map(({ name }) => name).join(', ')}`);
+    return fail(
+      file,
+      `it has the columns ${names.join(', ')}, but the table has ${this.names.map(({ name }) => name).join(', ')}`,
+    );
   }
 
   async survey(file: TableFile, options: ReadOptions): Promise<void> {
@@ -78,10 +93,17 @@ export class TablePlan {
     return this.wanted.map((wanted, position) => {
       const profile = this.profiles[position]!;
       const spelling = spellingOf(profile, this.profiles, this.choices, semicolons);
-      if (typeof wanted !== 'string') return { column: wanted, spelling, guessed: false, isUnseen: false, note: undefined };
-      const definition = { name: wanted, declaredType: profile.declaredType(spelling.mark), nullable: true, invisible: false };
+      if (typeof wanted !== 'string')
+        return { column: wanted, spelling, guessed: false, isUnseen: false, note: undefined };
+      const definition = {
+        name: wanted,
+        declaredType: profile.declaredType(spelling.mark),
+        nullable: true,
+        invisible: false,
+      };
       const { spoiler, isEmpty } = profile;
-      const note = spoiler && `${spoiler.place}: ${quoteValue(spoiler.text)} makes the column ${wanted} text (see --types)`;
+      const note =
+        spoiler && `${spoiler.place}: ${quoteValue(spoiler.text)} makes the column ${wanted} text (see --types)`;
       return { column: columnOf(definition, this.collation), spelling, guessed: true, isUnseen: isEmpty, note };
     });
   }

@@ -24,8 +24,14 @@ const INDEX: Listing = {
   order: 'SEQ_IN_INDEX',
 };
 const DATABASES: Listing = { table: 'SCHEMATA', columns: 'Database=SCHEMA_NAME' };
-const CHARSETS: Listing = { table: 'CHARACTER_SETS', columns: 'Charset=CHARACTER_SET_NAME Description Default_collation=DEFAULT_COLLATE_NAME Maxlen' };
-const ROUTINES: Listing = { table: 'ROUTINES', columns: 'Db=ROUTINE_SCHEMA Name=ROUTINE_NAME Type=ROUTINE_TYPE Definer' };
+const CHARSETS: Listing = {
+  table: 'CHARACTER_SETS',
+  columns: 'Charset=CHARACTER_SET_NAME Description Default_collation=DEFAULT_COLLATE_NAME Maxlen',
+};
+const ROUTINES: Listing = {
+  table: 'ROUTINES',
+  columns: 'Db=ROUTINE_SCHEMA Name=ROUTINE_NAME Type=ROUTINE_TYPE Definer',
+};
 
 export const COLUMNS: Listing = {
   table: 'COLUMNS',
@@ -42,7 +48,8 @@ export const LISTINGS = Object.entries<Listing>({
   CHARSET: CHARSETS,
   COLLATION: {
     table: 'COLLATIONS',
-    columns: 'Collation=COLLATION_NAME Charset=CHARACTER_SET_NAME Id Default=IS_DEFAULT Compiled=IS_COMPILED Sortlen Pad_attribute',
+    columns:
+      'Collation=COLLATION_NAME Charset=CHARACTER_SET_NAME Id Default=IS_DEFAULT Compiled=IS_COMPILED Sortlen Pad_attribute',
   },
   COLUMNS,
   DATABASES,
@@ -65,7 +72,8 @@ export const LISTINGS = Object.entries<Listing>({
   TABLES: { table: 'TABLES', columns: TABLE_NAME, fullColumns: `${TABLE_NAME} Table_type`, within: 'database' },
   TRIGGERS: {
     table: 'TRIGGERS',
-    columns: 'Trigger=TRIGGER_NAME Event=EVENT_MANIPULATION Table=EVENT_OBJECT_TABLE Statement=ACTION_STATEMENT Timing=ACTION_TIMING',
+    columns:
+      'Trigger=TRIGGER_NAME Event=EVENT_MANIPULATION Table=EVENT_OBJECT_TABLE Statement=ACTION_STATEMENT Timing=ACTION_TIMING',
   },
 });
 

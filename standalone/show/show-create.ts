@@ -27,7 +27,11 @@ function spellTable({ name, columns, primaryKey, collation = DEFAULT_COLLATION, 
   const lines = columns.map((column) => spellColumn(column, collation));
   if (primaryKey.length > 0) lines.push(`PRIMARY KEY (${primaryKey.map((at) => quoteName(columns[at]!.name)).join()})`);
   const charset = `DEFAULT CHARSET=${findCollation(collation)!.charset} COLLATE=${collation}`;
-  return words(`CREATE TABLE ${quoteName(name)} (\n  ${lines.join(',\n  ')}\n)`, charset, comment && `COMMENT=${quoteString(comment)}`);
+  return words(
+    `CREATE TABLE ${quoteName(name)} (\n  ${lines.join(',\n  ')}\n)`,
+    charset,
+    comment && `COMMENT=${quoteString(comment)}`,
+  );
 }
 
 export async function showCreateTable(statement: Statement): Promise<void> {
@@ -43,5 +47,9 @@ export async function showCreateDatabase(statement: Statement): Promise<void> {
   const asked = parseName(cursor);
   expectEnd(cursor);
   const { name, collation } = (await session.endpoint.catalog.read()).database(asked);
-  return replyWithText(statement, ['Database', 'Create Database'], [[name, `CREATE DATABASE ${quoteName(name)} COLLATE ${collation}`]]);
+  return replyWithText(
+    statement,
+    ['Database', 'Create Database'],
+    [[name, `CREATE DATABASE ${quoteName(name)} COLLATE ${collation}`]],
+  );
 }

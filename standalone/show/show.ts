@@ -34,7 +34,8 @@ export function show(statement: Statement): Promise<void> {
   if (cursor.accept('CREATE', 'TABLE')) return showCreateTable(statement);
   if (cursor.accept('CREATE', 'DATABASE') || cursor.accept('CREATE', 'SCHEMA')) return showCreateDatabase(statement);
   const full = cursor.accept('FULL');
-  const [, listing] = LISTINGS.find(([words]) => cursor.accept(...words.split(' '))) ?? unsupported('this form of SHOW');
+  const [, listing] =
+    LISTINGS.find(([words]) => cursor.accept(...words.split(' '))) ?? unsupported('this form of SHOW');
   if (listing.within === 'table' && !cursor.acceptAny('FROM', 'IN')) cursor.fail();
   return showListing(statement, listing, full);
 }

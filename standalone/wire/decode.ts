@@ -5,7 +5,8 @@ import type { StandaloneSession } from '../session.js';
 
 export function decodeText({ system }: StandaloneSession, bytes: Uint8Array): string {
   const text = findCharset(system.character_set_client)?.decode(bytes);
-  if (text === undefined) throw new MyriadError('badValue', `The statement is not valid ${system.character_set_client} text`);
+  if (text === undefined)
+    throw new MyriadError('badValue', `The statement is not valid ${system.character_set_client} text`);
   return text;
 }
 

@@ -44,7 +44,14 @@ export class PreparedStatements {
     if (parameterCount > MOST_PARAMETERS) unsupported(`more than ${MOST_PARAMETERS} parameters`);
     const columns = await this.describe(sql);
     const { database } = session;
-    this.statements.set(++this.lastId, { sql, database, parameterCount, types: Buffer.alloc(0), longData: new Map(), longBytes: 0 });
+    this.statements.set(++this.lastId, {
+      sql,
+      database,
+      parameterCount,
+      types: Buffer.alloc(0),
+      longData: new Map(),
+      longBytes: 0,
+    });
     const parameters = Array.from({ length: parameterCount }, () => textColumn('?'));
     reply.writer.prepared(this.lastId, reply.definitionsOf(parameters), reply.definitionsOf(columns));
   }
@@ -96,7 +103,9 @@ export class PreparedStatements {
 
   private bind(sql: string, parameters: readonly Parameter[]): string {
     const { context } = this.session;
-    return bindParameters(sql, findPlaceholders(sql, context), parameters, context, (bytes) => decodeText(this.session, bytes));
+    return bindParameters(sql, findPlaceholders(sql, context), parameters, context, (bytes) =>
+      decodeText(this.session, bytes),
+    );
   }
 
   /** Some drivers size their buffers by this. The types that count come with each execution. */

@@ -41,7 +41,10 @@ export class Reply implements Client {
     this.writer.ok(affectedRows, insertId);
   }
 
-  async rows(columns: readonly ResultColumn[], packets: AsyncIterable<RowPackets> | Iterable<RowPackets>): Promise<void> {
+  async rows(
+    columns: readonly ResultColumn[],
+    packets: AsyncIterable<RowPackets> | Iterable<RowPackets>,
+  ): Promise<void> {
     await this.writer.stream(this.definitionsOf(columns), packets);
   }
 
@@ -49,7 +52,9 @@ export class Reply implements Client {
   async *localFile(name: string): AsyncIterable<Uint8Array> {
     if (!this.sendsFiles) decline('The client has not allowed LOAD DATA LOCAL: connect with --local-infile');
     const encodedName = findCharset(this.session.system.character_set_client)!.encode(Buffer.from(name));
-    new ReplyWriter(this.socket, this.socket.nextSequence).send(Buffer.concat([Buffer.of(Marker.localFile), encodedName]));
+    new ReplyWriter(this.socket, this.socket.nextSequence).send(
+      Buffer.concat([Buffer.of(Marker.localFile), encodedName]),
+    );
     const read = async (): Promise<Buffer> => (await this.socket.read(MOST_STATEMENT_BYTES)).payload;
     let chunk = await read();
     try {

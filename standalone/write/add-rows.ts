@@ -51,7 +51,8 @@ export async function addRows(
   const defaults: (Constant | undefined)[] = [];
   for (const [position, { default: value }] of columns.entries()) {
     if (value?.kind !== 'expression') defaults[position] = value;
-    else if (target.saysDefault || !positions.includes(position)) [defaults[position]] = await evaluate(session, [value.sql]);
+    else if (target.saysDefault || !positions.includes(position))
+      [defaults[position]] = await evaluate(session, [value.sql]);
   }
   const maker = new RowMaker(columns, session.context, catalog.autoIncrementOf(table), defaults);
   const batch = new RowBatch(catalog, table.schema);

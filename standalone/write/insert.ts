@@ -36,7 +36,12 @@ export async function insert(statement: Statement): Promise<void> {
   if (seesSelect(cursor)) {
     const select = sql.slice(cursor.peek().start);
     return addRows(statement, { table, columns }, (destination) =>
-      forEachRow(session, select, (row) => addRow(destination, row), () => destination.batch.relieveMemory()),
+      forEachRow(
+        session,
+        select,
+        (row) => addRow(destination, row),
+        () => destination.batch.relieveMemory(),
+      ),
     );
   }
 
@@ -60,6 +65,10 @@ export async function insert(statement: Statement): Promise<void> {
   const expressions = [...new Set(rows.flat().flatMap((item) => (item?.kind === 'expression' ? [item.sql] : [])))];
   return addRows(statement, { table, columns, saysDefault }, async (destination) => {
     const results = new Map((await evaluate(session, expressions)).map((value, i) => [expressions[i], value]));
-    for (const row of rows) addRow(destination, row.map((item) => (item?.kind === 'expression' ? results.get(item.sql) : item)));
+    for (const row of rows)
+      addRow(
+        destination,
+        row.map((item) => (item?.kind === 'expression' ? results.get(item.sql) : item)),
+      );
   });
 }

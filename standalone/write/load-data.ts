@@ -23,7 +23,8 @@ function parseFormat(cursor: Cursor): TextFormat {
   let [delimiter, quote, escape, lineEnd] = ['\t', '', '\\', '\n'];
   for (const hasFields = cursor.acceptAny('FIELDS', 'COLUMNS'); hasFields;) {
     if (cursor.accept('TERMINATED', 'BY')) delimiter = parseSeparator(cursor);
-    else if (cursor.accept('OPTIONALLY', 'ENCLOSED', 'BY') || cursor.accept('ENCLOSED', 'BY')) quote = parseByte(cursor);
+    else if (cursor.accept('OPTIONALLY', 'ENCLOSED', 'BY') || cursor.accept('ENCLOSED', 'BY'))
+      quote = parseByte(cursor);
     else if (cursor.accept('ESCAPED', 'BY')) escape = parseByte(cursor);
     else break;
   }

@@ -42,7 +42,12 @@ export class RowBatch {
     try {
       await fill();
       const { staging } = this;
-      if (staging) await catalog.addRows(schema, { kind: 'append', staged: staging.table.finish(staging.run.finish()) }, staging.path);
+      if (staging)
+        await catalog.addRows(
+          schema,
+          { kind: 'append', staged: staging.table.finish(staging.run.finish()) },
+          staging.path,
+        );
       else if (this.count > 0) await catalog.addRows(schema, { kind: 'insert', table: schema, rows: this.held });
     } catch (thrown) {
       // What is left goes at the next start, and the first error is the one to tell.

@@ -27,11 +27,14 @@ export class RowMaker {
     this.cells = columns.map(() => undefined);
     this.loaders = columns.map((column, position) => {
       const read = valueReader(column.type!);
-      const addText: FieldLoader = (bytes, start, end) => (this.cells[position] = read(bytes, start, end)) !== undefined;
+      const addText: FieldLoader = (bytes, start, end) =>
+        (this.cells[position] = read(bytes, start, end)) !== undefined;
       return fieldLoader(column, { addText });
     });
     this.takesPrinted = columns.map(({ type }) =>
-      type?.kind === 'integer' ? !type.isYear : type?.kind === 'decimal' || type?.kind === 'string' || type?.kind === 'bit',
+      type?.kind === 'integer'
+        ? !type.isYear
+        : type?.kind === 'decimal' || type?.kind === 'string' || type?.kind === 'bit',
     );
   }
 
@@ -58,8 +61,10 @@ export class RowMaker {
       const fallback = cells[position] === undefined ? this.defaults[position] : undefined;
       if (fallback) this.set(position, fallback);
       if (nullable) cells[position] ??= null;
-      else if (cells[position] === null) throw new MyriadError('nullValue', `Column '${name}' cannot be null at row ${this.number}`);
-      else if (cells[position] === undefined) throw new MyriadError('noDefault', `Field '${name}' doesn't have a default value`);
+      else if (cells[position] === null)
+        throw new MyriadError('nullValue', `Column '${name}' cannot be null at row ${this.number}`);
+      else if (cells[position] === undefined)
+        throw new MyriadError('noDefault', `Field '${name}' doesn't have a default value`);
     }
     this.cells = columns.map(() => undefined);
     this.number++;
@@ -78,6 +83,9 @@ export class RowMaker {
 
   private refuse(position: number, text: string): never {
     const { name, declaredType } = this.columns[position]!;
-    throw new MyriadError('badValue', `Incorrect ${declaredType} value: ${quoteValue(text)} for column '${name}' at row ${this.number}`);
+    throw new MyriadError(
+      'badValue',
+      `Incorrect ${declaredType} value: ${quoteValue(text)} for column '${name}' at row ${this.number}`,
+    );
   }
 }

@@ -10,7 +10,8 @@ const DIGITS_ONLY = /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d))?(?=\.|$)/;
 
 function offsetOf({ timeZone }: Session): string {
   if (/^(?:SYSTEM|UTC|GMT)$/i.test(timeZone)) return '+00:00';
-  const [, sign, hours, minutes] = /^([-+])(\d\d?):(\d\d)$/.exec(timeZone) ?? unsupported('writing a TIMESTAMP in a named time zone');
+  const [, sign, hours, minutes] =
+    /^([-+])(\d\d?):(\d\d)$/.exec(timeZone) ?? unsupported('writing a TIMESTAMP in a named time zone');
   return `${sign}${hours!.padStart(2, '0')}:${minutes}`;
 }
 
@@ -21,7 +22,10 @@ function isAllowed(day: string, { sqlMode }: Session): boolean {
 
 /** SQL writes the year first. A fraction is rounded, which can carry as far as the year. */
 export function storedDate(text: string, type: DateType | DatetimeType, session: Session): string | undefined {
-  const punctuated = text.replace(DIGITS_ONLY, (_, ...[y, m, d, hh = '00', mm = '00', ss = '00']: string[]) => `${y}-${m}-${d} ${hh}:${mm}:${ss}`);
+  const punctuated = text.replace(
+    DIGITS_ONLY,
+    (_, ...[y, m, d, hh = '00', mm = '00', ss = '00']: string[]) => `${y}-${m}-${d} ${hh}:${mm}:${ss}`,
+  );
   const date = /^\d{4}[-/.][\d\-/.:T ]+$/.test(punctuated) ? parseDate(punctuated) : undefined;
   if (!date || date.offset) return undefined;
   const written = spellDate({ ...date, fraction: '' }, undefined, true)!;

@@ -30,7 +30,9 @@ function storedString(value: Present, type: StringType, session: Session): Uint8
   }
   if (value.kind === 'number') {
     const { text } = value;
-    return /e/i.test(text) ? String(Number(text)).replace('e+', 'e') : roundedNumber(text, text.split('.')[1]?.length ?? 0);
+    return /e/i.test(text)
+      ? String(Number(text)).replace('e+', 'e')
+      : roundedNumber(text, text.split('.')[1]?.length ?? 0);
   }
   if (charset !== 'binary') return value.text;
   return findCharset(findCollation(session.collationConnection)!.charset)!.encode(Buffer.from(value.text));
@@ -54,8 +56,11 @@ function storedDouble(text: string, { decimals }: DoubleType): string | undefine
 }
 
 function storedBits(value: Present): Uint8Array | string | undefined {
-  if (value.kind !== 'number') return value.kind === 'text' ? value.text : Buffer.from(value.hex, 'hex');
-  return /^\d{1,20}$/.test(value.text) ? Buffer.from(BigInt(value.text).toString(16).padStart(18, '0'), 'hex') : undefined;
+  if (value.kind === 'bytes') return Buffer.from(value.hex, 'hex');
+  if (value.kind === 'text') return value.text;
+  return /^\d{1,20}$/.test(value.text)
+    ? Buffer.from(BigInt(value.text).toString(16).padStart(18, '0'), 'hex')
+    : undefined;
 }
 
 function converted(value: Present, type: SqlType, session: Session): Uint8Array | string | undefined {

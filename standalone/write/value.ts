@@ -17,7 +17,8 @@ const PLAIN_CHARSETS = [null, 'binary', 'utf8mb4', 'utf8mb3', 'utf8'];
 
 /** Undefined, perhaps after reading on, unless a plain literal comes next. */
 function parseConstant(cursor: Cursor): Constant | undefined {
-  if (cursor.peek(1).kind === 'number' && cursor.accept('-')) return { kind: 'number', text: `-${cursor.next().value}` };
+  if (cursor.peek(1).kind === 'number' && cursor.accept('-'))
+    return { kind: 'number', text: `-${cursor.next().value}` };
   const literal = parseLiteral(cursor);
   switch (literal?.kind) {
     case 'null':

@@ -30,12 +30,12 @@ export function connectToStore(url: string, secret: string): StoreConnection {
     }
   };
   const client = forwardCalls<StoreClient & Pick<StoreWriter, 'apply'>>(async (method, args) => {
-      if (closed) throw new MyriadError('unavailable', 'the connection to the store was closed');
-      const { calls } = await (connection ??= connect());
-      const value = await calls[method]!(...args);
-      // An object's arrays are read in place, so its bytes must start a buffer.
-      return value instanceof Uint8Array ? new Uint8Array(value) : value;
-    });
+    if (closed) throw new MyriadError('unavailable', 'the connection to the store was closed');
+    const { calls } = await (connection ??= connect());
+    const value = await calls[method]!(...args);
+    // An object's arrays are read in place, so its bytes must start a buffer.
+    return value instanceof Uint8Array ? new Uint8Array(value) : value;
+  });
   // Staged tables are files on the store's own disk.
   const newStaging = () => decline('in a cluster, one statement can add about 32 MiB of rows: split the load');
   return {

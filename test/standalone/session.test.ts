@@ -2,31 +2,12 @@ import { mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { createConnection } from 'mariadb';
 import type { Connection } from 'mysql2/promise';
-import type { TableSchema } from '../../sql/schema.js';
-import { INT, type SqlType } from '../../sql/types.js';
+import { DataTypes, Sequelize } from 'sequelize';
 import { passwordFile, storedPassword } from '../../standalone/password.js';
 import { commandLine, lastQuery, rowsOf, valueOf } from '../proxy/clients.js';
 import { type Myriad, STANDALONE_PASSWORD, startMyriad } from '../support/myriad.js';
-
-const TYPES: Record<string, SqlType> = {
-  id: INT,
-  name: { kind: 'string', collation: 'utf8mb4_0900_ai_ci', length: 9 },
-  price: { kind: 'decimal', precision: 9, scale: 2 },
-};
-const ITEMS: TableSchema = {
-  database: 'shop',
-  name: 'items',
-  columns: Object.entries(TYPES).map(([name, type]) => ({
-    name,
-    type,
-    declaredType: '',
-    nullable: false,
-    invisible: false,
-  })),
-  primaryKey: [0],
-  indexes: [],
-};
 
 let scratch: string;
 let myriad: Myriad;
@@ -34,14 +15,12 @@ let client: Connection;
 
 beforeAll(async () => {
   scratch = await mkdtemp(join(tmpdir(), 'myriad-standalone-'));
-  const [dataDirectory, file] = [join(scratch, 'data'), join(scratch, 'items.tbl')];
-  await writeFile(file, '1|tea|1.50\n2|café|2.25\n');
-  // Its thread runs only from the build.
-  const { startStoreThread } = await import('../../dist/cli/store-thread.js');
-  const store = await startStoreThread({ dataDirectory });
-  await store.loadFile(ITEMS, file).finally(() => store.stop());
-  myriad = await startMyriad({ dataDirectory });
-  client = await myriad.connect({ database: 'shop' });
+  myriad = await startMyriad();
+  client = await myriad.connect();
+  await client.query('CREATE DATABASE shop');
+  await client.query('USE shop');
+  await client.query('CREATE TABLE items (id INT PRIMARY KEY, name VARCHAR(9), price DECIMAL(9,2))');
+  await client.query("INSERT INTO items VALUES (1, 'tea', 1.5), (2, 'café', 2.25)");
 });
 
 afterAll(async () => {
@@ -73,7 +52,7 @@ test.each(['mysql_native_password', 'caching_sha2_password'])(
     const sql = 'SHOW DATABASES; USE shop; SHOW TABLES; SELECT @@version_comment LIMIT 1; SELECT SUM(price) FROM items';
     const output = await commandLine(myriad.port, sql, `--password=${STANDALONE_PASSWORD}`, `--default-auth=${plugin}`);
     expect(output).toBe(
-      'Database\nshop\nTables_in_shop\nitems\n@@version_comment\nMyriad standalone\nSUM(price)\n3.75\n',
+      'Database\ninformation_schema\nshop\nTables_in_shop\nitems\n@@version_comment\nMyriad standalone\nSUM(price)\n3.75\n',
     );
   },
 );
@@ -113,4 +92,62 @@ test.each([
   ['SET NAMES gbk', 1235, /character set gbk/],
 ])('%j fails with %i', async (sql, errno, message) => {
   await expect(client.query(sql)).rejects.toMatchObject({ errno, message: expect.stringMatching(message) });
+});
+
+test('prepared statements read and write', async () => {
+  await client.execute('CREATE TABLE notes (id INT PRIMARY KEY, body TEXT, raw BLOB, at DATETIME(3), x DOUBLE)');
+  const row = {
+    id: -1,
+    body: "it's \\ ?",
+    raw: Buffer.of(0, 255, 39),
+    at: new Date(2024, 1, 29, 1, 2, 3, 456),
+    x: 0.1,
+  };
+  await client.execute('INSERT INTO notes VALUES (?, ?, ?, ?, ?)', Object.values(row));
+  await client.execute('INSERT INTO notes (id, body) VALUES (?, ?)', [2, null]);
+  expect((await client.execute('SELECT * FROM notes WHERE id < ? LIMIT ?', [0, 5]))[0]).toEqual([row]);
+  expect((await client.execute("SHOW VARIABLES LIKE 'autocommit'"))[0]).toEqual([
+    { Variable_name: 'autocommit', Value: '1' },
+  ]);
+  await expect(client.prepare('SELECT nothing FROM notes WHERE id = ?')).rejects.toMatchObject({ errno: 1054 });
+});
+
+test('EXPLAIN and warnings come from the engine', async () => {
+  expect(await valueOf(client, 'EXPLAIN FORMAT=TREE SELECT SUM(price) FROM items')).toMatch(/scan on items/);
+  await client.query('SELECT /*+ PARALLEL(nowhere 2) */ COUNT(*) FROM items');
+  expect(await rowsOf(client, 'SHOW WARNINGS')).toEqual([
+    ['Warning', expect.anything(), expect.stringContaining('nowhere')],
+  ]);
+});
+
+test("MariaDB's connector works", async () => {
+  const login = { host: '127.0.0.1', port: myriad.port, user: 'root', password: STANDALONE_PASSWORD, database: 'shop' };
+  const connector = await createConnection(login);
+  const rows = await connector.execute('SELECT name FROM items WHERE id = ?', [2]).finally(() => connector.end());
+  expect(rows).toEqual([{ name: 'café' }]);
+});
+
+test('Sequelize creates, fills and describes a table', async () => {
+  const sequelize = new Sequelize('shop', 'root', STANDALONE_PASSWORD, {
+    dialect: 'mysql',
+    host: '127.0.0.1',
+    port: myriad.port,
+    logging: false,
+  });
+  try {
+    const Pet = sequelize.define('pet', {
+      name: DataTypes.STRING,
+      tame: { type: DataTypes.BOOLEAN, defaultValue: true },
+    });
+    await sequelize.sync();
+    await sequelize.sync();
+    await Pet.create({ name: 'Rex' });
+    expect((await Pet.create({ name: 'Tom', tame: false })).get('id')).toBe(2);
+    expect((await Pet.findAll({ where: { tame: true } })).map((pet) => pet.get('name'))).toEqual(['Rex']);
+    const queries = sequelize.getQueryInterface();
+    expect((await queries.describeTable('pets')).id).toMatchObject({ primaryKey: true, autoIncrement: true });
+    expect(await queries.getForeignKeyReferencesForTable('pets')).toEqual([]);
+  } finally {
+    await sequelize.close();
+  }
 });

@@ -1,0 +1,42 @@
+import { beforeAll, expect, test } from '@jest/globals';
+import { fileWith, myriad, newPath } from './commands.js';
+
+const CSV = 'id,name,total\n1,"a, ""b""",12345678901234567.89\n2,"",\n3,\x1b東,0.50\n';
+const where = ['--data', newPath('data'), '--database', 'shop'];
+
+beforeAll(() => {
+  const { stdout } = myriad('load', ...where, fileWith(CSV, 'my orders.csv'));
+  expect(stdout).toBe('shop.my_orders: 3 rows (id bigint, name text, total decimal(38,2))\n');
+});
+
+const query = (format: string, sql: string): string => myriad('query', ...where, '--format', format, sql).stdout;
+
+test('query prints a table, CSV and JSON', () => {
+  expect(query('csv', 'SELECT * FROM my_orders ORDER BY id')).toBe(CSV);
+  expect(query('json', 'SELECT name, total FROM my_orders WHERE id < 3 ORDER BY id')).toBe(
+    '[\n  {"name": "a, \\"b\\"", "total": 12345678901234567.89},\n  {"name": "", "total": null}\n]\n',
+  );
+  expect(query('table', 'SELECT name, total FROM my_orders WHERE id > 1 ORDER BY id').split('\n')).toEqual([
+    '+--------+-------+',
+    '| name   | total |',
+    '+--------+-------+',
+    '|        |  NULL |',
+    '| \\x1b東 |  0.50 |',
+    '+--------+-------+',
+    '',
+  ]);
+});
+
+test.each([
+  [['--version'], 0, /^myriad \d+\.\d+\.\d+\n$/],
+  [['help', 'load'], 0, /--date-order[^]*Examples:\n {2}myriad load/],
+  [['lode'], 2, /must be one of/],
+  [['load', '--dat', 'x'], 2, /Unknown option '--dat'/],
+  [['query', ...where, '--format', 'xml', 'SELECT 1'], 2, /--format must be one of table, csv, json/],
+  [['query', ...where, 'SELECT x FROM my_orders'], 1, /Unknown column 'x'/],
+  [['query', '--data', newPath('none'), 'SELECT 1'], 1, /is not a data directory/],
+  [['load', ...where, 'missing.csv'], 1, /cannot read missing.csv/],
+])('myriad %j exits with %i', (args, code, output) => {
+  const { status, stdout, stderr } = myriad(...args);
+  expect([status, code === 0 ? stdout : stderr]).toEqual([code, expect.stringMatching(output)]);
+});
