@@ -34,7 +34,7 @@ test('kill -9 during inserts and loads loses no acknowledged statement, and keep
         const writer = await myriad.connect();
         for (;;) {
           const batch = batches++;
-          const infileStreamFactory = () => Readable.from(rowsOfBatch(batch).map((row) => `${row.join('\t')}\n`));
+          const infileStreamFactory = () => Readable.from(rowsOfBatch(batch).map((row) => Buffer.from(`${row.join('\t')}\n`)));
           if (loads) await writer.query({ sql: "LOAD DATA LOCAL INFILE 'f' INTO TABLE d.t", infileStreamFactory });
           else await writer.query('INSERT INTO d.t VALUES ?', [rowsOfBatch(batch)]);
           if (acknowledged.push(batch) === goal)
@@ -47,7 +47,7 @@ test('kill -9 during inserts and loads loses no acknowledged statement, and keep
       await myriad.stop();
     }
   }
-}, 600_000);
+}, ROUNDS * 40_000);
 
 test('kill -9 during myriad load leaves the old table', async () => {
   const directory = newPath('data');

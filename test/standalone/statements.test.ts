@@ -12,7 +12,7 @@ async function run(...statements: string[]): Promise<void> {
 }
 
 const loadData = (sql: string, chunks: Iterable<string>) =>
-  client.query({ sql, infileStreamFactory: () => Readable.from(chunks) });
+  client.query({ sql, infileStreamFactory: () => Readable.from(Array.from(chunks, (chunk) => Buffer.from(chunk))) });
 
 beforeAll(async () => {
   myriad = await startMyriad();
