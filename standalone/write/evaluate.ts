@@ -1,3 +1,4 @@
+import { tokenize } from '../../sql/syntax/lexer.js';
 import type { SqlType } from '../../sql/types.js';
 import { unsupported } from '../grammar.js';
 import { selectForUs, textRowsIn } from '../select.js';
@@ -6,13 +7,15 @@ import { type Constant, NULL } from './value.js';
 
 const EXPRESSIONS_PER_QUERY = 200;
 
-function constantOf(bytes: Buffer | null, type: SqlType): Constant {
+function constantOf(bytes: Buffer | null, type: SqlType, divides: boolean): Constant {
   if (bytes === null) return NULL;
   if (type.kind === 'bit' || (type.kind === 'string' && type.collation === 'binary')) {
     return { kind: 'bytes', hex: bytes.toString('hex'), numeric: type.kind === 'bit' };
   }
   if (type.kind === 'double' && type.single) unsupported('copying a FLOAT, which prints rounded: multiply it by 1e0');
-  return { kind: ['integer', 'decimal', 'double'].includes(type.kind) ? 'number' : 'text', text: bytes.toString() };
+  const text = bytes.toString();
+  if (type.kind === 'decimal') return { kind: 'number', text, quotient: divides };
+  return { kind: type.kind === 'integer' || type.kind === 'double' ? 'number' : 'text', text };
 }
 
 export function forEachRow(
@@ -21,9 +24,10 @@ export function forEachRow(
   onRow: (row: Constant[]) => void,
   afterBatch?: () => Promise<void>,
 ): Promise<void> {
+  const divides = tokenize(sql, session.context).some(({ key }) => key === '/' || key === 'AVG');
   return selectForUs(session, sql, async ({ columns, rows }) => {
     for await (const packets of rows) {
-      for (const row of textRowsIn(packets)) onRow(row.map((bytes, i) => constantOf(bytes, columns[i]!.type)));
+      for (const row of textRowsIn(packets)) onRow(row.map((bytes, i) => constantOf(bytes, columns[i]!.type, divides)));
       await afterBatch?.();
     }
   });

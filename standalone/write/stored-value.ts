@@ -7,6 +7,7 @@ import { type DoubleType, type EnumType, heldScale, type SqlType, type StringTyp
 import { labelOf } from '../../sql/values/labels.js';
 import { builderFor } from '../../store/write/column-builder.js';
 import type { OwnedColumn } from '../define/owned-table.js';
+import { unsupported } from '../grammar.js';
 import { fieldLoader } from '../rows/field-loader.js';
 import { storedDate, storedTime } from './stored-date.js';
 import { roundedNumber } from './stored-number.js';
@@ -89,7 +90,18 @@ function converted(value: Present, type: SqlType, session: Session): Uint8Array 
   }
 }
 
+/** MySQL would store digits of a quotient that the engine's result does not show. */
+function checkQuotient(text: string, type: SqlType): void {
+  if (type.kind !== 'double' && type.kind !== 'decimal' && type.kind !== 'integer') return;
+  const fraction = text.split('.')[1] ?? '';
+  const scale = type.kind === 'double' ? Infinity : heldScale(type);
+  if (scale > fraction.length || /^50*$/.test(fraction.slice(scale))) {
+    unsupported("storing a quotient with other digits than it shows: CAST it to the column's type");
+  }
+}
+
 export function storedValue(value: Present, type: SqlType, session: Session): Uint8Array | undefined {
+  if (value.kind === 'number' && value.quotient) checkQuotient(value.text, type);
   const stored = converted(value, type, session);
   return typeof stored === 'string' ? Buffer.from(stored) : stored;
 }

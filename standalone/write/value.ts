@@ -4,7 +4,9 @@ import { skipItem } from '../grammar.js';
 
 export type Constant =
   | { readonly kind: 'null' }
-  | { readonly kind: 'text' | 'number'; readonly text: string }
+  | { readonly kind: 'text'; readonly text: string }
+  /** A `quotient` may have more digits than its text shows. */
+  | { readonly kind: 'number'; readonly text: string; readonly quotient?: boolean }
   /** `numeric` if it stands for a number where one is wanted, as `0x41` does. */
   | { readonly kind: 'bytes'; readonly hex: string; readonly numeric: boolean };
 

@@ -14,40 +14,45 @@ const BATCH_ROWS = 300;
 
 const rowsOfBatch = (batch: number): number[][] => Array.from({ length: BATCH_ROWS }, (_, row) => [batch, row]);
 
-test('kill -9 during inserts and loads loses no acknowledged statement, and keeps no part of another', async () => {
-  const dataDirectory = newPath('data');
-  const acknowledged: number[] = [];
-  let batches = 0;
-  for (let round = 0; round <= ROUNDS; round++) {
-    const myriad = await startMyriad({ dataDirectory, workers: 1 });
-    try {
-      const client = await myriad.connect();
-      await client.query('CREATE DATABASE IF NOT EXISTS d');
-      await client.query('CREATE TABLE IF NOT EXISTS d.t (batch INT, n INT, PRIMARY KEY (batch, n))');
-      const kept = await rowsOf(client, 'SELECT batch, COUNT(*) FROM d.t GROUP BY batch');
-      expect(kept.filter(([, rows]) => rows !== BATCH_ROWS)).toEqual([]);
-      expect(kept.map(([batch]) => batch)).toEqual(expect.arrayContaining(acknowledged));
-      if (round === ROUNDS) break;
+test(
+  'kill -9 during inserts and loads loses no acknowledged statement, and keeps no part of another',
+  async () => {
+    const dataDirectory = newPath('data');
+    const acknowledged: number[] = [];
+    let batches = 0;
+    for (let round = 0; round <= ROUNDS; round++) {
+      const myriad = await startMyriad({ dataDirectory, workers: 1 });
+      try {
+        const client = await myriad.connect();
+        await client.query('CREATE DATABASE IF NOT EXISTS d');
+        await client.query('CREATE TABLE IF NOT EXISTS d.t (batch INT, n INT, PRIMARY KEY (batch, n))');
+        const kept = await rowsOf(client, 'SELECT batch, COUNT(*) FROM d.t GROUP BY batch');
+        expect(kept.filter(([, rows]) => rows !== BATCH_ROWS)).toEqual([]);
+        expect(kept.map(([batch]) => batch)).toEqual(expect.arrayContaining(acknowledged));
+        if (round === ROUNDS) break;
 
-      const goal = acknowledged.length + 8 + (round % 5);
-      const write = async (loads: boolean): Promise<never> => {
-        const writer = await myriad.connect();
-        for (;;) {
-          const batch = batches++;
-          const infileStreamFactory = () => Readable.from(rowsOfBatch(batch).map((row) => Buffer.from(`${row.join('\t')}\n`)));
-          if (loads) await writer.query({ sql: "LOAD DATA LOCAL INFILE 'f' INTO TABLE d.t", infileStreamFactory });
-          else await writer.query('INSERT INTO d.t VALUES ?', [rowsOfBatch(batch)]);
-          if (acknowledged.push(batch) === goal)
-            setTimeout(() => process.kill(myriad.pid, 'SIGKILL'), (round * 7) % 20);
-        }
-      };
-      await Promise.allSettled([false, false, true, true].map(write));
-      expect(acknowledged.length).toBeGreaterThanOrEqual(goal);
-    } finally {
-      await myriad.stop();
+        const goal = acknowledged.length + 8 + (round % 5);
+        const write = async (loads: boolean): Promise<never> => {
+          const writer = await myriad.connect();
+          for (;;) {
+            const batch = batches++;
+            const infileStreamFactory = () =>
+              Readable.from(rowsOfBatch(batch).map((row) => Buffer.from(`${row.join('\t')}\n`)));
+            if (loads) await writer.query({ sql: "LOAD DATA LOCAL INFILE 'f' INTO TABLE d.t", infileStreamFactory });
+            else await writer.query('INSERT INTO d.t VALUES ?', [rowsOfBatch(batch)]);
+            if (acknowledged.push(batch) === goal)
+              setTimeout(() => process.kill(myriad.pid, 'SIGKILL'), (round * 7) % 20);
+          }
+        };
+        await Promise.allSettled([false, false, true, true].map(write));
+        expect(acknowledged.length).toBeGreaterThanOrEqual(goal);
+      } finally {
+        await myriad.stop();
+      }
     }
-  }
-}, ROUNDS * 40_000);
+  },
+  ROUNDS * 40_000,
+);
 
 test('kill -9 during myriad load leaves the old table', async () => {
   const directory = newPath('data');
