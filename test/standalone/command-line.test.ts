@@ -4,9 +4,11 @@ import { fileWith, myriad, newPath } from './commands.js';
 const CSV = 'id,name,total\n1,"a, ""b""",12345678901234567.89\n2,"",\n3,\x1b東,0.50\n';
 const where = ['--data', newPath('data'), '--database', 'shop'];
 
-beforeAll(() => {
-  const { stdout } = myriad('load', ...where, fileWith(CSV, 'my orders.csv'));
-  expect(stdout).toBe('shop.my_orders: 3 rows (id bigint, name text, total decimal(38,2))\n');
+let loaded: string;
+beforeAll(() => void (loaded = myriad('load', ...where, fileWith(CSV, 'my orders.csv')).stdout));
+
+test('load names a table after its file, and tells its types', () => {
+  expect(loaded).toBe('shop.my_orders: 3 rows (id bigint, name text, total decimal(38,2))\n');
 });
 
 const query = (format: string, sql: string): string => myriad('query', ...where, '--format', format, sql).stdout;
