@@ -55,3 +55,8 @@ export function useWorld(args: string[] = []) {
   });
   return world;
 }
+
+export async function treeOf(connection: Connection, explain: string): Promise<string> {
+  const [rows] = await connection.query(explain);
+  return rows[0].EXPLAIN;
+}
