@@ -1,6 +1,5 @@
 import { Options } from '../cli/options.js';
 import { ProgressBar } from '../cli/progress-bar.js';
-import { tpchQuery } from '../cli/tpch/queries.js';
 import type { Contender } from './contender.js';
 import { startDuckdb } from './engines/duckdb.js';
 import { startLoadedMariadb } from './engines/mariadb.js';
@@ -15,7 +14,7 @@ interface Stoppable {
 }
 
 async function bench(options: BenchOptions): Promise<void> {
-  const workspace = new Workspace(options.scale);
+  const workspace = new Workspace(options.scale, options.workload);
   const running: Stoppable[] = [];
   async function ifChosen<T extends Stoppable>(engine: string, start: () => Promise<T>): Promise<T | undefined> {
     if (!options.engines.includes(engine)) return undefined;
@@ -44,8 +43,9 @@ async function bench(options: BenchOptions): Promise<void> {
 async function measureQueries(contenders: readonly Contender[], options: BenchOptions): Promise<Measurement[]> {
   const bar = new ProgressBar('Running queries');
   const measurements: Measurement[] = [];
-  for (const query of options.queries) {
-    measurements.push(await measure(query, tpchQuery(query, options), contenders, options.runs));
+  const queries = options.workload.queries(options);
+  for (const { name, sql } of options.queries.map((number) => queries[number - 1]!)) {
+    measurements.push(await measure(name, sql, contenders, options.runs));
     bar.update(measurements.length / options.queries.length);
   }
   bar.finish();
@@ -58,8 +58,8 @@ function printTimes(
   options: BenchOptions,
 ): void {
   const names = contenders.map(({ name }) => name);
-  const literals = options.seed === undefined ? 'validation literals' : `literals from seed ${options.seed}`;
-  console.log(`Derived from TPC-H: scale ${options.scale}, ${literals}, ${options.threads} threads.\n`);
+  const literals = options.seed === undefined ? '' : `, literals from seed ${options.seed}`;
+  console.log(`${options.workload.title}: scale ${options.scale}${literals}, ${options.threads} threads.\n`);
   console.log(`${timesTable(measurements, names)}\n`);
   console.log(
     `Times are in ms. Warm is the median of ${options.runs} runs; "vs" is how many times as fast warm Myriad is.`,
@@ -68,7 +68,7 @@ function printTimes(
 }
 
 function printVerdict(measurements: readonly Measurement[]): void {
-  const problems = measurements.flatMap((row) => row.problems.map((problem) => `- Q${row.query}: ${problem}`));
+  const problems = measurements.flatMap((row) => row.problems.map((problem) => `- ${row.query}: ${problem}`));
   if (problems.length > 0) throw new Error(`Not all went well:\n${problems.join('\n')}`);
   console.log('No answers disagree.');
 }

@@ -10,7 +10,7 @@ export interface Times {
 }
 
 export interface Measurement {
-  readonly query: number;
+  readonly query: string;
   /** Lacks those that failed or ran out of time. */
   readonly times: ReadonlyMap<ContenderName, Times>;
   /** Errors, and answers that disagree. */
@@ -26,7 +26,7 @@ interface Finisher {
 
 /** The contenders take turns run by run, so that a noisy moment on the machine hits all of them. */
 export async function measure(
-  query: number,
+  query: string,
   sql: string,
   contenders: readonly Contender[],
   runs: number,

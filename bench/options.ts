@@ -1,20 +1,26 @@
 import type { Flag, Options } from '../cli/options.js';
 import { parseScale } from '../cli/tpch/generate.js';
-import { TPCH_QUERY_NUMBERS } from '../cli/tpch/queries.js';
+import { STAR } from './workloads/star.js';
+import { TPCH } from './workloads/tpch.js';
+import { WEB } from './workloads/web.js';
+import type { Workload } from './workloads/workload.js';
 
+const WORKLOADS = [TPCH, STAR, WEB];
 const ENGINES = ['myriad', 'duckdb', 'mariadb'];
 
 export const BENCH_FLAGS = {
-  scale: { value: 'N', help: 'The TPC-H scale factor', default: '1' },
+  workload: { value: 'NAME', help: WORKLOADS.map(({ name }) => name).join(', '), default: TPCH.name },
+  scale: { value: 'N', help: 'The scale factor', default: '1' },
   threads: { value: 'N', help: "Myriad's workers, and DuckDB's threads", default: '2' },
-  runs: { value: 'N', help: 'Warm runs of each query, after its first', default: '5' },
-  queries: { value: 'A,B', help: 'The queries to run', default: TPCH_QUERY_NUMBERS.join() },
-  seed: { value: 'N', help: "Draws the queries' literals; without it, the specification's validation values" },
+  runs: { value: 'N', help: 'Warm runs of each query, after its first', default: '15' },
+  queries: { value: 'A,B', help: 'The queries to run, counted from 1; without it, all' },
+  seed: { value: 'N', help: "Draws TPC-H's literals; without it, the specification's validation values" },
   engines: { value: 'A,B', help: 'Without mariadb, Myriad is standalone', default: ENGINES.join() },
   'time-limit': { value: 'SECONDS', help: 'How long MariaDB may take over one query', default: '60' },
 } satisfies Record<string, Flag>;
 
 export interface BenchOptions {
+  readonly workload: Workload;
   readonly scale: number;
   readonly threads: number;
   readonly runs: number;
@@ -25,11 +31,19 @@ export interface BenchOptions {
 }
 
 export function benchOptions(flags: Options<keyof typeof BENCH_FLAGS>): BenchOptions {
+  const [chosen] = someOf(
+    'workload',
+    flags.text('workload'),
+    WORKLOADS.map(({ name }) => name),
+  );
+  const workload = WORKLOADS.find(({ name }) => name === chosen)!;
+  const numbers = workload.queries({ scale: 1, seed: undefined }).map((_, i) => String(i + 1));
   return {
+    workload,
     scale: parseScale(flags.text('scale')),
     threads: flags.integer('threads', 1, 1024),
     runs: flags.integer('runs', 1, 10_000),
-    queries: someOf('queries', flags.text('queries'), TPCH_QUERY_NUMBERS.map(String)).map(Number),
+    queries: someOf('queries', flags.optional('queries') ?? numbers.join(), numbers).map(Number),
     seed: flags.optional('seed') === undefined ? undefined : flags.integer('seed', 0, 2 ** 31 - 1),
     engines: someOf('engines', flags.text('engines'), ENGINES),
     timeLimitSeconds: flags.integer('time-limit', 1, 86_400),

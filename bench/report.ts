@@ -43,7 +43,7 @@ export function timesTable(measurements: readonly Measurement[], contenders: rea
   const cell = (column: Column, value: number | undefined) => (value === undefined ? '-' : column.format(value));
   return markdownTable([
     ['Query', ...columns.map(({ heading }) => heading)],
-    ...measurements.map((row) => [`Q${row.query}`, ...columns.map((column) => cell(column, column.value(row)))]),
+    ...measurements.map((row) => [row.query, ...columns.map((column) => cell(column, column.value(row)))]),
     [
       'Geometric mean',
       ...columns.map((column) => cell(column, geometricMean(measurements.flatMap((row) => column.value(row) ?? [])))),

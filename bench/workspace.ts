@@ -1,13 +1,17 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { generateWithProgress } from '../cli/commands/generate.js';
+import { TPCH } from './workloads/tpch.js';
+import type { Workload } from './workloads/workload.js';
 
 /** What is kept between runs at one scale, so that only the first of them has to generate and load. */
 export class Workspace {
-  constructor(private readonly scale: number) {}
+  constructor(
+    private readonly scale: number,
+    readonly workload: Workload = TPCH,
+  ) {}
 
   path(name: string): string {
-    return resolve('.myriad', 'bench', `scale-${this.scale}`, name);
+    return resolve('.myriad', 'bench', `${this.workload.name}-${this.scale}`, name);
   }
 
   /** Has `fill` make a directory's content, unless an earlier run did so to the end. */
@@ -23,6 +27,6 @@ export class Workspace {
   }
 
   tableFiles(): Promise<string> {
-    return this.prepared('files', (directory) => generateWithProgress({ scale: this.scale, directory }));
+    return this.prepared('files', (directory) => this.workload.generate(directory, this.scale));
   }
 }

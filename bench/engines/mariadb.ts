@@ -3,7 +3,6 @@ import { totalmem } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection, QueryError } from 'mysql2/promise';
 import { ProgressBar } from '../../cli/progress-bar.js';
-import { TPCH_DATABASE } from '../../cli/tpch/load.js';
 import { startMariadb } from '../../test/support/mariadb.js';
 import { loadGeneratedTpch } from '../../test/support/tpch.js';
 import { type Contender, readRows } from '../contender.js';
@@ -18,11 +17,11 @@ export async function startLoadedMariadb(workspace: Workspace, { scale, timeLimi
   const bufferPoolBytes = Math.min(Math.max(scale, 0.1) * BUFFER_POOL_BYTES_PER_SCALE, totalmem() / 2);
   const tuning = [`--innodb-buffer-pool-size=${Math.round(bufferPoolBytes)}`, '--server-id=1'];
   const directory = await workspace.prepared('mariadb', async (empty) => {
-    await load(empty, await workspace.tableFiles(), tuning);
+    await load(empty, workspace, tuning);
   });
 
   const server = await startMariadb({ binlog: true, args: [...tuning, `--datadir=${directory}`] });
-  const connection = await server.connect({ database: TPCH_DATABASE });
+  const connection = await server.connect({ database: workspace.workload.name, supportBigNumbers: true });
   await connection.query('SET max_statement_time = ?', [timeLimitSeconds]);
   const contender: Contender = {
     name: 'MariaDB',
@@ -38,12 +37,14 @@ export async function startLoadedMariadb(workspace: Workspace, { scale, timeLimi
 }
 
 /** Loads a throwaway server and keeps a copy of its files. */
-async function load(directory: string, files: string, tuning: readonly string[]): Promise<void> {
+async function load(directory: string, workspace: Workspace, tuning: readonly string[]): Promise<void> {
+  const files = await workspace.tableFiles();
+  const { name, schemas } = workspace.workload;
   const bar = new ProgressBar('Loading MariaDB');
   const server = await startMariadb({ binlog: false, args: [...tuning, '--innodb-log-file-size=512M'] });
   try {
     const connection = await server.connect();
-    await loadGeneratedTpch(connection, TPCH_DATABASE, files);
+    await loadGeneratedTpch(connection, name, files, schemas);
     const { rows } = await readRows(connection, 'SELECT @@datadir, @@pid_file');
     const [dataDirectory, pidFile] = rows[0]!.map(String);
     await shutDown(connection, pidFile!);

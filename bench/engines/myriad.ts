@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { startStoreThread } from '../../cli/store-thread.js';
-import { TPCH_DATABASE, TpchLoader } from '../../cli/tpch/load.js';
+import { tableFile } from '../../cli/tpch/generate.js';
 import { startMyriad } from '../../test/support/myriad.js';
 import { ENGINE_ONLY } from '../../test/support/tpch.js';
 import { type Contender, type ContenderName, readRows } from '../contender.js';
@@ -10,29 +10,37 @@ import type { Workspace } from '../workspace.js';
 const LONGEST_QUEUING_MS = 60_000;
 
 /** `myriad serve` in a process of its own, mirroring `source` or else standalone. */
-export async function startLoadedMyriad(workspace: Workspace, { threads }: BenchOptions, source: string | undefined) {
+export async function startLoadedMyriad(
+  workspace: Workspace,
+  { threads }: Pick<BenchOptions, 'threads'>,
+  source: string | undefined,
+) {
   const data = source
-    ? { source, databases: [TPCH_DATABASE], dataDirectory: workspace.path('myriad-mirror') }
+    ? { source, databases: [workspace.workload.name], dataDirectory: workspace.path('myriad-mirror') }
     : { dataDirectory: await workspace.prepared('myriad-standalone', (empty) => load(empty, workspace)) };
   const server = await startMyriad({ ...data, workers: threads });
 
-  async function contender(name: ContenderName, degree: number): Promise<Contender> {
-    const connection = await server.connect({ database: TPCH_DATABASE });
+  async function connect(degree = threads) {
+    const connection = await server.connect({ database: workspace.workload.name, supportBigNumbers: true });
     await connection.query(ENGINE_ONLY);
     await connection.query('SET max_parallel_degree = ?, pq_max_queuing_time = ?', [degree, LONGEST_QUEUING_MS]);
+    return connection;
+  }
+
+  async function contender(name: ContenderName, degree: number): Promise<Contender> {
+    const connection = await connect(degree);
     return { name, followsMysql: true, runsOnce: false, run: (sql) => readRows(connection, sql) };
   }
 
   const contenders = [await contender('Myriad', threads), await contender('Myriad, 1 worker', 1)];
-  return { contenders, peakMemoryBytes: () => peakMemoryBytes(server.pid), stop: () => server.stop() };
+  return { contenders, connect, peakMemoryBytes: () => peakMemoryBytes(server.pid), stop: () => server.stop() };
 }
 
 async function load(dataDirectory: string, workspace: Workspace): Promise<void> {
   const files = await workspace.tableFiles();
-  const loader = new TpchLoader();
-  const store = await startStoreThread({ dataDirectory, onProgress: loader.onProgress });
+  const store = await startStoreThread({ dataDirectory });
   try {
-    await loader.loadMissingTables(store, files);
+    for (const schema of workspace.workload.schemas) await store.loadFile(schema, tableFile(files, schema.name));
   } finally {
     await store.stop();
   }

@@ -132,7 +132,9 @@ export function tpchSchemas(database: string): TableSchema[] {
 
 /** Without the secondary indexes, which are much quicker to build once the rows are in. */
 export function createTableStatement(schema: TableSchema): string {
-  const columns = schema.columns.map(({ name, declaredType }) => `${name} ${declaredType} NOT NULL`).join(', ');
+  const columns = schema.columns
+    .map(({ name, declaredType, nullable }) => `${name} ${declaredType}${nullable ? '' : ' NOT NULL'}`)
+    .join(', ');
   const key = columnList(schema, schema.primaryKey);
   return `CREATE TABLE ${schema.name} (${columns}, PRIMARY KEY (${key})) CHARACTER SET utf8mb4 COLLATE ${COLLATION}`;
 }
