@@ -88,10 +88,9 @@ function sum({ code, row, mostRows }: Loop, { args, column }: Accumulation, grou
       const total = code.variable('total', soFar(place));
       if (magnitude(termRange!) <= CARRY) code.line(`${total} += ${term.code};`);
       else {
-        code.line(
-          `if (typeof ${term.code} === 'number' && Math.abs(${term.code}) <= ${CARRY}) ${total} += ${term.code};`,
-        );
-        code.line(`else ${place.table}.addLarge(${place.index}, ${term.code});`);
+        const value = code.constant('term', term.code);
+        code.line(`if (typeof ${value} === 'number' && Math.abs(${value}) <= ${CARRY}) ${total} += ${value};`);
+        code.line(`else ${place.table}.addLarge(${place.index}, ${value});`);
       }
       const carried = place.cells(`${place.index} + 1`);
       if (termRange!.max > 0) code.line(`if (${total} >= ${CARRY}) { ${total} -= ${CARRY}; ${carried} += 1; }`);

@@ -1,7 +1,7 @@
 import type { Call } from '../../sql/expression.js';
 import { commonForm } from '../runtime/formats.js';
 import type { Row } from './row.js';
-import { textOf, type Value } from './values.js';
+import { asRef, textOf, type Value } from './values.js';
 
 /** Only the branch that is taken is computed, so the others cannot fail. */
 export function compileCase(row: Row, call: Call): Value {
@@ -9,18 +9,26 @@ export function compileCase(row: Row, call: Call): Value {
   const { args } = call;
   const isResult = (i: number): boolean => i % 2 === 1 || i === args.length - 1;
   const drafts = args.map((arg, i) => (isResult(i) ? code.draft(() => row.value(arg)) : undefined));
-  const results = drafts.flatMap((draft) => draft?.result ?? []);
-  const present = results.filter(({ isNull }) => isNull !== 'true');
-  const form = commonForm((present.length > 0 ? present : results).map((result) => result.form));
+  const computed = drafts.flatMap((draft) => draft?.result ?? []);
+  const present = computed.filter(({ isNull }) => isNull !== 'true');
+  // Strings that are all in the pool already are not copied, and keep their hashes.
+  const refs = new Map(
+    new Set(present.map(({ form }) => form)).size > 1 || present[0]?.hash
+      ? present.map((result) => [result, asRef(code, result, call.type)])
+      : [],
+  );
+  const converted = (result: Value): Value =>
+    [...refs.values()].includes(undefined) ? result : (refs.get(result) ?? result);
+  const form = commonForm((present.length > 0 ? present : computed).map((result) => converted(result).form));
   const isText = form.kind === 'text';
   const chosen = code.variable('chosen', isText ? 'NO_TEXT' : '0');
-  const isNull = results.some((result) => result.isNull) ? code.variable('isNull', 'false') : undefined;
+  const isNull = computed.some((result) => result.isNull) ? code.variable('isNull', 'false') : undefined;
   const label = code.program.name('branches');
   code.block(`${label}:`, () => {
     for (const [i, draft] of drafts.entries()) {
       if (!draft) continue;
       code.when(i % 2 === 1 ? row.test(args[i - 1]!) : undefined, () => {
-        const result = code.place(draft);
+        const result = converted(code.place(draft));
         if (result.isNull !== 'true') code.line(`${chosen} = ${isText ? textOf(code, result) : result.code};`);
         if (result.isNull) code.line(`${isNull} = ${result.isNull};`);
         code.line(`break ${label};`);

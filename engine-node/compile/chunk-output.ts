@@ -4,19 +4,9 @@ import { cellFormat, exactForm, exchangeFormat, isWide } from '../runtime/format
 import { hashOf } from './compare.js';
 import { baseOf, elementsFrom } from './elements.js';
 import type { Loop } from './loop.js';
-import type { FunctionBuilder } from './program-builder.js';
-import { element, refOf, storedForm, type Value } from './values.js';
+import { asRef, element, storedForm } from './values.js';
 
 const HASH_FORMAT = exchangeFormat(exactForm(0, 0), false);
-
-function withoutDictionary(code: FunctionBuilder, value: Value): Value {
-  if (value.form.kind !== 'code') return value;
-  return {
-    ...value,
-    code: code.constant('ref', refOf(code, value)),
-    form: { kind: 'ref', hashedIn: value.form.dictionary.hashedIn },
-  };
-}
 
 export function compileChunkOutput(
   loop: Loop,
@@ -25,7 +15,7 @@ export function compileChunkOutput(
 ): { writer: string; shape: ChunkShape } {
   const { code, row } = loop;
   const appends = exchange.kind === 'append';
-  const values = output.map((column) => (appends ? withoutDictionary(code, row.value(column)) : row.value(column)));
+  const values = output.map((column) => (appends && asRef(code, row.value(column), column.type)) || row.value(column));
   const formats = values.map((value, i) =>
     (appends ? cellFormat : exchangeFormat)(storedForm(value, output[i]!.type), value.isNull !== undefined),
   );

@@ -2,7 +2,7 @@
 import { elementsOf } from './elements.js';
 import { collationOf } from '../../sql/functions/collations.js';
 import type { SqlType } from '../../sql/types.js';
-import { type Dictionary, isInt32 } from '../runtime/formats.js';
+import { type Dictionary, isInt32, isWide } from '../runtime/formats.js';
 import type { FunctionBuilder } from './program-builder.js';
 import {
   anyNull,
@@ -36,6 +36,8 @@ export function rankOf(code: FunctionBuilder, name: string, dictionary: Dictiona
 
 /** Two numbers that compare as the values do, if there are such. */
 function asNumbers(code: FunctionBuilder, a: Value, b: Value, type: SqlType): [string, string] | undefined {
+  const [cellA, cellB] = [a, b].map(({ form, cell, code: name }) => (isWide(form) ? cell : name));
+  if ((a.cell || b.cell) && cellA && cellB) return [code.constant('sign', `wides.compare(${cellA}, ${cellB})`), '0'];
   if (!isString(a)) return [a.code, b.code];
   if (a.form.kind !== 'code' || b.form.kind !== 'code' || a.form.dictionary.name !== b.form.dictionary.name)
     return undefined;
@@ -63,11 +65,13 @@ export function compared(code: FunctionBuilder, a: Value, operator: string, b: V
   if (numbers) return numbers.join(` ${operator} `);
   if (operator === '!==') return `!${compared(code, a, '===', b, type)}`;
   const guards = [noneNull(a, b) ?? []].flat();
+  const inPool = operator === '===' && a.form.kind !== 'text' && b.form.kind !== 'text';
+  const result = code.variable('holds', inPool ? `${refOf(code, a)} === ${refOf(code, b)}` : 'false');
+  if (inPool) guards.push(`!${result}`);
   if (operator === '===') {
     const [hashA, hashB] = [knownHash(code, a, type), knownHash(code, b, type)];
     if (hashA && hashB) guards.push(`${hashA} === ${hashB}`);
   }
-  const result = code.variable('holds', 'false');
   code.when(guards.join(' && ') || undefined, () =>
     code.line(`${result} = ${collate(code, a, b, type)} ${operator} 0;`),
   );
@@ -89,6 +93,7 @@ export function order(code: FunctionBuilder, a: Value, b: Value, type: SqlType):
 function folded(code: FunctionBuilder, { value, type }: Typed): string {
   if (isString(value)) return hashOfString(code, value, type);
   if (value.form.kind === 'double') return `foldDouble(${value.code})`;
+  if (value.cell) return `wides.fold(${value.cell})`;
   return isInt32(value.form) ? value.code : `foldExact(${value.code})`;
 }
 

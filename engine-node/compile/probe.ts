@@ -28,10 +28,11 @@ export interface JoinTable {
 /** The key as an int32. One that is no int32 has no match, so it may become any that the table lacks. */
 function asInt32(code: FunctionBuilder, key: Value): string {
   const absent = `${2 ** 31 - 1}`;
-  const fits = `${key.code} >= -${absent} && ${key.code} <= ${absent}`;
+  const number = key.cell ?? key.code;
+  const fits = `${number} >= -${absent} && ${number} <= ${absent}`;
   return code.constant(
     'key',
-    unlessNull([key], absent, isInt32(key.form) ? key.code : `(${fits} ? ${key.code} | 0 : ${absent})`),
+    unlessNull([key], absent, isInt32(key.form) ? key.code : `(${fits} ? ${number} | 0 : ${absent})`),
   );
 }
 

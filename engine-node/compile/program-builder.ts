@@ -4,7 +4,7 @@ import type { Program } from '../runtime/pipeline.js';
 /** The body of a function that each task calls once. Its members are made then, and its loops use them. */
 export class ProgramBuilder {
   private readonly parameters: unknown[] = [];
-  private readonly lines: string[] = ['const { cursor, memory, strings } = task;'];
+  private readonly lines: string[] = ['const { cursor, memory, strings } = task;', 'const { wides } = strings;'];
   private readonly members = new Map<string, string>();
   private names = 0;
 

@@ -1,6 +1,6 @@
 import type { SortKey } from '../plan/logical.js';
 import { integerRange, isWide } from '../runtime/formats.js';
-import { rankOf } from './compare.js';
+import { hashOf, rankOf } from './compare.js';
 import type { Row } from './row.js';
 import { isString, unlessNull } from './values.js';
 
@@ -11,7 +11,8 @@ export interface SortPrefix {
   readonly keys: number;
 }
 
-export function sortPrefix(row: Row, keys: readonly SortKey[]): SortPrefix {
+/** The first `unordered` keys need only bring equal rows together, which their hash does too. */
+export function sortPrefix(row: Row, keys: readonly SortKey[], unordered: number): SortPrefix {
   const { code } = row;
   let prefix = '0';
   let [used, values] = [0, 1];
@@ -26,11 +27,23 @@ export function sortPrefix(row: Row, keys: readonly SortKey[]): SortPrefix {
     prefix = code.constant('prefix', `${prefix} * ${code.number('size', size)} ${descending ? '-' : '+'} ${digit}`);
     [used, values] = [used + 1, values * size];
   }
+  if (used < unordered)
+    return {
+      code: hashOf(
+        code,
+        keys.slice(0, unordered).map(({ column }) => row.typed(column)),
+      ),
+      keys: 0,
+    };
   if (used > 0 || keys.length === 0) return { code: prefix, keys: used };
   const { column, descending } = keys[0]!;
   const first = row.value(column);
   if (isString(first)) return { code: prefix, keys: used };
   // Rounding a bigint to a double keeps its order, though it may make unequal ones equal.
-  const number = unlessNull([first], '-Infinity', `Number(${first.code})`);
+  const number = unlessNull(
+    [first],
+    '-Infinity',
+    first.cell ? `wides.nearest(${first.cell})` : `Number(${first.code})`,
+  );
   return { code: code.constant('prefix', descending ? `-(${number})` : number), keys: isWide(first.form) ? 0 : 1 };
 }

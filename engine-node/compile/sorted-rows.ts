@@ -22,8 +22,9 @@ export class SortedRows {
     private readonly loop: Loop,
     private readonly keys: readonly SortKey[],
     private readonly columns: readonly Column[],
+    unorderedKeys = 0,
   ) {
-    this.prefix = sortPrefix(loop.row, keys);
+    this.prefix = sortPrefix(loop.row, keys, unorderedKeys);
     this.values = loop.code.draft(() => columns.map((column) => loop.row.value(column)));
     this.cells = this.values.result.map((value, i) => ({
       id: columns[i]!.id,

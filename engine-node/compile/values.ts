@@ -6,13 +6,15 @@ import { exactForm, type Form, type Format, isInt32, isWide } from '../runtime/f
 import type { FunctionBuilder } from './program-builder.js';
 
 export interface Value {
-  /** A name or a literal. Under NULL it is arbitrary, and must not be followed as a reference or an index. */
+  /** A name or a literal, unless there is a `cell`. Under NULL it is arbitrary, and must not be followed as a reference or an index. */
   readonly code: string;
   /** A boolean; absent when the value cannot be NULL. */
   readonly isNull?: string;
   readonly form: Form;
   /** For a string constant: its hash in its type's collation. */
   readonly hash?: string;
+  /** For a wide value that was read from an array: its cell, which spares making a bigint. */
+  readonly cell?: string;
 }
 
 /** What calls cost, against a comparison of two integers. */
@@ -48,10 +50,9 @@ export function constantValue(code: FunctionBuilder, { value, type }: Constant):
     return { code: program.member('text', `Text.of(${program.parameter(bytes)})`), form: TEXT, hash };
   }
   const form: Form = type.kind === 'double' ? { kind: 'double' } : exactForm(Number(value), Number(value));
-  return {
-    code: typeof value === 'bigint' ? code.local('wide', program.parameter(value)) : code.number('literal', value),
-    form,
-  };
+  if (typeof value === 'number') return { code: code.number('literal', value), form };
+  const wide = program.parameter(value);
+  return { code: code.local('wide', wide), cell: program.member('cell', `wides.toCell(${wide})`), form };
 }
 
 export function load(code: FunctionBuilder, element: string, { form, array, nullAs }: Format): Value {
@@ -63,7 +64,7 @@ export function load(code: FunctionBuilder, element: string, { form, array, null
       Number.isNaN(nullAs) ? `${held} !== ${held}` : `${held} === ${code.number('none', nullAs)}`,
     );
   }
-  if (isWide(form)) return { code: code.constant('wide', `strings.cellToWide(${held})`), isNull, form };
+  if (isWide(form)) return { code: `wides.toExact(${held})`, cell: held, isNull, form };
   return {
     code: array === 'Float64Array' && isInt32(form) ? code.constant('value', `${held} | 0`) : held,
     isNull,
@@ -79,7 +80,7 @@ export function storedForm({ form }: Value, type: SqlType): Form {
 export function element(code: FunctionBuilder, value: Value, type: SqlType, { nullAs }: Format): string {
   let held = value.code;
   if (value.form.kind === 'text') held = `strings.store(${value.code}, ${hashOfText(code, value.code, type)})`;
-  if (isWide(value.form)) held = `strings.wideToCell(${value.code})`;
+  if (isWide(value.form)) held = value.cell ?? `wides.toCell(${value.code})`;
   if (!value.isNull) return held;
   return unlessNull([value], Number.isNaN(nullAs) ? 'NaN' : code.number('none', nullAs!), held);
 }
@@ -110,4 +111,17 @@ export function textOf(code: FunctionBuilder, value: Value): string {
     const view = `strings.view(${refOf(code, value)}, ${code.program.member('view', 'new Text()')})`;
     return code.constant('text', unlessNull([value], 'NO_TEXT', view));
   });
+}
+
+/** A string as a reference, if that takes no work for each row. */
+export function asRef(code: FunctionBuilder, value: Value, type: SqlType): Value | undefined {
+  const { form, isNull } = value;
+  if (form.kind === 'code')
+    return { code: `(${refOf(code, value)})`, isNull, form: { kind: 'ref', hashedIn: form.dictionary.hashedIn } };
+  if (!value.hash) return form.kind === 'ref' ? value : undefined;
+  const stored = code.program.member(
+    'ref',
+    `strings.store(${value.code}, ${collationMember(code, type)}.hash(${spread(value.code)}))`,
+  );
+  return { code: code.local('ref', `+${stored}`), form: { kind: 'ref', hashedIn: collationOf(type).name } };
 }

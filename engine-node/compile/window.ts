@@ -12,7 +12,7 @@ export function compileWindow(loop: Loop, step: WindowStep): Stage {
   const { program } = loop.code;
   const partition = step.partition.map((column): SortKey => ({ column, descending: false }));
   const peers = [...partition, ...step.order];
-  const rows = new SortedRows(loop, [...peers, ...step.ties], step.columns);
+  const rows = new SortedRows(loop, [...peers, ...step.ties], step.columns, partition.length);
   const routines = step.calls.map((call) => routineFor(call, step, rows, loop));
   const comparators = `compare: ${rows.comparator()}, comparePartitions: ${rows.comparator(partition)}, comparePeers: ${rows.comparator(peers)}`;
   const held = program.member(
@@ -68,8 +68,7 @@ function routineFor(
         );
         code.line(`return ${better} ? b : a;`);
       } else if (accumulator !== 'sum') code.line(`return (a ${BIT_OPERATORS[accumulator]} b) >>> 0;`);
-      else if (isWide(form))
-        code.line('return strings.wideToCell(addExact(strings.cellToWide(a), strings.cellToWide(b)));');
+      else if (isWide(form)) code.line('return wides.toCell(addExact(wides.toExact(a), wides.toExact(b)));');
       else code.line(`return ${form.kind === 'double' ? 'finiteSum(a + b)' : 'a + b'};`);
     });
     fields.push(`combine: ${combine}`);

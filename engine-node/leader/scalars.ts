@@ -14,7 +14,7 @@ function onlyValue({ formats, chunks }: Chunks, memory: QueryMemory): ConstantVa
   const held = memory.pool.view(array, chunks[0]!.columns[0]!, 1)[0]!;
   if (held === nullAs || Number.isNaN(held)) return null;
   const strings = new StringHeap(memory.pool, (bytes) => memory.allocate(bytes));
-  if (form.kind === 'exact' || form.kind === 'double') return isWide(form) ? strings.cellToWide(held) : held;
+  if (form.kind === 'exact' || form.kind === 'double') return isWide(form) ? strings.wides.toExact(held) : held;
   return strings.view(form.kind === 'code' ? form.dictionary.firstRef + held : held, new Text()).toBytes();
 }
 

@@ -50,7 +50,8 @@ export function loadColumn(pool: MemoryPool, object: Uint8Array, request: Column
 
 function writeValues(data: ColumnData, values: Vector, heap: StringHeap, allocate: (bytes: number) => Address): void {
   if (data.kind === 'numbers') values.set(data.values);
-  else if (data.kind === 'wide') values.set(data.values.map((value) => heap.wideToCell(value)));
+  else if (data.kind === 'wide')
+    for (const [row, value] of data.values.entries()) values[row] = heap.wides.toCell(value);
   else {
     const first = heap.storeAll(data, allocate(bytesForStrings(data)));
     for (let row = 0; row < values.length; row++) values[row] = first + row;

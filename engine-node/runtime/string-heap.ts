@@ -1,16 +1,15 @@
 import type { Exact } from '../../sql/values/exact.js';
-import { copyBytes, Text } from '../../sql/values/text.js';
+import { copyBytes, type Text } from '../../sql/values/text.js';
 import type { StringData } from '../../store/column-data.js';
 import type { StringRef } from './formats.js';
 import { type Address, type MemoryPool, SLAB_BYTES } from './memory-pool.js';
+import { WideCells } from './wide-cells.js';
 
 const ENTRY_BYTES = 8;
-const SLAB_ENTRIES = SLAB_BYTES / ENTRY_BYTES;
-const ARENA_BYTES = 2 ** 16;
+export const SLAB_WORDS = SLAB_BYTES / ENTRY_BYTES;
+const [FIRST_ARENA_BYTES, LARGEST_ARENA_BYTES] = [2 ** 14, 2 ** 19];
 
-/** A cell holds a bigint as a reference to its digits, moved up to where no safe integer is. */
-export const FIRST_ESCAPE = 2 ** 60;
-const ESCAPE_STEP = 2 ** 8;
+export { FIRST_ESCAPE } from './wide-cells.js';
 
 export const addressOfEntry = (ref: StringRef): Address => ref * ENTRY_BYTES;
 
@@ -23,7 +22,8 @@ export const bytesForStrings = ({ offsets, bytes }: StringData): number => offse
 export class StringHeap {
   private readonly bytes: Uint8Array[];
   private readonly words: Int32Array[];
-  private readonly digits = new Text();
+  readonly wides: WideCells;
+  private arenaBytes = FIRST_ARENA_BYTES;
   private next: Address = 0;
   private end: Address = 0;
 
@@ -33,27 +33,34 @@ export class StringHeap {
   ) {
     this.bytes = pool.buffers.map((buffer) => new Uint8Array(buffer));
     this.words = pool.buffers.map((buffer) => new Int32Array(buffer));
+    this.wides = new WideCells(pool, this);
   }
 
   view(ref: StringRef, text: Text): Text {
-    const slab = (ref / SLAB_ENTRIES) | 0;
-    const word = (ref & (SLAB_ENTRIES - 1)) << 1;
+    const slab = (ref / SLAB_WORDS) | 0;
+    const word = (ref & (SLAB_WORDS - 1)) << 1;
     const words = this.words[slab]!;
     return text.view(this.bytes[slab]!, words[word]!, words[word + 2]!);
   }
 
   hash(ref: StringRef): number {
-    return this.words[(ref / SLAB_ENTRIES) | 0]![((ref & (SLAB_ENTRIES - 1)) << 1) + 1]!;
+    return this.words[(ref / SLAB_WORDS) | 0]![((ref & (SLAB_WORDS - 1)) << 1) + 1]!;
+  }
+
+  /** Room for something small, in whole 8-byte words. */
+  take(bytes: number): Address {
+    if (this.next + bytes > this.end) {
+      const size = Math.max(bytes, this.arenaBytes);
+      this.arenaBytes = Math.min(2 * this.arenaBytes, LARGEST_ARENA_BYTES);
+      this.next = this.allocate(size);
+      this.end = this.next + size;
+    }
+    this.next += bytes;
+    return this.next - bytes;
   }
 
   store({ bytes, start, end }: Text, hash: number): StringRef {
-    const size = (2 + Math.ceil((end - start) / ENTRY_BYTES)) * ENTRY_BYTES;
-    if (this.next + size > this.end) {
-      this.next = this.allocate(Math.max(size, ARENA_BYTES));
-      this.end = this.next + Math.max(size, ARENA_BYTES);
-    }
-    const address = this.next;
-    this.next += size;
+    const address = this.take((2 + Math.ceil((end - start) / ENTRY_BYTES)) * ENTRY_BYTES);
     const slab = Math.floor(address / SLAB_BYTES);
     const offset = address - slab * SLAB_BYTES;
     const words = this.words[slab]!;
@@ -77,13 +84,10 @@ export class StringHeap {
   }
 
   wideToCell(value: Exact): number {
-    if (typeof value === 'number') return value;
-    return FIRST_ESCAPE + this.store(Text.of(Buffer.from(value.toString())), 0) * ESCAPE_STEP;
+    return this.wides.toCell(value);
   }
 
   cellToWide(cell: number): Exact {
-    if (!(cell >= FIRST_ESCAPE)) return cell;
-    const { bytes, start, end } = this.view((cell - FIRST_ESCAPE) / ESCAPE_STEP, this.digits);
-    return BigInt(String.fromCharCode(...bytes.subarray(start, end)));
+    return this.wides.toExact(cell);
   }
 }
