@@ -20,18 +20,22 @@ export function compileOperation(row: Row, { name, type, args }: Call): Value {
     form = { kind: 'exact', range: operation.range?.(values.map(rangeOf), signature) ?? ANY_RANGE };
   }
   const forms = [form, ...values.map((value) => value.form)];
-  if (operation.inline && !forms.some(isWide)) {
+  const mayBeNull = operation.mayBeNull?.(signature);
+  if (operation.inline && !mayBeNull && !forms.some(isWide)) {
     const inline = operation.inline(
       values.map((value) => value.code),
       forms.every(isInt32),
     );
-    return { code: code.constant('value', inline), isNull: anyNull(values), form };
+    return {
+      code: code.constant('value', isInt32(form) && !forms.every(isInt32) ? `(${inline}) | 0` : inline),
+      isNull: anyNull(values),
+      form,
+    };
   }
 
   const { program } = code;
   const implementation = program.member(name, `operationNamed('${name}').create(${program.parameter(signature)})`);
   const result = code.variable('result', form === TEXT ? 'NO_TEXT' : '0');
-  const mayBeNull = operation.mayBeNull?.(signature);
   const isNull = mayBeNull ? code.variable('isNull', 'true') : anyNull(values);
   code.cost += form === TEXT || values.some(isString) ? COST.string : COST.number;
   code.when(noneNull(...values), () => {

@@ -13,7 +13,7 @@ import {
   spanning,
   TRUTH,
 } from '../runtime/formats.js';
-import { FIRST_ESCAPE } from '../runtime/string-heap.js';
+import { FIRST_ESCAPE } from '../runtime/wide-cells.js';
 import { splitPartitions, splitRows } from './splits.js';
 
 /** A slice's source, ready to be read. */

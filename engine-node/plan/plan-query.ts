@@ -61,9 +61,9 @@ export function planQuery({ sql, session, settings, statementTime }: PlanRequest
     serialBecause,
     scansSerially: scans.every(({ serial }) => serial),
     sourceWork: sourceWork(root, statement),
-    tables: [...new Set(scanned)]
-      .map((table) => version.tables[table]!.schema)
-      .map(({ database, name }) => ({ database, name })),
+    tables: [...new Set(scanned.map((table) => version.tables[table]!.schema)), ...statement.views].map(
+      ({ database, name }) => ({ database, name }),
+    ),
     columns: result.columns.map(({ type, nullable }, i) => ({ name: outputs[i]!.name, type, nullable })),
     plan: cutIntoSlices({ plan: root, columns: result.columns }, statement, parallel),
   };

@@ -4,7 +4,7 @@ import type { Context } from '../../sql/functions/operation.js';
 import type { Hint } from '../../sql/hints/parse.js';
 import type { StatementHints } from '../../sql/hints/statement-hints.js';
 import type { SqlType } from '../../sql/types.js';
-import type { Version } from '../../store/version.js';
+import type { Version, ViewDefinition } from '../../store/version.js';
 import { type ColumnStatistics, statisticsOfExpression } from './estimate/statistics.js';
 import type { Definition, Plan, Reuse, Subplan } from './logical.js';
 
@@ -15,12 +15,15 @@ const MOST_COLUMNS = 20_000;
 export class Statement {
   /** A subplan reads only earlier ones. */
   readonly subplans: Subplan[] = [];
+  readonly views = new Set<ViewDefinition>();
+  readonly openViews = new Set<ViewDefinition>();
   serialBecause: string | undefined;
   private readonly statistics: ColumnStatistics[] = [];
 
   constructor(
     readonly version: Version,
-    readonly context: Context,
+    /** Differs while a view is being bound. */
+    public context: Context,
     readonly hints: StatementHints,
   ) {}
 

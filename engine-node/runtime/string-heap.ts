@@ -1,4 +1,3 @@
-import type { Exact } from '../../sql/values/exact.js';
 import { copyBytes, type Text } from '../../sql/values/text.js';
 import type { StringData } from '../../store/column-data.js';
 import type { StringRef } from './formats.js';
@@ -8,8 +7,6 @@ import { WideCells } from './wide-cells.js';
 const ENTRY_BYTES = 8;
 export const SLAB_WORDS = SLAB_BYTES / ENTRY_BYTES;
 const [FIRST_ARENA_BYTES, LARGEST_ARENA_BYTES] = [2 ** 14, 2 ** 19];
-
-export { FIRST_ESCAPE } from './wide-cells.js';
 
 export const addressOfEntry = (ref: StringRef): Address => ref * ENTRY_BYTES;
 
@@ -81,13 +78,5 @@ export class StringHeap {
     for (let i = 0; i < hashes.length; i++) words[(offset >> 2) + 2 * i + 1] = hashes[i]!;
     this.bytes[slab]!.set(bytes, first);
     return address / ENTRY_BYTES;
-  }
-
-  wideToCell(value: Exact): number {
-    return this.wides.toCell(value);
-  }
-
-  cellToWide(cell: number): Exact {
-    return this.wides.toExact(cell);
   }
 }

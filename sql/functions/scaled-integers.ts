@@ -53,6 +53,7 @@ export const quotient = defineOperation('quotient', {
   create: () => (a: Exact, b: Exact) => (b === 0 ? null : divideExact(a, b)),
   mayBeNull: mayDivideByZero,
   range: ([a, b]) => quotientRange(a!, b!, 0),
+  inline: ([a, b], int32) => (int32 ? `(${a} / ${b}) | 0` : `Math.trunc(${a} / ${b})`),
 });
 
 export const remainder = defineOperation('remainder', {
@@ -60,6 +61,7 @@ export const remainder = defineOperation('remainder', {
   mayBeNull: mayDivideByZero,
   range: ([a, b]) =>
     rangeOf(Math.max(Math.min(a!.min, 0), -magnitude(b!)), Math.min(Math.max(a!.max, 0), magnitude(b!))),
+  inline: ([a, b], int32) => (int32 ? `(${a} % ${b}) | 0` : `${a} - Math.trunc(${a} / ${b}) * ${b}`),
 });
 
 function defineRounding(name: string, stepFor: (rest: Exact, unit: Exact) => number) {

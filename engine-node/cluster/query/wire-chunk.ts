@@ -58,7 +58,7 @@ export function fromWire(wire: WireChunk, formats: readonly Format[], memory: Qu
   for (const [column, target] of writer.columns.entries()) {
     const { values, strings, large = [] } = wire.columns[column]!;
     target.set(values);
-    for (const [row, value] of large) target[row] = heap.wideToCell(value);
+    for (const [row, value] of large) target[row] = heap.wides.toCell(value);
     if (!strings) continue;
     const first = heap.storeAll(strings, memory.allocate(bytesForStrings(strings)));
     // A NULL is NaN, and stays so.
@@ -104,7 +104,7 @@ function takeStrings(refs: Vector, heap: StringHeap): StringData {
 function takeLarge(cells: Vector, heap: StringHeap): Map<number, bigint> {
   const large = new Map<number, bigint>();
   for (let row = 0; row < cells.length; row++) {
-    const value = heap.cellToWide(cells[row]!);
+    const value = heap.wides.toExact(cells[row]!);
     if (typeof value === 'bigint') large.set(row, value);
   }
   return large;

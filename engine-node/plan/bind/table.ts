@@ -5,6 +5,7 @@ import type { DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
 import { statisticsOfTable } from '../estimate/statistics.js';
 import { bindQuery } from './query.js';
 import { type BoundQuery, asTableColumn, type Relation, sameColumnName, sameTableName, type Scope } from './scope.js';
+import { bindView } from './view.js';
 
 export function bindTable(node: TableReference | DerivedTable, scope: Scope): Relation {
   if (node.kind === 'derived')
@@ -19,7 +20,8 @@ export function bindTable(node: TableReference | DerivedTable, scope: Scope): Re
     : bindStoredTable(node, scope);
 }
 
-function bindStoredTable(node: TableReference, { statement, hints }: Scope): Relation {
+function bindStoredTable(node: TableReference, scope: Scope): Relation {
+  const { statement, hints } = scope;
   const { version, context } = statement;
   const database = node.database ?? context.database;
   if (database === null) throw new MyriadError('noDatabase', 'No database selected');
@@ -28,6 +30,8 @@ function bindStoredTable(node: TableReference, { statement, hints }: Scope): Rel
   const position = version.tables.findIndex(({ schema }) => isIt(schema));
   const table = version.tables[position];
   if (!table) {
+    const view = version.views.find(isIt);
+    if (view) return relationOf(bindView(view, scope), node.alias ?? node.name, database);
     if (version.standalone) throw new MyriadError('unknownTable', `Table '${database}.${node.name}' doesn't exist`);
     return decline(`${database}.${node.name}: ${version.unavailable.find(isIt)?.reason ?? 'it is not mirrored'}`);
   }
@@ -59,9 +63,9 @@ function bindStoredTable(node: TableReference, { statement, hints }: Scope): Rel
   };
 }
 
-function relationOf({ plan, outputs }: BoundQuery, alias: string): Relation {
+function relationOf({ plan, outputs }: BoundQuery, alias: string, database: string | null = null): Relation {
   const columns = outputs.map(({ name, expr }) => ({ name, value: expr }));
-  return { plan, tables: [{ database: null, alias, columns }], columns };
+  return { plan, tables: [{ database, alias, columns }], columns };
 }
 
 export function asTable(query: BoundQuery, renamed: readonly string[] | null, { statement }: Scope): BoundQuery {

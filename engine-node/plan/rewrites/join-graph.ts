@@ -10,6 +10,7 @@ const MOST_RELATIONS = 30;
 
 export interface Relation {
   readonly plan: Plan;
+  readonly subquery?: Join['subquery'];
   /** Set for the right side of a join that is not inner, or is straight. It joins alone, to any set that has all it `requires`. */
   readonly attachment?: { readonly join: Join; readonly requires: number };
 }
@@ -53,7 +54,8 @@ export function joinGraphOf(tree: Plan, planRelation: (plan: Plan) => Plan, stat
       add({ plan: planRelation(plan) }, outputsOf(plan));
     } else if (plan.type === 'inner' && !plan.straight) {
       collect(plan.left);
-      collect(plan.right);
+      if (plan.subquery) add({ plan: planRelation(plan.right), subquery: plan.subquery }, outputsOf(plan.right));
+      else collect(plan.right);
       conditions.push(...plan.conditions);
     } else {
       collect(plan.left);

@@ -84,11 +84,15 @@ class JoinSearch {
     const attachment = this.attachmentOf(parts[1]);
     return attachment
       ? filter({ ...attachment.join, left, right }, conditions)
-      : join('inner', left, right, conditions);
+      : { ...join('inner', left, right, conditions), subquery: this.relationOf(parts[1])?.subquery };
   }
 
-  private attachmentOf({ relations, parts }: Candidate) {
-    return parts ? undefined : this.graph.relations[indexOf(relations)]!.attachment;
+  private attachmentOf(candidate: Candidate) {
+    return this.relationOf(candidate)?.attachment;
+  }
+
+  private relationOf({ relations, parts }: Candidate) {
+    return parts ? undefined : this.graph.relations[indexOf(relations)];
   }
 
   private combine(left: Candidate, right: Candidate, allowCross: boolean): Candidate | undefined {

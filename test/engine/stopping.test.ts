@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from '@jest/globals';
+import { useWorld } from './world.js';
+
+const world = useWorld(['--memory=64MiB', '--workers=1']);
+
+/** Billions of pairs, and no row until all have been seen. */
+const ENDLESS = 'SELECT /*+ PARALLEL(8) */ COUNT(*) FROM t x, t y, r z WHERE x.c + y.c + z.id = 7';
+
+async function gauge(name: string) {
+  const text = await (await fetch(`http://127.0.0.1:${world.myriad.httpPort}/metrics`)).text();
+  return Number(new RegExp(`^${name} (\\d+)`, 'm').exec(text)![1]);
+}
+
+const held = async () => [await gauge('myriad_engine_granted_workers'), await gauge('myriad_engine_query_bytes')];
+
+async function until(condition: () => Promise<boolean>) {
+  while (!(await condition())) await sleep(10);
+}
+
+const untilRunning = () => until(async () => (await held())[0] > 0);
+const untilAllIsFree = () => until(async () => (await held()).every((amount) => amount === 0));
+
+test('KILL QUERY stops the workers and frees the memory', async () => {
+  const victim = await world.connect();
+  const running = victim.query(ENDLESS).catch((error) => error.errno);
+  await untilRunning();
+  await world.client.query(`KILL QUERY ${victim.threadId}`);
+  expect(await running).toBe(1317);
+  await untilAllIsFree();
+});
+
+test('max_statement_time does too', async () => {
+  const victim = await world.connect();
+  await victim.query('SET max_statement_time = 0.2');
+  await expect(victim.query(ENDLESS)).rejects.toMatchObject({ errno: 1969 });
+  await untilAllIsFree();
+});
+
+test('so does a client that goes away', async () => {
+  const victim = await world.connect();
+  void victim.query(ENDLESS).catch(() => undefined);
+  await untilRunning();
+  victim.connection.stream.destroy();
+  await untilAllIsFree();
+  expect(await held()).toEqual([0, 0]);
+});
+
+test('a stalled client at degree 8 on one thread holds up nobody, and still gets every row', async () => {
+  const stalled = await world.connect();
+  await stalled.query('SET max_parallel_degree = 8');
+  const rows = stalled.connection
+    .query({ sql: 'SELECT x.id, x.note FROM t x, r y WHERE y.id <= 10', rowsAsArray: true })
+    .stream();
+  await untilRunning();
+  for (let i = 0; i < 5; i++)
+    expect((await world.client.query('SELECT COUNT(DISTINCT c) > 0 AS ok FROM t'))[0]).toEqual([{ ok: 1 }]);
+  expect((await held())[0]).toBeGreaterThanOrEqual(8);
+  let sum = 0;
+  for await (const [id] of rows) sum += id;
+  expect(sum).toBe((10 * 40_000 * 40_001) / 2);
+  await untilAllIsFree();
+});
+
+test('a query that outgrows its memory fails alone', async () => {
+  const greedy = 'SELECT x.id, y.id FROM t x, r y ORDER BY x.c + y.id';
+  await expect(world.client.query(greedy)).rejects.toThrow(/memory/);
+  await untilAllIsFree();
+  expect((await world.client.query('SELECT COUNT(*) AS n FROM t'))[0]).toEqual([{ n: 40_000 }]);
+});
