@@ -1,5 +1,6 @@
 import type { EngineClient } from '../engine-node/client.js';
 import type { ClusterNode } from '../engine-node/cluster/cluster-node.js';
+import { measureEngine } from '../engine-node/cluster/cluster-metrics.js';
 import { startEngine } from '../engine-node/start.js';
 import { storedPassword } from '../standalone/password.js';
 import { FrontDoor, type FrontOptions } from './front-door.js';
@@ -53,7 +54,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     if (redis) {
       const { shareServer } = await import('./share-server.js');
       node = await shareServer({ redis, dataDirectory, http, host, httpPort, store: store.client, engine, metrics });
-    }
+    } else measureEngine(metrics, engine);
     const front = source
       ? { source: source.url }
       : { password: options.password ?? (await storedPassword(dataDirectory)), writer: store };

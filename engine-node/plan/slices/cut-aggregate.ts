@@ -53,7 +53,10 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
       : gathered(stream, output, cutter);
   if (strategy === 'serial' || strategy === 'one-phase')
     return aggregate(exchanged(input, reads, strategy === 'one-phase'), 'only');
-  return aggregate(exchanged(aggregate(input, 'partial'), partials, strategy === 'two-phase-shuffle'), 'final');
+  return aggregate(
+    exchanged({ ...aggregate(input, 'partial'), rows: groups }, partials, strategy === 'two-phase-shuffle'),
+    'final',
+  );
 }
 
 function isCarried({ accumulator, column, args: [arg] }: Accumulation): boolean {

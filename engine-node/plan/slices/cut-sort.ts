@@ -16,7 +16,8 @@ export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: numbe
   const step: SortStep = { kind: 'sort', keys: plan.keys, ties: tieBreakers(columns, sorted), columns, keep };
   const wanted = { columns: needing([], columns), keyFilters: demand.keyFilters };
   const input = plan.serial ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
-  const runs = input.parallel && !plan.serial ? withStep(input, step) : input;
+  const runs =
+    input.parallel && !plan.serial ? { ...withStep(input, step), rows: Math.min(input.rows, keep ?? Infinity) } : input;
   return {
     ...withStep(runs.parallel ? gathered(runs, columns, cutter) : runs, step),
     together: undefined,
