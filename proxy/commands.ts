@@ -30,6 +30,9 @@ export async function serveCommands(connection: ProxyConnection): Promise<void> 
     client.holdsWork = true;
     await serveCommand(connection, message);
     if (message.payload[0] === Command.quit) return;
+    // A client may send without ever reading, and some commands have no reply to wait for.
+    if (client.congested) await client.drained();
+    if (source.congested) await source.drained();
   }
 }
 

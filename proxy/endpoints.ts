@@ -70,7 +70,10 @@ export class Endpoints {
     this.closed = true;
     for (const { server } of this.ports.values()) server.close();
     for (const deadline = Date.now() + longestMs; this.clients.size > 0 && Date.now() < deadline;) {
-      for (const client of this.clients) if (client.starved && !client.holdsWork) client.close();
+      for (const { starved, holdsWork, socket } of this.clients) {
+        // A gentler close could still read a statement, whose outcome the client would never learn.
+        if (starved && !holdsWork && socket.writableLength === 0) socket.destroy();
+      }
       await sleep(DRAIN_POLL_MS);
     }
     for (const client of this.clients) client.socket.destroy();

@@ -1,4 +1,5 @@
 import { MyriadError } from '../sql/errors.js';
+import { LONGEST_GUESSED_MS } from './light-shapes.js';
 import { TABLELESS } from './route.js';
 import type { Statement } from './statement.js';
 
@@ -6,12 +7,14 @@ const FROM = /\bfrom\b/i;
 
 /** Runs a SELECT or its EXPLAIN on the source, or an edited copy of it. */
 export async function leaveToSource(statement: Statement, reason: string, edited?: string): Promise<void> {
-  const { connection, explain } = statement;
+  const { connection, explain, guessedShape } = statement;
   if (explain && reason !== TABLELESS.reason) {
     const { code, message } = notParallel(reason);
     statement.warnings = [...statement.warnings, { level: 'Note', code, message }];
   }
+  const deadline = guessedShape && Date.now() + LONGEST_GUESSED_MS;
   const { failed } = await statement.relay(explain && !statement.binary ? inSourcesWords(statement, edited) : edited);
+  if (deadline && Date.now() > deadline) connection.proxy.lightShapes.forget(guessedShape);
   if (!failed && FROM.test(statement.text)) connection.state.afterTableRead();
   // The reason may tell of a table that the source has just refused this user.
   connection.recordSelect({ engine: 'source', reason: failed ? '' : reason });
@@ -20,7 +23,7 @@ export async function leaveToSource(statement: Statement, reason: string, edited
 /** What `parallel_fallback=OFF` does instead. */
 export function refuse({ connection }: Statement, reason: string): void {
   connection.variables.lastQuery = { engine: 'source', reason };
-  connection.state.offloaded = connection.state.warnings = undefined;
+  connection.state.forgetLastStatement();
   connection.reply().error(notParallel(reason));
 }
 

@@ -1,23 +1,45 @@
 const MOST_SHAPES = 10_000;
 const LONGEST_SHAPE = 4096;
 /** Tables grow and indexes are dropped, so a judgement does not last. */
-const LIFETIME_MS = 10_000;
+const CERTAIN_MS = 10_000;
+const GUESS_MS = 1000;
+/** How many statements of a shape in a row must have been left to the source before the next are guessed to be. */
+const STREAK = 32;
 
-/** Shapes of statement that are light whatever their literals, and so go to the source without being parsed. */
-export class LightShapes {
-  private readonly expiries = new Map<string, number>();
+/** A guessed statement that takes the source longer than this may have been heavy. */
+export const LONGEST_GUESSED_MS = 20;
+
+export interface Judgement<Verdict> {
+  readonly verdict: Verdict;
+  /** It holds whatever the literals. */
+  readonly certain: boolean;
+}
+
+/**
+ * Shapes of statement that go to the source without being parsed: those that are light whatever their literals, and
+ * busy ones that have been so far, since planning a short range scan takes longer than running it.
+ */
+export class LightShapes<Verdict> {
+  private readonly entries = new Map<string, Judgement<Verdict> & { expiry: number; streak: number }>();
 
   constructor(private readonly now: () => number = Date.now) {}
 
-  has(shape: string): boolean {
-    return (this.expiries.get(shape) ?? 0) > this.now();
+  recall(shape: string, mayGuess: boolean): Judgement<Verdict> | undefined {
+    const entry = this.entries.get(shape);
+    const applies = entry && entry.expiry > this.now() && (entry.certain || (mayGuess && entry.streak >= STREAK));
+    return applies ? entry : undefined;
   }
 
-  add(shape: string): void {
+  note(shape: string, judgement: Judgement<Verdict>): void {
     if (shape.length > LONGEST_SHAPE) return;
-    // A map keeps the order of insertion, so its first entry is the nearest to expiring.
-    this.expiries.delete(shape);
-    if (this.expiries.size >= MOST_SHAPES) this.expiries.delete(this.expiries.keys().next().value!);
-    this.expiries.set(shape, this.now() + LIFETIME_MS);
+    const streak = (this.entries.get(shape)?.streak ?? 0) + 1;
+    // A map keeps the order of insertion, so its first entry is the stalest.
+    this.entries.delete(shape);
+    if (this.entries.size >= MOST_SHAPES) this.entries.delete(this.entries.keys().next().value!);
+    this.entries.set(shape, { ...judgement, streak, expiry: this.now() + (judgement.certain ? CERTAIN_MS : GUESS_MS) });
+  }
+
+  forget(shape: string): void {
+    this.entries.delete(shape);
   }
 }

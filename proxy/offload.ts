@@ -25,7 +25,7 @@ export async function offload(statement: Statement, checked: Checked): Promise<v
   const { connection, bytes } = statement;
   const { state, proxy } = connection;
   if (connection.client.closed) return;
-  state.offloaded = state.warnings = undefined;
+  state.forgetLastStatement();
   await connection.interruptibly(timeoutMs, async (signal) => {
     const reply = connection.reply();
     let result: QueryResult;

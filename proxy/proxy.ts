@@ -12,6 +12,7 @@ import type { Endpoint } from './endpoint.js';
 import { LightShapes } from './light-shapes.js';
 import { logIn } from './login/log-in.js';
 import { ProxyMetrics } from './metrics.js';
+import type { Route } from './route.js';
 
 const MOST_HEAVY_FALLBACKS = 8;
 const QUIT = frameCommand(Command.quit, Buffer.alloc(0));
@@ -38,7 +39,7 @@ export class SourceProxy {
   readonly backends: Backends;
   readonly metrics: ProxyMetrics;
   readonly running = new RunningQueries<string>();
-  readonly lightShapes = new LightShapes();
+  readonly lightShapes = new LightShapes<Route>();
   /** Caps the heavy queries that fall back at once, so that an engine outage cannot flatten the source. */
   readonly fallbackSlots = new Slots(MOST_HEAVY_FALLBACKS);
 

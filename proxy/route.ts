@@ -46,7 +46,7 @@ export function route(statement: Statement): Route | Promise<Route> {
   const { settings } = hinted;
   if (settings.max_parallel_degree === 0) return { kind: 'source', reason: 'max_parallel_degree is 0' };
   // Without fallback, a light query must still be told from a heavy one.
-  const { obstacle } = state;
+  const { obstacle } = statement;
   if (obstacle && settings.parallel_fallback) return declined(settings, obstacle);
   if (!statement.isWhole) return declined(settings, `the query is longer than ${MOST_EXAMINED_BYTES} bytes`);
   if (ABOUT_LAST_STATEMENT.test(text)) return declined(settings, 'the query asks about the statement before it');
@@ -61,9 +61,13 @@ function routeByShape(statement: Statement, session: SourceSession, hinted: Hint
   const shape = settings.force_parallel_mode || !session.charset ? undefined : statement.shape(session);
   const thresholds = `${settings.records_threshold_for_parallelism} ${settings.cost_threshold_for_parallelism}`;
   const key = shape && `${session.reading} ${thresholds} ${shape}`;
-  if (!key || !statement.connection.proxy.lightShapes.has(key)) return assess(statement, session, hinted, key);
-  statement.onlyReads = true;
-  return LIGHT;
+  if (!key) return assess(statement, session, hinted, undefined);
+  // Without fallback the source is being protected, so nothing reaches it on a guess.
+  const known = statement.connection.proxy.lightShapes.recall(key, settings.parallel_fallback);
+  if (!known) return assess(statement, session, hinted, key);
+  statement.onlyReads = known.verdict === LIGHT;
+  if (!known.certain) statement.guessedShape = key;
+  return known.verdict;
 }
 
 async function assess(
@@ -72,7 +76,7 @@ async function assess(
   { settings, timeoutMs, foreignVariable }: Hinted,
   shapeKey: string | undefined,
 ): Promise<Route> {
-  const { proxy, endpoint, state } = statement.connection;
+  const { proxy, endpoint } = statement.connection;
   const { session, reading, charset } = source;
   let query: Query;
   let assessment: Assessment;
@@ -86,19 +90,17 @@ async function assess(
     return declined(settings, MyriadError.from(thrown).message);
   }
   statement.onlyReads = assessment.kind === 'light' || assessment.kind === 'heavy';
-  switch (assessment.kind) {
-    case 'tableless':
-      return TABLELESS;
-    case 'light':
-      statement.warnings = assessment.warnings ?? [];
-      if (shapeKey && assessment.always && statement.warnings.length === 0) proxy.lightShapes.add(shapeKey);
-      return LIGHT;
-    case 'declined':
-      statement.warnings = assessment.warnings ?? [];
-      return declined(settings, assessment.reason);
-    case 'heavy':
-      if (state.obstacle) return declined(settings, state.obstacle);
-      if (foreignVariable) return declined(settings, `a hint sets ${foreignVariable}`);
-      return { kind: 'heavy', query, tables: assessment.tables, reading, hintedTimeoutMs: timeoutMs };
+  if (assessment.kind === 'heavy') {
+    if (shapeKey) proxy.lightShapes.forget(shapeKey);
+    if (statement.obstacle) return declined(settings, statement.obstacle);
+    if (foreignVariable) return declined(settings, `a hint sets ${foreignVariable}`);
+    return { kind: 'heavy', query, tables: assessment.tables, reading, hintedTimeoutMs: timeoutMs };
   }
+  let verdict: Route = assessment.kind === 'light' ? LIGHT : TABLELESS;
+  if (assessment.kind === 'declined') verdict = declined(settings, assessment.reason);
+  if (assessment.kind !== 'tableless') statement.warnings = assessment.warnings ?? [];
+  if (shapeKey && verdict.kind === 'source' && statement.warnings.length === 0) {
+    proxy.lightShapes.note(shapeKey, { verdict, certain: assessment.kind === 'light' && assessment.always });
+  }
+  return verdict;
 }

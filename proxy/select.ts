@@ -57,7 +57,7 @@ async function check(statement: Statement, chosen: Exclude<Route, { kind: 'sourc
       return giveUp(statement, chosen, 'the source would not prepare the query');
     }
     connection.recordSelect({ engine: 'source', reason: '' });
-    connection.state.offloaded = connection.state.warnings = undefined;
+    connection.state.forgetLastStatement();
     return connection.reply().send(prepared.payload);
   }
   if (chosen.kind === 'refuse') return refuse(statement, chosen.reason);
@@ -67,7 +67,7 @@ async function check(statement: Statement, chosen: Exclude<Route, { kind: 'sourc
     connection.state.unshadowed.clear();
     return serveSelect(statement);
   }
-  const obstacle = connection.state.obstacle ?? session.obstacle;
+  const obstacle = statement.obstacle ?? session.obstacle;
   if (obstacle) return giveUp(statement, chosen, obstacle);
   if (shadowed) return giveUp(statement, chosen, `a temporary table may hide ${shadowed}`);
   return runChecked(statement, chosen, session, prepared);

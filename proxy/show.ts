@@ -20,7 +20,7 @@ export async function serveShow(statement: Statement): Promise<unknown> {
   const show = parseShowVariables(tokens);
   const ours = show ? [...connection.variables.show(show), ...(await engineCounters(connection, show))] : [];
   if (ours.length === 0) return statement.relay();
-  connection.state.offloaded = connection.state.warnings = undefined;
+  connection.state.forgetLastStatement();
   return amend(statement, statement.bytes, (theirs) =>
     sortedByName([...theirs, ...encodedRows(ours, connection.state.session?.session)]),
   );

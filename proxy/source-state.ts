@@ -78,6 +78,10 @@ export class SourceState {
     if (status !== undefined) this.status = status;
     if (command !== Command.query && command !== Command.execute) return;
     if (this.unshadowed.size > 0) this.unshadowed.clear();
+    this.forgetLastStatement();
+  }
+
+  forgetLastStatement(): void {
     this.offloaded = this.warnings = undefined;
   }
 

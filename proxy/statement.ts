@@ -32,6 +32,8 @@ export class Statement implements Examined {
   binary = false;
   /** Whether the engine has planned it or its like, which shows that it cannot write. */
   onlyReads = false;
+  /** Set if it goes to the source only because others of this shape did. */
+  guessedShape: string | undefined;
   /** Set if it is the EXPLAIN of a SELECT. */
   explain: ExplainPrefix | undefined;
   /** Ours, to follow the source's own. */
@@ -51,6 +53,11 @@ export class Statement implements Examined {
   /** False if `text` is only the beginning. */
   get isWhole(): boolean {
     return this.bytes.length <= MOST_EXAMINED_BYTES;
+  }
+
+  /** Why it must stay on the source, however heavy it is. */
+  get obstacle(): string | undefined {
+    return this.connection.state.obstacle;
   }
 
   /** Undefined unless it is exactly one statement. */

@@ -1,9 +1,12 @@
 import type { Message } from '../../mysql/packet-socket.js';
+import { frameCommand, integer } from '../../mysql/payload.js';
 import { Command, HEADER_BYTES } from '../../mysql/protocol.js';
 import type { ProxyConnection } from '../connection.js';
 import { serveStatement } from '../query.js';
+import { readTable } from '../source-replies.js';
 import { Statement } from '../statement.js';
 import { Execution } from './execution.js';
+import type { PreparedStatement } from './prepared-statement.js';
 
 /** MariaDB takes this for the id of the last statement prepared, which to it may be one of ours. */
 const LAST_PREPARED = 0xffffffff;
@@ -22,10 +25,25 @@ export function serveStatementCommand(connection: ProxyConnection, message: Mess
   }
   const prepared = state.prepared.get(id);
   if (prepared && command === Command.execute && payload.length >= SHORTEST_EXECUTION) {
+    if (prepared.hasLongData) return executeWithLongData(connection, prepared, message, id);
     if (!prepared.isOurs) return serveStatement(new Execution(connection, prepared, message));
     return serveStatement(Object.assign(new Statement(connection, prepared.bytes), { binary: true }));
   }
   if (command === Command.closeStatement) state.prepared.delete(id);
   if (prepared && command !== Command.fetch) prepared.hasLongData = command === Command.sendLongData;
   return connection.relay(command, packets);
+}
+
+/** If we refuse the execution, the source still has the values, and would append the next execution's to them. */
+async function executeWithLongData(
+  connection: ProxyConnection,
+  prepared: PreparedStatement,
+  message: Message,
+  id: number,
+): Promise<void> {
+  await serveStatement(new Execution(connection, prepared, message));
+  if (!prepared.hasLongData) return;
+  prepared.hasLongData = false;
+  connection.source.write(frameCommand(Command.resetStatement, integer(id, 4)));
+  await readTable(connection);
 }

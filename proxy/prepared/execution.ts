@@ -23,6 +23,10 @@ export class Execution extends Statement {
     prepared.noteTypes(message.payload);
   }
 
+  override get obstacle(): string | undefined {
+    return asksForCursor(this.message.payload) ? 'the statement is executed with a cursor' : super.obstacle;
+  }
+
   override shape(session: SourceSession): string | undefined {
     const { prepared } = this;
     if (prepared.reading !== session.reading) return undefined;
@@ -34,7 +38,6 @@ export class Execution extends Statement {
   override bind({ session, reading }: SourceSession): void {
     const { prepared, text } = this;
     const { payload } = this.message;
-    if (asksForCursor(payload)) decline('the statement is executed with a cursor');
     if (prepared.hasLongData) decline('a parameter was sent as long data');
     if (prepared.reading !== reading) decline('the database, SQL mode or character set has changed since PREPARE');
     const types = prepared.types ?? decline('the types of the parameters were never sent');

@@ -19,8 +19,8 @@ test('a fallback does not wait for ever', async () => {
 test('a light shape is forgotten in time, or when there are too many', () => {
   let now = 0;
   const shapes = new LightShapes(() => now);
-  for (let i = 0; i <= 10_000; i++) shapes.add(`shape ${i}`);
-  expect([shapes.has('shape 0'), shapes.has('shape 1')]).toEqual([false, true]);
+  for (let i = 0; i <= 10_000; i++) shapes.note(`shape ${i}`, { verdict: i, certain: true });
+  expect([shapes.recall('shape 0', true), shapes.recall('shape 1', true)?.verdict]).toEqual([undefined, 1]);
   now += 60_000;
-  expect(shapes.has('shape 1')).toBe(false);
+  expect(shapes.recall('shape 1', true)).toBeUndefined();
 });

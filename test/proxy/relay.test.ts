@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Capability, Command, FULL_PACKET } from '../../mysql/protocol.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { freePort } from '../support/ports.js';
 import { commandLine, rowsOf, valueOf } from './clients.js';
-import { command, pipeline } from './raw-client.js';
+import { eventually } from './config-files.js';
+import { command, loggedIn, pipeline, remainder } from './raw-client.js';
 import { ENGINE_ANSWER, type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
 
 let source: Mariadb;
@@ -82,6 +84,34 @@ test('a client is told when the source is down', async () => {
   const stranded = await startScriptedProxy(`mysql://root@127.0.0.1:${await freePort()}`);
   await expect(stranded.connect()).rejects.toThrow('Myriad cannot reach its source');
   await stranded.stop();
+});
+
+test('a client that sends and never reads is not served far ahead', async () => {
+  const server = await loggedIn(proxy.port);
+  server.socket.pause();
+  const step = command(
+    Command.query,
+    "SELECT REPEAT('x', 30000), @n := @n + 1, GET_LOCK(CONCAT('step', @n DIV 1500), 0)",
+  );
+  server.write(Buffer.concat([command(Command.query, 'SET @n = 0'), ...Array.from({ length: 1500 }, () => step)]));
+  const admin = await source.connect();
+  await eventually(() => valueOf(admin, "SELECT IS_USED_LOCK('step0')"));
+  await sleep(700);
+  expect(await valueOf(admin, "SELECT IS_USED_LOCK('step1')")).toBeNull();
+  server.socket.destroy();
+});
+
+test('long data of an execution that was refused is not kept for the next', async () => {
+  const server = await loggedIn(proxy.port);
+  server.write(command(Command.prepare, 'SELECT CONCAT(?, "!") FROM shop.items LIMIT 1'));
+  const id = (await server.read()).payload.subarray(1, 5);
+  const withText = (fallback: string, text: string): Buffer[] => [
+    command(Command.query, `SET parallel_fallback = ${fallback}`),
+    command(Command.sendLongData, [...id, 0, 0, ...Buffer.from(text)]),
+    command(Command.execute, [...id, 0, 1, 0, 0, 0, 0, 1, 252, 0]),
+  ];
+  server.write(Buffer.concat([...withText('OFF', 'stale'), ...withText('ON', 'fresh'), command(Command.quit)]));
+  expect((await remainder(server)).toString()).toMatch(/sent as long data.*[^e]fresh!/s);
 });
 
 const FRAMINGS = [

@@ -7,6 +7,7 @@ import type { Connection } from 'mysql2/promise';
 import { MyriadError } from '../../sql/errors.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
+import { eventually } from './config-files.js';
 import { ENGINE_ANSWER, resultOf, rowPacket, type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
 
 const COUNT = 'SELECT COUNT(id) FROM items';
@@ -166,6 +167,22 @@ describe('a query stays on the source', () => {
     expect(await valueOf(client, 'SELECT AVG(id) FROM items')).toBe('2.0000');
   });
 
+  test('on a guess after a long run of its shape, until one is slow or fallback is off', async () => {
+    proxy.engine.assessment = { kind: 'light', always: false };
+    const isAssessed = async (seconds = 0): Promise<boolean> => {
+      proxy.engine.assessed = [];
+      await client.query(`SELECT SLEEP(${seconds}) FROM items WHERE id = 1`);
+      return proxy.engine.assessed.length > 0;
+    };
+    for (let i = 0; i < 32; i++) expect(await isAssessed()).toBe(true);
+    await eventually(async () => !(await isAssessed()));
+    await client.query('SET parallel_fallback = OFF');
+    expect(await isAssessed()).toBe(true);
+    await client.query('SET parallel_fallback = ON');
+    await eventually(async () => !(await isAssessed(0.05)));
+    expect(await isAssessed()).toBe(true);
+  });
+
   test('without being assessed again, when its shape is always light', async () => {
     proxy.engine.assessment = { kind: 'light', always: true };
     for (const id of [1, 2, 3]) expect(await valueOf(client, `SELECT cost FROM items WHERE id = ${id}`)).toBe(id);
@@ -222,6 +239,14 @@ describe('EXPLAIN', () => {
       expect(proxy.engine.executed.map(({ sql }) => sql)).toEqual([`${prefix} ${COUNT}`]);
     },
   );
+
+  test("of a view needs what the source asks for, since the plan shows the view's tables", async () => {
+    await admin.query('CREATE VIEW cheap AS SELECT id FROM items; CREATE USER cat; GRANT SELECT ON cheap TO cat');
+    proxy.engine.assessment = { kind: 'heavy', tables: ['cheap', 'items'].map((name) => ({ database: 'shop', name })) };
+    const cat = await proxy.connect({ user: 'cat', database: 'shop' });
+    expect(await valueOf(cat, 'SELECT COUNT(id) FROM cheap')).toBe(ENGINE_ANSWER);
+    await expect(cat.query('EXPLAIN SELECT COUNT(id) FROM cheap')).rejects.toMatchObject({ errno: 1345 });
+  });
 
   test("of a light query is the source's, with a note that says why", async () => {
     proxy.engine.assessment = { kind: 'light', always: true, warnings: [WARNING] };
