@@ -13,7 +13,7 @@ export async function leaveToSource(statement: Statement, reason: string, edited
     statement.warnings = [...statement.warnings, { level: 'Note', code, message }];
   }
   const deadline = guessedShape && Date.now() + LONGEST_GUESSED_MS;
-  const { failed } = await statement.relay(explain && !statement.binary ? inSourcesWords(statement, edited) : edited);
+  const { failed } = await statement.relay(explain && statement.editable ? inSourcesWords(statement, edited) : edited);
   if (deadline && Date.now() > deadline) connection.proxy.lightShapes.forget(guessedShape);
   if (!failed && FROM.test(statement.text)) connection.state.afterTableRead();
   // The reason may tell of a table that the source has just refused this user.

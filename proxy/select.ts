@@ -18,7 +18,7 @@ const SYNTAX_ERROR = 1064;
 const INTERRUPTED = 1317;
 
 export function serveSelect(statement: Statement): Promise<void> {
-  const edited = statement.binary ? undefined : withOwnValues(statement);
+  const edited = statement.editable ? withOwnValues(statement) : undefined;
   if (edited !== undefined) return leaveToSource(statement, 'the query reads a variable', edited);
   const chosen = route(statement);
   return 'then' in chosen ? chosen.then((found) => follow(statement, found)) : follow(statement, chosen);

@@ -30,6 +30,8 @@ export class Statement implements Examined {
   readonly keyword: string;
   /** Whether the client expects rows in the binary protocol. */
   binary = false;
+  /** Whether `relay` can send an edited copy. */
+  editable = true;
   /** Whether the engine has planned it or its like, which shows that it cannot write. */
   onlyReads = false;
   /** Set if it goes to the source only because others of this shape did. */

@@ -4,8 +4,8 @@ import { Command, HEADER_BYTES } from '../../mysql/protocol.js';
 import type { ProxyConnection } from '../connection.js';
 import { serveStatement } from '../query.js';
 import { readTable } from '../source-replies.js';
-import { Statement } from '../statement.js';
 import { Execution } from './execution.js';
+import { OwnExecution } from './own-execution.js';
 import type { PreparedStatement } from './prepared-statement.js';
 
 /** MariaDB takes this for the id of the last statement prepared, which to it may be one of ours. */
@@ -27,7 +27,7 @@ export function serveStatementCommand(connection: ProxyConnection, message: Mess
   if (prepared && command === Command.execute && payload.length >= SHORTEST_EXECUTION) {
     if (prepared.hasLongData) return executeWithLongData(connection, prepared, message, id);
     if (!prepared.isOurs) return serveStatement(new Execution(connection, prepared, message));
-    return serveStatement(Object.assign(new Statement(connection, prepared.bytes), { binary: true }));
+    return serveStatement(new OwnExecution(connection, prepared.bytes));
   }
   if (command === Command.closeStatement) state.prepared.delete(id);
   if (prepared && command !== Command.fetch) prepared.hasLongData = command === Command.sendLongData;

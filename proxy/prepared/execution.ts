@@ -13,6 +13,7 @@ import type { PreparedStatement } from './prepared-statement.js';
 /** One COM_STMT_EXECUTE. Its parameters are read only if the engine is to judge it. */
 export class Execution extends Statement {
   override binary = true;
+  override editable = false;
 
   constructor(
     connection: ProxyConnection,

@@ -10,11 +10,8 @@ import { mayBeRouted } from '../route.js';
 import { readPrepared } from '../source-replies.js';
 import { refreshSession } from '../source-session.js';
 import { MOST_EXAMINED_BYTES, Statement } from '../statement.js';
-import { mentionsSetting, withShownId } from '../variables.js';
+import { mentionsSetting, withOwnValues, withShownId } from '../variables.js';
 import { PreparedStatement } from './prepared-statement.js';
-
-/** Gives a statement that only we understand a real id. */
-const STAND_IN = 'DO 0';
 
 export async function servePrepare(connection: ProxyConnection, { payload, packets }: Message): Promise<void> {
   const { client, source, state } = connection;
@@ -26,25 +23,31 @@ export async function servePrepare(connection: ProxyConnection, { payload, packe
   const isQuery = opensSelect(keyword) || opensExplain(keyword);
   if (isQuery && state.sessionIsStale && mayBeRouted(text)) await refreshSession(connection);
 
-  const isOurs = isForUs(statement);
-  const edited = isOurs ? STAND_IN : withShownId(statement);
+  const standIn = standInFor(statement);
+  const edited = standIn ?? withShownId(statement);
   source.write(edited === undefined ? packets : frameCommand(Command.prepare, Buffer.from(edited, 'latin1')));
   const prepared = await readPrepared(connection);
   if (prepared.kind === 'error') return connection.reply().send(prepared.payload);
   const reading = state.sessionIsStale ? undefined : state.session?.reading;
   // A copy, so as not to keep the socket's whole buffer.
   const bytes = Buffer.from(statement.bytes.subarray(0, MOST_EXAMINED_BYTES + 1));
-  state.prepared.set(prepared.id, new PreparedStatement(bytes, statement, prepared, reading, isOurs));
+  state.prepared.set(prepared.id, new PreparedStatement(bytes, statement, prepared, reading, standIn !== undefined));
   state.lastPreparedId = prepared.id;
   const reply = Buffer.concat(prepared.payloads.map((each) => frame(each)));
   numberPackets(reply, client.nextSequence);
   client.write(reply);
 }
 
-/** These have no parameters, and run as text does. */
-function isForUs(statement: Statement): boolean {
+/** What the source prepares in place of a statement that only we understand, so that it gets a real id and columns. */
+function standInFor(statement: Statement): string | undefined {
   const { keyword, text } = statement;
-  if (keyword !== 'KILL' && keyword !== 'SHOW' && !(keyword === 'SET' && mentionsSetting(text))) return false;
-  const keys = statement.tokens()?.map(({ key }) => key) ?? ['?'];
-  return !keys.includes('?') && (keyword === 'SHOW' ? keys[1] === 'PARALLEL' : keys[1] !== 'STATEMENT');
+  if (keyword !== 'KILL' && keyword !== 'SHOW' && !mentionsSetting(text)) return undefined;
+  const keys = statement.tokens()?.map(({ key }) => key);
+  if (!keys || keys.includes('?')) return undefined;
+  if (keyword === 'SELECT') return withOwnValues(statement);
+  const isOurs =
+    keyword === 'KILL' ||
+    (keyword === 'SET' && keys[1] !== 'STATEMENT') ||
+    (keyword === 'SHOW' && keys[1] === 'PARALLEL');
+  return isOurs ? 'DO 0' : undefined;
 }

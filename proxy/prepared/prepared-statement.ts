@@ -34,7 +34,7 @@ export class PreparedStatement implements Examined {
     { parameters, definitions }: Prepared,
     /** The session as it was then, which is how the source goes on reading it. Undefined if it was not known. */
     readonly reading: string | undefined,
-    /** The source would not understand it, and has prepared something empty in its place. */
+    /** The source would not understand it, and has prepared a stand-in. */
     readonly isOurs: boolean,
   ) {
     [this.text, this.keyword, this.parameterCount] = [text, keyword, parameters.length];

@@ -13,7 +13,7 @@ import { CLUSTER_ENV, type Redis, startRedis } from '../support/cluster.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { type Myriad, startMyriad } from '../support/myriad.js';
 import { type Role, startRole } from '../support/role.js';
-import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
+import { commandLine, lastQuery, rowsOf } from './clients.js';
 import { ConfigFiles, eventually } from './config-files.js';
 import { command, loggedIn } from './raw-client.js';
 import { GROUPED, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed, NEVER_BOUND } from './sales.js';
@@ -85,7 +85,10 @@ describe('a prepared statement', () => {
     await own.execute('SET max_parallel_degree = 1');
     expect(JSON.stringify(await executed(own, [`EXPLAIN ${GROUPED}`, 0]))).toContain('sales');
     expect((await own.execute("SHOW STATUS LIKE 'Last_query_engine'"))[0]).toMatchObject([{ Value: 'parallel' }]);
-    expect(await valueOf(own, 'SELECT @@max_parallel_degree')).toBe(1);
+    for (const degree of [1, 2]) {
+      await own.execute(`SET max_parallel_degree = ${degree}, @a = ${degree}`);
+      expect((await own.execute('SELECT @@max_parallel_degree d, @a a'))[0]).toEqual([{ d: degree, a: degree }]);
+    }
   });
 
   test.each([0, Capability.deprecateEof])(

@@ -18,7 +18,7 @@ import { parseQuery } from '../../sql/syntax/parse.js';
 import { parseAssignments } from '../../sql/variables/assignments.js';
 import { readExplainPrefix } from '../../sql/variables/explain.js';
 import { bindParameters, findPlaceholders } from '../../sql/variables/placeholders.js';
-import { Dice } from '../sql/dice.js';
+import { Dice } from '../support/dice.js';
 
 const MARIADB = { flavor: 'mariadb', version: 101119 } as const;
 const WORDS =
