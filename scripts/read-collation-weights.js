@@ -2,7 +2,7 @@
 //
 //   node scripts/read-collation-weights.js mysql://root@127.0.0.1:3306 utf8mb4_general_ci latin1_bin ...
 //
-// The 0900 collations need MySQL 8. The others read the same from MariaDB.
+// The 0900 collations need MySQL 8. The uca1400 ones need MariaDB 10.10, and the others read the same from both.
 import { writeFile } from 'node:fs/promises';
 import mysql from 'mysql2/promise';
 
@@ -95,6 +95,48 @@ function spellMatchedByCode(likeness) {
   return bounds.map((bound) => bound.toString(RADIX)).join(' ');
 }
 
+const span = (first, end) => Array.from({ length: end - first }, (_, i) => first + i);
+/** The scripts in which Unicode's default table weighs several characters as one. */
+const CONTRACTING = [...span(0x41, 0x2000), ...span(0xa800, 0xac00), ...span(0x11000, 0x12000)];
+const ACCENTS = [0xb7, 0x387, ...span(0x300, 0x370)];
+const blockOf = (code) => span(code & ~0x7f, (code | 0x7f) + 1);
+const SEPARATOR = 0x30;
+
+/** Tries each character before its neighbours and the accents, and then lengthens what is found at either end. */
+async function readContractions(connection, collation, weights) {
+  const found = new Map();
+  const weigh = async (codes) => {
+    const sql = `SELECT HEX(WEIGHT_STRING(CONVERT(UNHEX(?) USING utf8mb4) COLLATE ${collation})) AS hex`;
+    const [[{ hex }]] = await connection.query(sql, [Buffer.from(String.fromCodePoint(...codes)).toString('hex')]);
+    return (hex.match(/..../g) ?? []).map((weight) => parseInt(weight, 16));
+  };
+  const expected = (codes) => {
+    const pair = codes.length > 1 && found.get(codes.slice(0, 2).join());
+    if (pair) return [...pair, ...expected(codes.slice(2))];
+    return codes.length === 0 ? [] : [...weights[codes[0]], ...expected(codes.slice(1))];
+  };
+  const search = async (candidates) => {
+    const actual = await weigh(candidates.flatMap((codes) => [...codes, SEPARATOR]));
+    if (actual.join() === candidates.flatMap((codes) => [...expected(codes), ...weights[SEPARATOR]]).join()) return;
+    if (candidates.length === 1) return void found.set(candidates[0].join(), await weigh(candidates[0]));
+    await search(candidates.slice(0, candidates.length >> 1));
+    await search(candidates.slice(candidates.length >> 1));
+  };
+  for (const code of CONTRACTING.filter((each) => /[\p{L}\p{M}]/u.test(String.fromCodePoint(each)))) {
+    await search([...new Set([...blockOf(code), ...ACCENTS])].map((next) => [code, next]));
+  }
+  for (const pair of Array.from(found.keys(), (key) => key.split(',').map(Number))) {
+    await search(
+      blockOf(pair[0]).flatMap((code) => [
+        [...pair, code],
+        [code, ...pair],
+      ]),
+    );
+  }
+  const spell = (numbers) => numbers.map((number) => Number(number).toString(RADIX)).join('.');
+  return Array.from(found, ([codes, ofCodes]) => `${spell(codes.split(','))}=${spell(ofCodes)}`).join(' ');
+}
+
 const [url, ...collations] = process.argv.slice(2);
 if (collations.length === 0 || !collations.every((name) => /^\w+$/.test(name))) {
   console.error('usage: read-collation-weights.js mysql://user:password@host:port COLLATION...');
@@ -105,6 +147,7 @@ for (const collation of collations) {
   const weights = await readWeights(connection, collation);
   const likeness = await readLikeness(connection, collation, weights);
   const stored = { runs: spellRuns(weights), matchedByCode: spellMatchedByCode(likeness) };
+  if (collation.includes('uca1400')) stored.contractions = await readContractions(connection, collation, weights);
   const file = new URL(`../sql/text/weights/${collation}.json`, import.meta.url);
   await writeFile(file, `${JSON.stringify(stored, null, 2)}\n`);
 }

@@ -102,6 +102,8 @@ export interface StringType {
   readonly isJson?: boolean;
   /** Set when its numeric value is not what it spells: that of a hexadecimal literal is its `bytes`. */
   readonly asNumber?: 'bytes' | 'unknown';
+  /** Set when MariaDB shows no decimals for arithmetic on it. */
+  readonly showsNoDecimals?: boolean;
 }
 
 export const NULL_TYPE: NullType = { kind: 'null' };

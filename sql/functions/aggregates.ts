@@ -19,7 +19,7 @@ import {
   withFullScale,
 } from './decimals.js';
 import { isNull, not, predicate } from './logic.js';
-import { type Context, defineOperation } from './operation.js';
+import { type Context, defineOperation, isMysql } from './operation.js';
 import { callFunction } from './registry.js';
 import { asKey, handedOn } from './results.js';
 import { add, integer, multiply, quotient, relabel, remainder, subtract, withinDigits } from './scaled-integers.js';
@@ -67,6 +67,9 @@ function sum(value: Expr, context: AggregateContext): Expr {
 }
 
 function count(args: readonly Expr[], context: AggregateContext): Expr {
+  if (context.distinct && isMysql(context) && args.some(({ type }) => type.kind === 'bit')) {
+    declineIfSource(context, 'MySQL takes some different BIT values for equal when it counts them');
+  }
   return context.accumulate('count', context.distinct ? args.map((arg) => stored(asKey(arg, context))) : args, BIGINT);
 }
 

@@ -1,8 +1,8 @@
-import { MyriadError } from '../errors.js';
+import { decline, MyriadError } from '../errors.js';
 import { constant, type Expr } from '../expression.js';
 import { BIGINT, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
 import { doubleTypeOf } from './common-type.js';
-import { toDecimal, toDouble, toNumber, toOperand } from './conversions.js';
+import { isDateOrTime, toDecimal, toDouble, toNumber, toOperand } from './conversions.js';
 import {
   decimalType,
   fewestDigits,
@@ -128,7 +128,10 @@ export const divide = byClass({
 
 const modulo = byClass({
   integer: (a, b) => scaled.remainder(integerType(a), a, b),
-  decimal: aligned(scaled.remainder),
+  decimal: (a, b, context) => {
+    const rest = aligned(scaled.remainder)(a, b, context);
+    return isMysql(context) ? rest : scaled.withoutNegativeZero(rest, a);
+  },
   double: doubles.remainder,
 });
 
@@ -150,6 +153,7 @@ const div = byClass({
 const negateDouble = defineOperation('negateDouble', { create: () => (value: number) => -value });
 
 export function negate(arg: Expr, context?: Context): Expr {
+  if (isDateOrTime(arg.type)) decline('a date or time is negated');
   const value = context ? toOperand(arg, context) : toNumber(arg);
   const { type } = value;
   if (type.kind === 'double') return negateDouble(doubleTypeOf([value]), value);

@@ -26,7 +26,7 @@ export function toBigint(expr: Expr, unsigned: boolean): Expr {
   const { kind } = expr.type;
   const type = unsigned ? UNSIGNED_BIGINT : BIGINT;
   const value = toInteger(expr);
-  return kind === 'decimal' || kind === 'double'
+  return kind === 'decimal' || kind === 'double' || kind === 'time'
     ? relabel(type, declineOutside(value, ...integerBounds(unsigned)))
     : wrapped(type, value);
 }

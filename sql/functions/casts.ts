@@ -11,7 +11,7 @@ import { datetimeType, secondsAsTime, toDate, toTemporal, toTime } from './dates
 import { toDatetime, withDigits } from './dates/instants.js';
 import { decimalType, requireSureDigits } from './decimals.js';
 import { type Context, defineOperation } from './operation.js';
-import { integer, relabel } from './scaled-integers.js';
+import { integer, relabel, withoutNegativeZero } from './scaled-integers.js';
 import { leftmost } from './strings/slices.js';
 
 export function defaultCollationOf(charset: string, { dialect }: Context): string {
@@ -57,7 +57,8 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
     }
     case 'time': {
       const time = toTime(expr);
-      return secondsAsTime(withDigits(time, heldScale(time.type), target.scale, context), target.scale);
+      const seconds = withDigits(time, heldScale(time.type), target.scale, context);
+      return withoutNegativeZero(secondsAsTime(seconds, target.scale), time);
     }
     case 'char': {
       const collation = target.charset ? defaultCollationOf(target.charset, context) : context.collationConnection;

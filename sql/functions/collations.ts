@@ -33,8 +33,8 @@ function stronger(a: StringType, b: StringType): StringType {
 export function withCollation(expr: Expr, target: StringType): Expr {
   const own = expr.type as StringType;
   const [from, to] = [collationOf(own).charset, collationOf(target).charset];
-  if (to === 'binary') return converted(expr, target);
-  const converts = width(own) <= width(target) || coercibility(own) === COERCIBILITY.number;
+  const converts =
+    to === 'binary' ? from !== 'latin1' : width(own) <= width(target) || coercibility(own) === COERCIBILITY.number;
   if (!converts && !keepsItsText(expr, to)) decline(`a ${from} string is converted to ${to}`);
   return { ...expr, type: { ...target, length: own.length } };
 }
@@ -71,6 +71,7 @@ function keepsItsText(expr: Expr, charsetName: string): boolean {
   const charset = findCharset(charsetName);
   const text = literalText(expr);
   if (text === undefined) return true;
+  if (charsetName === 'binary') return Buffer.byteLength(text) === text.length;
   return charset?.decode(charset.encode(expr.value as Uint8Array)) === text && !text.includes('\ufffd');
 }
 

@@ -3,7 +3,7 @@ import { decline } from '../errors.js';
 import { constant, type Expr, isNullConstant } from '../expression.js';
 import { DOUBLE, type DoubleType, heldScale, INT, type IntegerType, type SqlType, type StringType } from '../types.js';
 import { unifyCollations } from './collations.js';
-import { COERCIBILITY, isTemporal, toDouble, toText } from './conversions.js';
+import { COERCIBILITY, isDateOrTime, isTemporal, toDouble, toText } from './conversions.js';
 import { datetimeType, timeType, widened } from './dates/conversions.js';
 import {
   decimalType,
@@ -65,16 +65,16 @@ function commonDouble(exprs: readonly Expr[], context: Context): DoubleType {
     : decline('a conditional mixes FLOAT with integers');
 }
 
-function commonInteger(types: readonly IntegerType[]): IntegerType | undefined {
+function commonInteger(types: readonly IntegerType[], context: Context): IntegerType | undefined {
   const mixed = types.some(({ unsigned }) => unsigned !== types[0]!.unsigned);
-  if (mixed && types.some(({ unsigned, bits }) => unsigned && bits === 64)) return undefined;
+  if (mixed && (!isMysql(context) || types.some(({ unsigned, bits }) => unsigned && bits === 64))) return undefined;
   const bits = mixed || types.some((type) => type.bits === 64) ? 64 : INT.bits;
   return { kind: 'integer', bits, unsigned: !mixed && types[0]!.unsigned };
 }
 
-function commonExact(exprs: readonly Expr[]): SqlType {
+function commonExact(exprs: readonly Expr[], context: Context): SqlType {
   const types = exprs.map(({ type }) => type);
-  const integer = types.every((type) => type.kind === 'integer') ? commonInteger(types) : undefined;
+  const integer = types.every((type) => type.kind === 'integer') ? commonInteger(types, context) : undefined;
   if (integer) return integer;
   const type = decimalType(most(exprs, wholeDigits), most(exprs, shownScale), most(exprs, heldScale));
   return withFewestDigits(type, (zeroToo) => {
@@ -88,8 +88,8 @@ function commonExact(exprs: readonly Expr[]): SqlType {
 function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
   const json = exprs.filter(({ type }) => type.kind === 'string' && type.isJson);
   if (json.length > 0 && json.length < exprs.length) decline('a conditional mixes JSON with other types');
-  if (exprs.some(({ type }) => type.kind === 'double' && (type.single || type.decimals !== undefined)))
-    decline('a conditional mixes strings with FLOAT');
+  if (exprs.some(({ type }) => type.kind === 'double'))
+    decline('a conditional mixes strings with floating-point numbers');
   const strings = unifyCollations(exprs.map((expr) => toText(expr, context)));
   const first = strings[0]!.type as StringType;
   const spellsItself = ({ type }: Expr): boolean => (type.kind === 'string' ? !type.asNumber : type.kind === 'integer');
@@ -114,13 +114,13 @@ export function unifyResults(exprs: readonly Expr[], context: Context): Expr[] {
           : value;
       return unifyTemporals(typed).map(plain);
     }
-    if (all((type) => isTemporal(type) || type.kind === 'time')) decline('a conditional mixes dates with times');
+    if (all(isDateOrTime)) decline('a conditional mixes dates with times');
     if (!all((type) => isExactNumber(type) || type.kind === 'double')) return unifyStrings(typed, context);
     if (!all(isExactNumber)) {
       const type = commonDouble(typed, context);
       return typed.map((expr) => relabel(type, toDouble(expr)));
     }
-    const type = all((each) => 'isYear' in each) ? typed[0]!.type : commonExact(typed);
+    const type = all((each) => 'isYear' in each) ? typed[0]!.type : commonExact(typed, context);
     return typed.map((expr) => (type.kind === 'integer' ? relabel(type, expr) : rescale(expr, type)));
   });
 }

@@ -6,7 +6,7 @@ import type { Text } from '../values/text.js';
 import { collationOf } from './collations.js';
 import { unifyResults } from './common-type.js';
 import { compare, equalsEach } from './comparisons.js';
-import { isTemporal, isTextual, literalText, toInteger, toText } from './conversions.js';
+import { isTemporal, isTextual, literalText, toText } from './conversions.js';
 import { toTemporal } from './dates/conversions.js';
 import { requireReal } from './dates/instants.js';
 import { isExactNumber, shownScale } from './decimals.js';
@@ -14,6 +14,7 @@ import { isNull, not, toCondition } from './logic.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction } from './operation.js';
 import { handedOn, opaqueText } from './results.js';
 import { integer } from './scaled-integers.js';
+import { toCount, toTextsLikeFirst } from './strings/characters.js';
 
 export const NULL = constant(null, NULL_TYPE);
 
@@ -45,8 +46,12 @@ export function firstNotNull(values: readonly Expr[]): Expr {
 const coalesce = (args: readonly Expr[], context: Context): Expr => firstNotNull(unifyResults(args, context));
 
 function nullIf(a: Expr, b: Expr, context: Context): Expr {
-  if ('isYear' in a.type) decline('NULLIF of a YEAR');
-  const value = handedOn(a, context);
+  if ('isYear' in a.type || (b.type.kind === 'time' && a.type.kind !== 'time'))
+    decline('NULLIF of a YEAR, or with a TIME');
+  // MySQL makes text of dates and times here.
+  const isText = isMysql(context) && (isTemporal(a.type) || a.type.kind === 'time');
+  if (isText && heldScale(a.type) > 0) decline('NULLIF of a time with a fraction');
+  const value = isText ? opaqueText(toText(a, context)) : handedOn(a, context);
   return choose([compare('=', a, b, context)], [constant(null, value.type), value]);
 }
 
@@ -80,7 +85,8 @@ function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
       if (classes.size > 1 || classes.has(undefined)) decline(`${name.toUpperCase()} of values of different kinds`);
       const values = unifyResults(args, context).map((value) => (isTemporal(value.type) ? requireReal(value) : value));
       const result = values.reduce((best, value) => operation(best.type, best, value));
-      return isMysql(context) && args.some((arg, i) => arg !== given[i]) ? opaqueText(toText(result, context)) : result;
+      const isText = result.type.kind === 'string' || (isMysql(context) && args.some((arg, i) => arg !== given[i]));
+      return isText ? opaqueText(toText(result, context)) : result;
     },
   };
 }
@@ -99,12 +105,13 @@ function comparisonClass(type: SqlType): string | undefined {
 function field([value, ...list]: readonly Expr[], context: Context): Expr {
   const isAll = (is: (type: SqlType) => boolean): boolean => [value!, ...list].every(({ type }) => is(type));
   if (!isAll(isTextual) && !isAll(isExactNumber)) decline('FIELD of values of different kinds');
+  if (isAll(isTextual)) toTextsLikeFirst([value!, ...list], context);
   return choose(equalsEach(value!, list, context), [...list.map((_, i) => integer(i + 1)), integer(0)]);
 }
 
 function element([index, ...list]: readonly Expr[], context: Context): Expr {
   const texts = [...list.map((item) => (isNullConstant(item) ? item : toText(item, context))), NULL];
-  const position = toInteger(index!);
+  const position = toCount(index!);
   const chosen = choose(
     list.map((_, i) => compare('=', position, integer(i + 1), context)),
     unifyResults(texts, context),

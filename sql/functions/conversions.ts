@@ -36,6 +36,7 @@ export const COERCIBILITY = { explicit: 0, column: 2, literal: 4, number: 5 };
 
 /** A date or datetime. */
 export const isTemporal = (type: SqlType): boolean => type.kind === 'date' || type.kind === 'datetime';
+export const isDateOrTime = (type: SqlType): boolean => isTemporal(type) || type.kind === 'time';
 export const isTextual = (type: SqlType): boolean => type.kind === 'string' || type.kind === 'enum';
 
 /** The text of a string constant, or undefined for anything else. */
@@ -88,7 +89,9 @@ export function numericSource(expr: Expr): Expr {
       return numericText(expr, type);
     default: {
       const scale = heldScale(type);
-      return temporalDigits(scale === 0 ? BIGINT : decimalType(TEMPORAL_DIGITS[type.kind]!, scale), expr);
+      // MariaDB loses the sign of some computed times.
+      const value = 'isComputed' in type ? scaled.declineOutside(expr, 0, Number.MAX_SAFE_INTEGER) : expr;
+      return temporalDigits(scale === 0 ? BIGINT : decimalType(TEMPORAL_DIGITS[type.kind]!, scale), value);
     }
   }
 }
@@ -128,6 +131,7 @@ export function toNumber(expr: Expr): Expr {
 export function toOperand(expr: Expr, context: Context): Expr {
   const { type } = expr;
   const isInteger = type.kind === 'enum' ? !isMysql(context) : type.kind === 'string' && type.asNumber === 'bytes';
+  if ('showsNoDecimals' in type && !isMysql(context)) return scaled.relabel({ ...DOUBLE, decimals: 0 }, toDouble(expr));
   return isInteger ? numericSource(expr) : toNumber(expr);
 }
 
@@ -217,7 +221,8 @@ export function newText(length: number, { collationConnection: collation }: Cont
 
 export function toText(expr: Expr, context: Context): Expr {
   const { type } = expr;
-  if (type.kind === 'string') return type.isJson || type.asNumber ? { ...expr, type: plainText(type) } : expr;
+  if (type.kind === 'string')
+    return type.isJson || type.asNumber || type.showsNoDecimals ? { ...expr, type: plainText(type) } : expr;
   if (type.kind === 'enum')
     return label({ kind: 'string', collation: type.collation, length: type.labels.join().length }, expr);
   if (type.kind === 'bit') return spell({ kind: 'string', collation: 'binary', length: 8 }, expr);
@@ -226,4 +231,4 @@ export function toText(expr: Expr, context: Context): Expr {
   return spell({ ...newText(LONGEST_SPELLING, context), coercibility: COERCIBILITY.number }, printable(expr, context));
 }
 
-const plainText = ({ isJson, asNumber, ...plain }: StringType): StringType => plain;
+const plainText = ({ isJson, asNumber, showsNoDecimals, ...plain }: StringType): StringType => plain;

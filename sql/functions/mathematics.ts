@@ -1,9 +1,9 @@
-import { MyriadError } from '../errors.js';
+import { decline, MyriadError } from '../errors.js';
 import { constant, type Expr } from '../expression.js';
 import { BIGINT, DOUBLE, INT } from '../types.js';
 import { type Exact, rangeOf } from '../values/exact.js';
 import { doubleTypeOf } from './common-type.js';
-import { toDouble, toNumber, toOperand } from './conversions.js';
+import { isDateOrTime, toDouble, toNumber, toOperand } from './conversions.js';
 import { declineIfSource, requireSureDigits, withFullScale } from './decimals.js';
 import { binary, type Context, defineOperation, type SqlFunction, unary } from './operation.js';
 import { absolute, integer, withinBigint } from './scaled-integers.js';
@@ -52,7 +52,7 @@ const power = defineOperation('power', {
     let product = 1;
     for (let i = 0; isWhole && i < exponent; i++) product *= base;
     if (isWhole && Number.isSafeInteger(product)) return product;
-    if (!standalone) throw new MyriadError('declined', LAST_DIGIT);
+    if (!standalone) decline(LAST_DIGIT);
     if (!Number.isFinite(base ** exponent)) throw new MyriadError('outOfRange', 'DOUBLE value is out of range');
     return base ** exponent;
   },
@@ -67,6 +67,7 @@ const absoluteDouble = defineOperation('absoluteDouble', {
 });
 
 function abs(arg: Expr, context: Context): Expr {
+  if (isDateOrTime(arg.type)) decline('ABS of a date or time');
   const value = toOperand(arg, context);
   const { type } = value;
   if (type.kind === 'double') return absoluteDouble(doubleTypeOf([value]), value);

@@ -2,7 +2,7 @@ import { decline } from '../errors.js';
 import { constant, type Expr, isNullConstant } from '../expression.js';
 import { BIGINT, DOUBLE, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
 import { roundToEven } from '../values/number-prefix.js';
-import { toInteger, toOperand } from './conversions.js';
+import { isDateOrTime, toInteger, toOperand } from './conversions.js';
 import { decimalType, requireSureDigits, shownScale, wholeDigits } from './decimals.js';
 import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction, unary } from './operation.js';
 import { declineOutside, integer, integerBounds, roundings, shift } from './scaled-integers.js';
@@ -35,9 +35,7 @@ function defineDoubleRounding(name: string, toWhole: (value: number) => number) 
 export const roundDouble = defineDoubleRounding('roundDouble', roundToEven);
 
 function operand(arg: Expr, context: Context): Expr {
-  return ['date', 'datetime', 'time'].includes(arg.type.kind)
-    ? decline('a date or time is rounded')
-    : toOperand(arg, context);
+  return isDateOrTime(arg.type) ? decline('a date or time is rounded') : toOperand(arg, context);
 }
 
 function toPlaces(rounding: Rounding, ofDouble: typeof roundDouble) {

@@ -17,15 +17,23 @@ import { defineOperation, type Signature } from './operation.js';
 
 export const integer = (value: Exact): Expr => constant(value, BIGINT);
 
+/** Bounds past 2^53 are rounded. What they may be off by still counts when two of them cancel. */
+function errorOf(...ranges: Range[]): number {
+  const largest = Math.max(...ranges.map(magnitude));
+  return largest > Number.MAX_SAFE_INTEGER ? Math.ceil(largest * 2 ** -46) : 0;
+}
+
+const sumRange = (a: Range, b: Range): Range => rangeOf(a.min + b.min - errorOf(a, b), a.max + b.max + errorOf(a, b));
+
 export const add = defineOperation('add', {
   create: () => addExact,
-  range: ([a, b]) => rangeOf(a!.min + b!.min, a!.max + b!.max),
+  range: ([a, b]) => sumRange(a!, b!),
   inline: ([a, b], int32) => (int32 ? `(${a} + ${b}) | 0` : `${a} + ${b}`),
 });
 
 export const subtract = defineOperation('subtract', {
   create: () => (a: Exact, b: Exact) => addExact(a, -b),
-  range: ([a, b]) => rangeOf(a!.min - b!.max, a!.max - b!.min),
+  range: ([a, b]) => sumRange(a!, { min: -b!.max, max: -b!.min }),
   inline: ([a, b], int32) => (int32 ? `(${a} - ${b}) | 0` : `${a} - ${b}`),
 });
 
@@ -45,7 +53,7 @@ export const mayDivideByZero = ({ args }: Signature): boolean => !args[1]!.value
 
 function quotientRange(dividend: Range, divisor: Range, slack: number): Range {
   const least = Math.max(1, divisor.min, -divisor.max);
-  const bound = Math.ceil(magnitude(dividend) / least) + slack;
+  const bound = Math.ceil((magnitude(dividend) + errorOf(dividend)) / least) + slack;
   return rangeOf(dividend.min >= 0 && divisor.min >= 0 ? 0 : -bound, bound);
 }
 
@@ -94,6 +102,15 @@ export const relabel = defineOperation('relabel', {
   create: () => (value: Exact) => value,
   passes: () => true,
 });
+
+const unsignedZero = defineOperation('unsignedZero', {
+  create: () => (result: Exact, operand: Exact) =>
+    result === 0 && operand < 0 ? decline('the source may print a result as -0') : result,
+  range: ([result]) => result!,
+});
+
+/** For a result that keeps the sign of its operand on the source, even when it is zero. */
+export const withoutNegativeZero = (result: Expr, operand: Expr): Expr => unsignedZero(result.type, result, operand);
 
 function defineBoundsCheck(name: string, refuse: (type: SqlType) => never) {
   const check = defineOperation(name, {

@@ -29,6 +29,8 @@ interface WeightFiles {
   latin1_swedish_ci: typeof import('./weights/latin1_swedish_ci.json');
   utf8mb4_0900_ai_ci: typeof import('./weights/utf8mb4_0900_ai_ci.json');
   utf8mb4_general_ci: typeof import('./weights/utf8mb4_general_ci.json');
+  utf8mb4_uca1400_ai_ci: typeof import('./weights/utf8mb4_uca1400_ai_ci.json');
+  utf8mb4_unicode_520_ci: typeof import('./weights/utf8mb4_unicode_520_ci.json');
   utf8mb4_unicode_ci: typeof import('./weights/utf8mb4_unicode_ci.json');
 }
 
@@ -50,12 +52,17 @@ const DEFINITIONS = new Map<string, Definition>([
   ['utf8mb3_general_nopad_ci', [1057, 'nopad', 'utf8mb4_general_ci']],
   ['utf8mb3_unicode_ci', [192, 'pad', 'utf8mb4_unicode_ci']],
   ['utf8mb3_unicode_nopad_ci', [1216, 'nopad', 'utf8mb4_unicode_ci']],
+  ['utf8mb3_unicode_520_ci', [214, 'pad', 'utf8mb4_unicode_520_ci']],
+  ['utf8mb3_uca1400_ai_ci', [2048, 'pad', 'utf8mb4_uca1400_ai_ci']],
   ['utf8mb4_bin', [46, 'pad']],
   ['utf8mb4_nopad_bin', [1070, 'nopad']],
   ['utf8mb4_general_ci', [45, 'pad', 'utf8mb4_general_ci']],
   ['utf8mb4_general_nopad_ci', [1069, 'nopad', 'utf8mb4_general_ci']],
   ['utf8mb4_unicode_ci', [224, 'pad', 'utf8mb4_unicode_ci']],
   ['utf8mb4_unicode_nopad_ci', [1248, 'nopad', 'utf8mb4_unicode_ci']],
+  ['utf8mb4_unicode_520_ci', [246, 'pad', 'utf8mb4_unicode_520_ci']],
+  ['utf8mb4_uca1400_ai_ci', [2304, 'pad', 'utf8mb4_uca1400_ai_ci']],
+  ['utf8mb4_uca1400_nopad_ai_ci', [2308, 'nopad', 'utf8mb4_uca1400_ai_ci']],
   ['utf8mb4_0900_bin', [309, 'nopad']],
   ['utf8mb4_0900_ai_ci', [255, 'nopad', 'utf8mb4_0900_ai_ci']],
 ]);

@@ -7,6 +7,14 @@ export interface StoredWeights {
   readonly runs: string;
   /** Pairs of first and last code point. LIKE matches these characters only to themselves, whatever their weights. */
   readonly matchedByCode: string;
+  /** Characters that weigh as one: their code points, `=`, and their weights. Only the first can be ASCII. */
+  readonly contractions?: string;
+}
+
+export interface Contraction {
+  /** As UTF-8. */
+  readonly text: Uint8Array;
+  readonly weights: readonly number[];
 }
 
 export const RADIX = 36;
@@ -29,6 +37,9 @@ function floorIndex(sorted: Int32Array, value: number): number {
 export class WeightTable {
   /** For each ASCII character its one weight, or -1 if it is ignored. */
   readonly ascii: Int32Array;
+
+  /** By their first character, the longest first. */
+  readonly contractions = new Map<number, Contraction[]>();
 
   private readonly firstCodes: Int32Array;
   private readonly steps: Uint8Array;
@@ -54,6 +65,7 @@ export class WeightTable {
       this.firstCodes[index] = code;
       this.basicRuns.fill(index, code, (code += parseInt(length, RADIX)));
     });
+    for (const contraction of stored.contractions?.split(' ') ?? []) this.addContraction(contraction);
     this.weights = Uint16Array.from(weights);
     this.byCodeBounds = Int32Array.from(
       stored.matchedByCode.match(/\w+/g) ?? [],
@@ -88,6 +100,20 @@ export class WeightTable {
     if (count !== this.weightCount(bRun)) return false;
     for (let i = 0; i < count; i++) if (this.weight(aRun, a, i) !== this.weight(bRun, b, i)) return false;
     return !this.isMatchedByCode(a) && !this.isMatchedByCode(b);
+  }
+
+  private addContraction(spelled: string): void {
+    const [codes = [], weights = []] = spelled
+      .split('=')
+      .map((list) => list.split('.').map((number) => parseInt(number, RADIX)));
+    const all = [
+      ...(this.contractions.get(codes[0]!) ?? []),
+      { text: Buffer.from(String.fromCodePoint(...codes)), weights },
+    ];
+    this.contractions.set(
+      codes[0]!,
+      all.sort((a, b) => b.text.length - a.text.length),
+    );
   }
 
   private isMatchedByCode(code: number): boolean {

@@ -1,10 +1,11 @@
 import type { Collation, CollationTraits } from './collation.js';
 import { finish, HASH_SEED, mix } from './hashing.js';
 import { characterLength, codePointAt } from './utf8.js';
-import type { WeightTable } from './weight-table.js';
+import type { Contraction, WeightTable } from './weight-table.js';
 
 /** Less than every weight. */
 const END = -1;
+const NONE: readonly Contraction[] = [];
 
 /** Reads a string's weights one by one. It does not hold on to the string, so it can be kept and used again. */
 class WeightCursor {
@@ -14,6 +15,8 @@ class WeightCursor {
   private run = 0;
   private index = 0;
   private count = 0;
+  /** The weights being read, when they are those of a contraction. */
+  private joint: readonly number[] | undefined;
 
   constructor(table: WeightTable) {
     this.table = table;
@@ -29,6 +32,7 @@ class WeightCursor {
     while (this.index === this.count) {
       if (this.at >= end) return END;
       const lead = bytes[this.at]!;
+      if (table.contractions.size > 0 && this.takeContraction(bytes, end)) continue;
       if (lead < 0x80) {
         this.at++;
         if (table.ascii[lead]! >= 0) return table.ascii[lead]!;
@@ -40,11 +44,26 @@ class WeightCursor {
         this.index = 0;
       }
     }
-    return table.weight(this.run, this.code, this.index++);
+    return this.joint ? this.joint[this.index++]! : table.weight(this.run, this.code, this.index++);
+  }
+
+  private takeContraction(bytes: Uint8Array, end: number): boolean {
+    this.joint = undefined;
+    for (const { text, weights } of this.table.contractions.get(codePointAt(bytes, this.at)) ?? NONE) {
+      let matched = 0;
+      while (matched < text.length && this.at + matched < end && bytes[this.at + matched] === text[matched]) matched++;
+      if (matched < text.length) continue;
+      this.at += matched;
+      this.joint = weights;
+      this.index = 0;
+      this.count = weights.length;
+      return true;
+    }
+    return false;
   }
 }
 
-/** Orders by the weights of each character in turn. No collation here weighs two characters as one. */
+/** Orders by the weights of each character in turn. */
 export class WeightedCollation implements Collation {
   readonly name: string;
   readonly id: number;
@@ -86,7 +105,10 @@ export class WeightedCollation implements Collation {
       if ((xWeight | yWeight) < 0) break;
       if (xWeight !== yWeight) return xWeight - yWeight;
     }
-    return i === aEnd && j === bEnd ? 0 : this.compareWeights(a, i, aEnd, b, j, bEnd);
+    if (i === aEnd && j === bEnd) return 0;
+    // The last character that was passed may begin a contraction.
+    const back = i > aStart ? 1 : 0;
+    return this.compareWeights(a, i - back, aEnd, b, j - back, bEnd);
   }
 
   hash(bytes: Uint8Array, start: number, end: number): number {
@@ -102,7 +124,9 @@ export class WeightedCollation implements Collation {
       if (weight !== padding) unpadded = hash;
     }
     if (i === end) return finish(unpadded);
-    left.moveTo(i);
+    // Starting over, since the last character may begin a contraction.
+    hash = unpadded = HASH_SEED;
+    left.moveTo(start);
     for (let weight = left.next(bytes, end); weight !== END; weight = left.next(bytes, end)) {
       hash = mix(hash, weight);
       if (weight !== padding) unpadded = hash;

@@ -18,6 +18,8 @@ const FAMILIES = [
   '😀😁\ufffd中𠀀',
   'ab%_\\',
   'ıiIİ가ᄀ',
+  'lL·иИй\u0306',
+  'เแกข\u0fb2\u0f71\u0f80',
 ];
 
 const oracle = new Oracle();
@@ -51,7 +53,9 @@ describe.each(COLLATION_NAMES.filter((name) => !name.includes('0900')))('%s', (n
   const collation = findCollation(name)!;
 
   test('has the id that the server gives it', async () => {
-    const rows = await oracle.rows(`SELECT id FROM information_schema.collations WHERE collation_name = '${name}'`);
+    const rows = await oracle.rows(
+      `SELECT id FROM information_schema.collation_character_set_applicability WHERE full_collation_name = '${name}'`,
+    );
     expect(rows).toEqual([[collation.id]]);
   });
 

@@ -41,6 +41,7 @@ export function concatOverGroup(
   statement: Statement,
 ): Expr {
   const { context } = statement;
+  if (args.some(({ type }) => type.kind === 'bit')) decline('GROUP_CONCAT of a BIT');
   const values = args.map(stored);
   let text = callFunction('concat', values, context);
   const type: StringType = {

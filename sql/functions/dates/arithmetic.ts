@@ -14,7 +14,7 @@ import {
 } from '../../values/calendar.js';
 import { addExact, divideExact, type Exact, multiplyExact, rangeOf } from '../../values/exact.js';
 import { parseTime } from '../../values/temporal-text.js';
-import { isTemporal, literalText, numericSource, toInteger } from '../conversions.js';
+import { isTemporal, literalText, toInteger, toNumber } from '../conversions.js';
 import { decimalType, isExactNumber, shownScale } from '../decimals.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
@@ -101,11 +101,11 @@ function timestamp([arg, time]: readonly Expr[], context: Context): Expr {
 }
 
 function secondsToTime(arg: Expr, context: Context): Expr {
-  const seconds = numericSource(arg);
+  const seconds = toNumber(arg);
   const scale = shownScale(seconds.type);
   if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS)
     decline('SEC_TO_TIME of a string, a DOUBLE or a long fraction');
-  return clippedTime(withDigits(seconds, heldScale(seconds.type), scale, context), scale);
+  return clippedTime(scaled.withinDigits(withDigits(seconds, heldScale(seconds.type), scale, context), 17), scale);
 }
 
 function timeToSeconds(arg: Expr, context: Context): Expr {

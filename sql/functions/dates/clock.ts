@@ -3,7 +3,7 @@ import { decline } from '../../errors.js';
 import type { Expr } from '../../expression.js';
 import { BIGINT, heldScale } from '../../types.js';
 import { addExact, type Exact, rangeOf } from '../../values/exact.js';
-import { literalText, numericSource } from '../conversions.js';
+import { literalText, toNumber } from '../conversions.js';
 import { decimalType, isExactNumber, shownScale } from '../decimals.js';
 import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
@@ -12,6 +12,7 @@ import { dateFormat } from './format.js';
 import { fromInstant, requireReal, toInstant, withDigits } from './instants.js';
 import { offsetOf, sessionOffset } from './zones.js';
 
+const WIDEST_MOVE = 27 * 3600;
 const LAST_32_BIT_SECOND = 2 ** 31 - 1;
 
 /** The last second that the source converts to and from a date, if we know it. */
@@ -57,7 +58,7 @@ function limits(scale: number, context: Context): Expr[] {
 }
 
 function fromUnixTime([arg, format]: readonly Expr[], context: Context): Expr {
-  const seconds = numericSource(arg!);
+  const seconds = toNumber(arg!);
   const scale = shownScale(seconds.type);
   if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS)
     decline('FROM_UNIXTIME of a string, a DOUBLE or a long fraction');
@@ -91,7 +92,7 @@ const moved = defineOperation('movedBetweenZones', {
     }
     return seconds < 0 || seconds > last ? local : addExact(local, (to - from) * unit);
   },
-  range: ([local]) => local!,
+  range: ([local, , , unit]) => rangeOf(local!.min - WIDEST_MOVE * unit!.max, local!.max + WIDEST_MOVE * unit!.max),
 });
 
 function convertZone([arg, ...zones]: readonly Expr[], context: Context): Expr {

@@ -8,7 +8,7 @@ import { readerFor } from '../../values/read.js';
 import { type Moment, parseMoment, parseTime } from '../../values/temporal-text.js';
 import type { Text } from '../../values/text.js';
 import { isTemporal, literalText, toText } from '../conversions.js';
-import { type Context, defineOperation } from '../operation.js';
+import { type Context, defineOperation, isMysql } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 
 export const MICROSECOND_DIGITS = 6;
@@ -68,8 +68,18 @@ function dateText(expr: Expr, context: Context): Expr {
   return readable ? toText(expr, context) : decline(`a ${type.kind} is used as a date`);
 }
 
+/** How many digits of a second the source allows for in text that differs from row to row. */
+export function digitsInText({ kind, type }: Expr, context: Context): number {
+  if (isMysql(context) || !('showsNoDecimals' in type)) return MICROSECOND_DIGITS;
+  return kind === 'column' ? decline('a formatted date is stored and then read as a time') : 0;
+}
+
 /** A date or datetime. Text that differs from row to row is read as `fallback`. */
-export function toTemporal(expr: Expr, context: Context, fallback: SqlType = datetimeType(MICROSECOND_DIGITS)): Expr {
+export function toTemporal(
+  expr: Expr,
+  context: Context,
+  fallback: SqlType = datetimeType(digitsInText(expr, context)),
+): Expr {
   if (isTemporal(expr.type)) return expr;
   if (isNullConstant(expr)) return constant(null, DATE);
   const text = dateText(expr, context);

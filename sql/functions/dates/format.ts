@@ -130,7 +130,7 @@ function format(value: Expr, pattern: Expr, context: Context): Expr {
   if (value.type.kind === 'time' && parts.some((part) => part.startsWith('%') && DATE_STEPS[part.slice(1)]))
     decline('a time is given the format of a date');
   const type = newText(text.length * LONGEST_FIELD, context);
-  return formatted(type, value, withCollation(pattern, type));
+  return formatted({ ...type, showsNoDecimals: true }, value, withCollation(pattern, type));
 }
 
 export const dateFormat = (value: Expr, pattern: Expr, context: Context): Expr =>

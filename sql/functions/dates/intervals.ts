@@ -5,21 +5,24 @@ import { BIGINT, heldScale, INT } from '../../types.js';
 import { dayOf, daysInMonth, monthOf, packDate, SECONDS_PER_DAY, yearOf } from '../../values/calendar.js';
 import { addExact, divideExact, type Exact, multiplyExact, rangeOf, remainderExact } from '../../values/exact.js';
 import type { Text } from '../../values/text.js';
+import { collationOf } from '../collations.js';
 import { choose } from '../conditionals.js';
 import { literalText, numericSource, toDecimal, toInteger, toText } from '../conversions.js';
 import { hasHiddenDigits, isExactNumber } from '../decimals.js';
-import { type Context, defineOperation } from '../operation.js';
+import { type Context, defineOperation, isMysql } from '../operation.js';
 import { opaqueText } from '../results.js';
 import * as scaled from '../scaled-integers.js';
 import {
   beyondCalendar,
   datetimeType,
+  digitsInText,
   MICROSECOND_DIGITS,
   parseRealMoment,
   secondsAsTime,
   temporalRange,
   toDate,
   toTemporal,
+  widened,
 } from './conversions.js';
 import { dateOfDays, dayNumberOf, fromInstant, isInCalendar, toInstant } from './instants.js';
 import { fieldsIn } from './parts.js';
@@ -107,7 +110,9 @@ export function addSeconds(value: Expr, seconds: Expr, digits: number): Expr {
   const scale = Math.max(own, digits);
   const start = value.type.kind === 'time' ? scaled.shift(BIGINT, value, scale - own) : toInstant(value, scale);
   const sum = scaled.add(BIGINT, start, scaled.shift(BIGINT, seconds, scale - digits));
-  return value.type.kind === 'time' ? secondsAsTime(sum, scale) : fromInstant(sum, scale);
+  return value.type.kind === 'time'
+    ? scaled.withoutNegativeZero(secondsAsTime(sum, scale), value)
+    : fromInstant(sum, scale);
 }
 
 function addSpan(value: Expr, { of, count, scale }: Span): Expr {
@@ -130,9 +135,22 @@ const hasClock = defineOperation('hasClock', {
 function addToText(start: Expr, span: Span, context: Context): Expr {
   if (span.scale > 0) decline('date arithmetic on text with a fraction');
   const text = toText(start, context);
-  const starts = [toTemporal(start, context, datetimeType(0)), toDate(start, context)];
-  const results = starts.map((value) => toText(addSpan(value, span), context));
-  return opaqueText(choose([hasClock(INT, text)], results));
+  if (collationOf(text.type).charset === 'binary') decline('date arithmetic on a binary string');
+  const starts = [
+    toTemporal(start, context, datetimeType(isMysql(context) ? 0 : digitsInText(start, context))),
+    toDate(start, context),
+  ];
+  const results = starts.map((value) =>
+    toText(
+      addSpan(
+        value.type.kind === 'date' && span.of === 'seconds' ? widened(value, heldScale(starts[0]!.type)) : value,
+        span,
+      ),
+      context,
+    ),
+  );
+  const test = hasClock(INT, text);
+  return opaqueText(test.kind === 'constant' ? results[test.value ? 0 : 1]! : choose([test], results));
 }
 
 export function addInterval(start: Expr, amount: Expr, unit: string, sign: 1 | -1, context: Context): Expr {

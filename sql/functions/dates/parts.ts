@@ -5,7 +5,7 @@ import { BIGINT, DATE, heldScale, INT } from '../../types.js';
 import { dayNumber, dayOf, dayOfYear, daysInMonth, monthOf, packDate, yearOf } from '../../values/calendar.js';
 import { rangeOf } from '../../values/exact.js';
 import { weekdayOf, weekOf, yearWeekOf } from '../../values/weeks.js';
-import { toInteger } from '../conversions.js';
+import { isTemporal, toInteger } from '../conversions.js';
 import { type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { MICROSECOND_DIGITS, temporalRange, toDate, toTime } from './conversions.js';
@@ -91,6 +91,8 @@ export function extract(unit: string, arg: Expr, context: Context): Expr {
   if (unit === 'week') return week.bind([arg], context);
   if (unit === 'quarter') return quarter(arg, context);
   const fields = fieldsIn(unit);
+  if (unit.startsWith('day_') && (arg.kind === 'constant' || !isTemporal(arg.type)))
+    decline('a day and time are extracted from a constant or text');
   // In MariaDB the hours of a long TIME spill into days.
   const spills = (name: string): boolean => name === 'hour' && !isMysql(context);
   return fields

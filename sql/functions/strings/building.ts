@@ -4,10 +4,10 @@ import { constant, type Expr } from '../../expression.js';
 import { BIGINT, type StringType } from '../../types.js';
 import { Text } from '../../values/text.js';
 import { firstNotNull } from '../conditionals.js';
-import { newText, toText } from '../conversions.js';
+import { isTextual, newText, toText } from '../conversions.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import { add, integer } from '../scaled-integers.js';
-import { holdsAt, LONGEST, reserveBuilt, resultOf, toCount, toTexts, unitsOf } from './characters.js';
+import { holdsAt, LONGEST, reserveBuilt, resultOf, toCount, toTexts, toTextsLikeFirst, unitsOf } from './characters.js';
 import { characterLength, slice } from './slices.js';
 
 /** Of a result whose length only the data decides. */
@@ -118,7 +118,7 @@ function definePad(name: string, onLeft: boolean): SqlFunction {
   return {
     arity: [2, 3],
     bind: ([text, length, pad], context) => {
-      const texts = toTexts([text!, pad ?? space(context)], context);
+      const texts = toTextsLikeFirst([text!, pad ?? space(context)], context);
       return operation(resultOf(texts, ANY_LENGTH), ...texts, toCount(length!));
     },
   };
@@ -165,7 +165,8 @@ export const buildingFunctions: Record<string, SqlFunction> = {
   replace: {
     arity: [3, 3],
     bind: (args, context) => {
-      const texts = toTexts(args, context);
+      const texts = toTextsLikeFirst(args, context);
+      if (texts[2]!.nullable && !isMysql(context)) decline('REPLACE with a replacement that may be NULL');
       return replaced(resultOf(texts, ANY_LENGTH), ...texts);
     },
   },
@@ -176,7 +177,8 @@ export const buildingFunctions: Record<string, SqlFunction> = {
   insert: {
     arity: [4, 4],
     bind: ([text, position, length, part], context) => {
-      const texts = toTexts([text!, part!], context);
+      const texts = toTextsLikeFirst([text!, part!], context);
+      if (!isTextual(text!.type)) decline('INSERT into a value that is no string');
       return inserted(
         resultOf(texts, ANY_LENGTH),
         ...texts,

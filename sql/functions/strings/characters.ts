@@ -56,6 +56,13 @@ export function holdsAt({ bytes, end }: Text, at: number, part: Text): boolean {
 export const toTexts = (args: readonly Expr[], context: Context): Expr[] =>
   unifyCollations(args.map((arg) => toText(arg, context)));
 
+/** For functions that MySQL runs in the collation of the first argument, and MariaDB in the strongest. */
+export function toTextsLikeFirst(args: readonly Expr[], context: Context): Expr[] {
+  const texts = toTexts(args, context);
+  const isKept = collationOf(texts[0]!.type) === collationOf(toText(args[0]!, context).type);
+  return isKept ? texts : decline("a string function's arguments differ in collation");
+}
+
 /** The type of a function's result in the collation of its first argument. */
 export function resultOf([first]: readonly Expr[], length?: number): StringType {
   const type = first!.type as StringType;

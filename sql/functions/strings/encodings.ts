@@ -9,9 +9,10 @@ import { Text } from '../../values/text.js';
 import { toBigint } from '../bits.js';
 import { collationOf, toBytes } from '../collations.js';
 import { firstNotNull } from '../conditionals.js';
-import { COERCIBILITY, literalText, newText, toInteger, toNumber, toText } from '../conversions.js';
+import { COERCIBILITY, isDateOrTime, literalText, newText, toInteger, toNumber, toText } from '../conversions.js';
 import { decimalType, requireSureDigits, wholeDigits } from '../decimals.js';
 import { binary, constantInteger, type Context, defineOperation, type SqlFunction, unary } from '../operation.js';
+import { opaqueText } from '../results.js';
 import { roundDouble, SURE_DIGITS } from '../rounding.js';
 import { integer, relabel, shift } from '../scaled-integers.js';
 import { reserveBuilt, resultOf, toCount } from './characters.js';
@@ -99,7 +100,8 @@ const rebased = defineSpelling('conv', (text: Text, from: number, to: number) =>
 
 function conv([arg, from, to]: readonly Expr[], context: Context): Expr {
   const { type } = arg!;
-  if (type.kind === 'string' && type.asNumber === 'bytes') decline('CONV of a hexadecimal literal');
+  if (isDateOrTime(type) || (type.kind === 'string' && type.asNumber === 'bytes'))
+    decline('CONV of a date or a hexadecimal literal');
   if (type.kind === 'bit') return conv([toInteger(arg!), integer(10), to!], context);
   return rebased(newText(65, context), toText(arg!, context), toCount(from!), toCount(to!));
 }
@@ -112,7 +114,7 @@ function format([arg, placesArg, locale]: readonly Expr[], context: Context): Ex
   const places = Math.max(0, constantInteger(toInteger(placesArg!), 'the number of places of FORMAT'));
   if (places > 30 || (locale && literalText(locale) !== 'en_US'))
     decline('FORMAT with very many places or a locale other than en_US');
-  if (['date', 'datetime', 'time'].includes(arg!.type.kind)) decline('FORMAT of a date or time');
+  if (isDateOrTime(arg!.type)) decline('FORMAT of a date or time');
   const value = toNumber(arg!);
   if (places >= SURE_DIGITS) requireSureDigits(value);
   const rounded =
@@ -151,7 +153,7 @@ export const encodingFunctions: Record<string, SqlFunction> = {
   sha2: binary(sha2),
   crc32: unary((arg, context) => checksum(UNSIGNED_BIGINT, bytesOf(arg, context))),
   ascii: unary((arg, context) => firstByte(INT, bytesOf(arg, context))),
-  hex: unary(hex),
+  hex: unary((arg, context) => opaqueText(hex(arg, context))),
   unhex: unary((arg, context) => unhex(binaryText(255), toText(arg, context))),
   to_base64: unary((arg, context) => base64(newText(65_535, context), bytesOf(arg, context))),
   conv: { arity: [3, 3], bind: conv },

@@ -7,11 +7,19 @@ import { INT } from '../../types.js';
 import { rangeOf } from '../../values/exact.js';
 import type { Text } from '../../values/text.js';
 import { collationOf } from '../collations.js';
-import { literalText } from '../conversions.js';
+import { isTextual, literalText, toText } from '../conversions.js';
 import { toCondition } from '../logic.js';
-import { binary, type Context, defineOperation, type Signature, signatureOf, type SqlFunction } from '../operation.js';
+import {
+  binary,
+  type Context,
+  defineOperation,
+  isMysql,
+  type Signature,
+  signatureOf,
+  type SqlFunction,
+} from '../operation.js';
 import { integer, multiply } from '../scaled-integers.js';
-import { LONGEST, toCount, toTexts, unitsOf } from './characters.js';
+import { LONGEST, toCount, toTexts, toTextsLikeFirst, unitsOf } from './characters.js';
 
 const [SPACE, COMMA] = [0x20, 0x2c];
 
@@ -72,9 +80,9 @@ const locate = defineOperation('locate', {
     const collation = collationOf(args[0]!.type);
     const units = unitsOf(args[0]!.type);
     const byCharacters = collation.charset === 'latin1';
-    return (text: Text, part: Text, from: number, followsMariadb: number) => {
+    return (text: Text, part: Text, from: number, isFromGiven: number, followsMariadb: number) => {
       const { bytes, start, end } = text;
-      if (part.length === 0 && from !== 1) decline('LOCATE of the empty string from a position');
+      if (part.length === 0 && isFromGiven) decline('LOCATE of the empty string from a position');
       if (part.length === 0 || from < 1) return Number(from === 1);
       if (!followsMariadb && !collation.comparesCodes && !(isPlainAscii(text) && isPlainAscii(part)))
         decline('LOCATE in text that is not ASCII');
@@ -91,11 +99,14 @@ const locate = defineOperation('locate', {
   range: () => rangeOf(0, LONGEST),
 });
 
-function position(text: Expr, part: Expr, from: Expr, context: Context): Expr {
-  const texts = toTexts([text, part], context);
-  const own = toTexts([text], context)[0]!;
-  if (collationOf(own.type) !== collationOf(texts[0]!.type)) decline('LOCATE with strings of different collations');
-  return locate(INT, ...texts, toCount(from), integer(Number(context.dialect.flavor === 'mariadb')));
+function position(text: Expr, part: Expr, from: Expr | undefined, context: Context): Expr {
+  const texts = toTextsLikeFirst([text, part], context);
+  return locate(
+    INT,
+    ...texts,
+    toCount(from ?? integer(1)),
+    ...[from !== undefined, !isMysql(context)].map(Number).map(integer),
+  );
 }
 
 const findInSet = defineOperation('findInSet', {
@@ -122,19 +133,29 @@ const order = defineOperation('strcmp', {
   range: () => rangeOf(-1, 1),
 });
 
-/** Given a constant and a SET column, the servers look the member up among all the labels, and give its place there. */
+/** In a SET column, the result is the member's place among all the labels. MariaDB does that only for a constant. */
 function findInList(part: Expr, list: Expr, context: Context): Expr {
   const [text, members] = toTexts([part, list], context) as [Expr, Expr];
+  if (part.kind !== 'constant' && collationOf(toText(part, context).type).charset !== collationOf(text.type).charset) {
+    decline('FIND_IN_SET with strings of different character sets');
+  }
   const index = findInSet(INT, text, members);
-  if (list.type.kind !== 'enum' || !list.type.isSet || part.kind !== 'constant') return index;
-  if (/ $|^$/.test(literalText(text) ?? '')) decline('FIND_IN_SET of a blank in a SET');
+  if (list.type.kind !== 'enum' || !list.type.isSet) return index;
+  if (part.kind === 'constant' && / $|^$/.test(literalText(text) ?? '')) decline('FIND_IN_SET of a blank in a SET');
+  if (part.kind !== 'constant' && !isMysql(context)) return index;
+  if (part.kind !== 'constant' && context.dialect.version < 80400)
+    decline('FIND_IN_SET in a SET of a value that varies');
   const place = findInSet(INT, text, constant(Buffer.from(list.type.labels.join()), members.type));
   return multiply(INT, toCondition(index), place);
 }
 
 export const searchFunctions: Record<string, SqlFunction> = {
-  locate: { arity: [2, 3], bind: ([part, text, from = integer(1)], context) => position(text!, part!, from, context) },
-  instr: binary((text, part, context) => position(text, part, integer(1), context)),
+  locate: { arity: [2, 3], bind: ([part, text, from], context) => position(text!, part!, from, context) },
+  instr: binary((text, part, context) => position(text, part, undefined, context)),
   find_in_set: binary(findInList),
-  strcmp: binary((a, b, context) => order(INT, ...toTexts([a, b], context))),
+  strcmp: binary((a, b, context) =>
+    isTextual(a.type) && isTextual(b.type)
+      ? order(INT, ...toTexts([a, b], context))
+      : decline('STRCMP of a value that is no string'),
+  ),
 };

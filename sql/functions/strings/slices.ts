@@ -4,11 +4,11 @@ import { constant, type Expr } from '../../expression.js';
 import { BIGINT } from '../../types.js';
 import { rangeOf } from '../../values/exact.js';
 import { Text } from '../../values/text.js';
-import { collationOf, toBytes } from '../collations.js';
+import { toBytes } from '../collations.js';
 import { toText } from '../conversions.js';
 import { binary, type Context, defineOperation, type SqlFunction, unary } from '../operation.js';
 import { integer, multiply, subtract } from '../scaled-integers.js';
-import { holdsAt, LONGEST, resultOf, toCount, toTexts, unitsOf } from './characters.js';
+import { holdsAt, LONGEST, resultOf, toCount, toTextsLikeFirst, unitsOf } from './characters.js';
 
 /** With `clamps`, a position before the start means the start, as for RIGHT(); otherwise it gives ''. */
 function defineSlice(name: string, clamps: boolean) {
@@ -64,8 +64,9 @@ function defineTrim(name: string, left: boolean, right: boolean): SqlFunction {
     arity: [1, 2],
     bind: ([arg, removed], context) => {
       const text = toText(arg!, context);
-      const texts = removed ? toTexts([text, removed], context) : [text, constant(Buffer.from(' '), text.type)];
-      if (collationOf(texts[0]!.type) !== collationOf(text.type)) decline('TRIM with strings of different collations');
+      const texts = removed
+        ? toTextsLikeFirst([text, removed], context)
+        : [text, constant(Buffer.from(' '), text.type)];
       return operation(resultOf(texts), ...texts);
     },
   };
@@ -113,7 +114,7 @@ export const sliceFunctions: Record<string, SqlFunction> = {
   substring_index: {
     arity: [3, 3],
     bind: ([text, part, count], context) => {
-      const texts = toTexts([text!, part!], context);
+      const texts = toTextsLikeFirst([text!, part!], context);
       return substringIndex(resultOf(texts), ...texts, toCount(count!));
     },
   },

@@ -58,7 +58,8 @@ const TEMPLATES: Record<Kind | 'bool', string[]> = {
     REGEXP_SUBSTR({text}, {regexp}); REGEXP_REPLACE({text}, {regexp}, '_'); IFNULL({any}, {text})`),
   date: list(`{date} + INTERVAL {n} {unit}; {date} - INTERVAL {int} {unit}; {date} + INTERVAL {span}; DATE({date}); LAST_DAY({date}); CAST({date} AS DATETIME);
     CAST({date} AS DATETIME(2)); TIMESTAMP({date}); FROM_UNIXTIME({int}); FROM_UNIXTIME({dec}); FROM_DAYS(TO_DAYS({date}) + {n}); MAKEDATE(2024, {int});
-    CONVERT_TZ({date}, '+00:00', '-03:30'); ADDTIME({date}, {time}); STR_TO_DATE(DATE_FORMAT({date}, '%d %b %Y %r'), '%d %b %Y %r')`),
+    CONVERT_TZ({date}, '+00:00', '-03:30'); ADDTIME({date}, {time}); DATE_FORMAT({date}, '%Y-%m-01') + INTERVAL {n} {unit}; {text} + INTERVAL {n} {unit};
+    STR_TO_DATE(DATE_FORMAT({date}, '%d %b %Y %r'), '%d %b %Y %r')`),
   time: list(`TIME({date}); CAST({time} AS TIME); SEC_TO_TIME({int}); TIMEDIFF({date}, {date}); TIMEDIFF({time}, {time}); SUBTIME({time}, {time});
     MAKETIME({int}, {n}, {n}); {time} + INTERVAL {n} MINUTE`),
 };

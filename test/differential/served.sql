@@ -1,0 +1,31 @@
+-- The engine must serve each of these, with the source's answer.
+SELECT * FROM kinds ORDER BY e, id;
+SELECT id, e + 0, s + 0, flags + 0, y + 0, t + 0, ts + 0, CONCAT(price, y, f), fixed * 1.5, fixed / 3 FROM kinds;
+SELECT id, e = '', e IN ('B', 'é'), e <> 'none', e > 'b', e = 3, s = 'x,z', FIND_IN_SET('z', s), y = 24, fixed = 0.12 FROM kinds;
+SELECT MIN(e), MAX(s), MAX(t), MIN(f), SUM(fixed), SUM(flags) FROM kinds;
+SELECT e FROM kinds UNION SELECT word FROM kinds WHERE id = 2 ORDER BY 1;
+SELECT id, word + 1, CAST(word AS SIGNED), CAST(word AS DECIMAL(5,0)), word = 12.5, 0x41 + id, x'41' = 'A' FROM kinds;
+SELECT id, YEAR(day), DATE(day), day + INTERVAL 1 MONTH, DATE_FORMAT(day, '%W %D %M %x-%v'), CAST(day AS DATETIME) FROM kinds;
+SELECT id, JSON_EXTRACT(doc, '$.a'), JSON_EXTRACT(doc, '$.a.b[1]'), JSON_UNQUOTE(JSON_EXTRACT(doc, '$.k')), JSON_LENGTH(doc) FROM kinds;
+SELECT id FROM kinds WHERE JSON_EXTRACT(doc, '$.k') = 'x';
+SELECT id, (id, y) < (3, 2000), (id, word) IN ((1, 'ete'), (2, NULL)) FROM kinds;
+SELECT COUNT(*) FROM kinds WHERE ts < NOW() AND DATE(ts) <= CURDATE() AND UNIX_TIMESTAMP() > id;
+
+-- name: a-result-in-another-collation-is-computed-in-its-own
+SELECT id, HEX(LEFT(word, 1)), BINARY REVERSE(word), LENGTH(UPPER(word)), LENGTH(RIGHT(lat, 2)), HEX(CONVERT(word USING latin1)) FROM kinds;
+
+-- name: a-group-key-is-found-after-a-conversion
+SELECT DAYNAME(ts) AS name, COUNT(*) FROM kinds GROUP BY name ORDER BY FIELD(name, 'Thursday', 'Friday');
+
+-- name: large-bounds-cancel
+SELECT id, id + 4611686018427387904 - 4611686018427388304 AS small FROM kinds GROUP BY id, small ORDER BY small;
+
+-- name: letter-case
+SELECT code, UPPER(letter), LOWER(letter), UPPER(letter COLLATE utf8mb4_bin), LOWER(letter COLLATE utf8mb4_unicode_520_ci) FROM letters
+WHERE code < 0x180 OR code BETWEEN 0x386 AND 0x3ce OR code BETWEEN 0x400 AND 0x45f OR code BETWEEN 0x1e00 AND 0x1e95 OR code BETWEEN 0x1ea0 AND 0x1ef9;
+SELECT code, UPPER(lat), LOWER(lat) FROM letters WHERE code < 255 AND code <> 0xb5;
+
+SET time_zone = '+05:30';
+SELECT id, ts, DATE(ts), ts >= '2024-03-01', ts = '2024-02-29 23:59:59.999', ts > '1960-01-01' FROM kinds;
+SELECT id, UNIX_TIMESTAMP(ts), FROM_UNIXTIME(id * 100000) FROM kinds WHERE ts > '1990-01-01';
+SET time_zone = DEFAULT;

@@ -1,0 +1,15 @@
+SET sql_mode = '', time_zone = '+00:00';
+CREATE TABLE kinds (
+  id INT PRIMARY KEY, f FLOAT, fixed DOUBLE(8,2), price DECIMAL(7,2) ZEROFILL, ts TIMESTAMP(3) NULL, t TIME(2), y YEAR,
+  e ENUM('b', '', 'it''s', 'a\\b', 'É'), s SET('x', 'y', 'z'), flags BIT(12), doc JSON,
+  word VARCHAR(20), lat VARCHAR(20) CHARACTER SET latin1, day VARCHAR(30));
+INSERT INTO kinds VALUES
+  (1, 1234565, 0.125, 1.5, '2024-03-01 00:30:00.25', '-100:00:00.5', 2024, 'b', 'z,x', 2049, '{"a": {"b": [1, 2.50]}, "k": "é"}', 'Été', 'Été', '2024-02-29'),
+  (2, 0.1, -2.5, 0, '0000-00-00', '00:00:01', 0, '', '', 0, '{"a": 7, "k": "q\\"r"}', 'straße', 'ß', '2023-12-31 23:59:59'),
+  (3, 3e38, 100, 99999.99, '1999-12-31 23:00:00', '838:00:00', 1969, 'unknown', 'y', 65, '[]', ' 12.5x', '12', 'never'),
+  (4, NULL, NULL, NULL, NULL, NULL, NULL, 'a\\b', NULL, NULL, NULL, NULL, NULL, NULL),
+  (5, -1e-7, 0, 12, '2024-02-29 18:29:59.999', '12:00:00', 2000, 'it''s', 'x,y,z', 4095, '{"k": "x"}', 'İıµ', '€', '24/1/2');
+CREATE TABLE letters (code INT PRIMARY KEY, letter VARCHAR(1), lat VARCHAR(1) CHARACTER SET latin1);
+INSERT INTO letters
+  WITH RECURSIVE n AS (SELECT 0 AS i UNION ALL SELECT i + 1 FROM n WHERE i < 127)
+  SELECT a.i * 128 + b.i, CHAR(a.i * 128 + b.i USING utf32), CONVERT(CHAR(a.i * 128 + b.i USING utf32) USING latin1) FROM n a, n b WHERE a.i < 64
