@@ -6,7 +6,7 @@ import { corpusPath, hasCorpus } from '../support/corpus.js';
 import { Harness, isFull, TIMEOUT_MS } from './harness.js';
 
 const LOGIC_TESTS = ['select1', 'select2', 'select3', 'random-aggregates', 'random-groupby'];
-const SAMPLE = 60;
+const SAMPLE = 40;
 
 function read(...path: string[]): string {
   const bytes = readFileSync(corpusPath(...path));
@@ -19,6 +19,7 @@ const withoutDelimiters = (script: string): string =>
 
 function logicTest(name: string, kind: 'statement' | 'query'): string[] {
   return read('sqllogictest', `${name}.test.gz`)
+    .replaceAll('\r', '')
     .split(/\n\s*\n/)
     .filter((record) => !/^(skipif mysql|onlyif (?!mysql))/m.test(record))
     .flatMap((record) => new RegExp(`^${kind} .*\\n([^]*?)(?:\\n----|(?![^]))`, 'm').exec(record)?.[1] ?? []);

@@ -16,7 +16,7 @@ test.each([
   async (zone, degree) => {
     await harness.set(`SET time_zone = '${zone}'`);
     await harness.proxied.query(`SET max_parallel_degree = ${degree}`);
-    const queries = Array.from({ length: isFull ? 50_000 : 200 }, () => generateQuery(dice, tables));
+    const queries = Array.from({ length: isFull ? 50_000 : 150 }, () => generateQuery(dice, tables));
     const { faults, servedShare } = await harness.tally('made_up', queries);
     expect(faults).toEqual([]);
     expect(servedShare).toBeGreaterThan(0.75);

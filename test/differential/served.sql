@@ -8,7 +8,7 @@ SELECT id, word + 1, CAST(word AS SIGNED), CAST(word AS DECIMAL(5,0)), word = 12
 SELECT id, YEAR(day), DATE(day), day + INTERVAL 1 MONTH, DATE_FORMAT(day, '%W %D %M %x-%v'), CAST(day AS DATETIME) FROM kinds;
 SELECT id, JSON_EXTRACT(doc, '$.a'), JSON_EXTRACT(doc, '$.a.b[1]'), JSON_UNQUOTE(JSON_EXTRACT(doc, '$.k')), JSON_LENGTH(doc) FROM kinds;
 SELECT id FROM kinds WHERE JSON_EXTRACT(doc, '$.k') = 'x';
-SELECT id, (id, y) < (3, 2000), (id, word) IN ((1, 'ete'), (2, NULL)) FROM kinds;
+SELECT id, (id, price) < (3, 2000), (id, word) IN ((1, 'ete'), (2, NULL)) FROM kinds;
 SELECT COUNT(*) FROM kinds WHERE ts < NOW() AND DATE(ts) <= CURDATE() AND UNIX_TIMESTAMP() > id;
 
 -- name: a-result-in-another-collation-is-computed-in-its-own
@@ -19,6 +19,12 @@ SELECT DAYNAME(ts) AS name, COUNT(*) FROM kinds GROUP BY name ORDER BY FIELD(nam
 
 -- name: large-bounds-cancel
 SELECT id, id + 4611686018427387904 - 4611686018427388304 AS small FROM kinds GROUP BY id, small ORDER BY small;
+
+-- name: percentiles
+SELECT code, COUNT(*) OVER (PARTITION BY code % 3), MEDIAN(code) OVER (PARTITION BY code % 3),
+  PERCENTILE_CONT(0.37) WITHIN GROUP (ORDER BY code * 1.5 DESC) OVER (PARTITION BY code % 3),
+  PERCENTILE_DISC(0.9) WITHIN GROUP (ORDER BY code DIV 4) OVER (), PERCENTILE_DISC(0) WITHIN GROUP (ORDER BY code DESC) OVER ()
+FROM letters WHERE code < 20;
 
 -- name: letter-case
 SELECT code, UPPER(letter), LOWER(letter), UPPER(letter COLLATE utf8mb4_bin), LOWER(letter COLLATE utf8mb4_unicode_520_ci) FROM letters

@@ -4,7 +4,7 @@ import { stored } from '../../../sql/functions/decimals.js';
 import { asKey } from '../../../sql/functions/results.js';
 import type { FunctionCall } from '../../../sql/syntax/tree.js';
 import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
-import { BIGINT, type SqlType } from '../../../sql/types.js';
+import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
 import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { WindowCall, WindowFunction } from '../window-calls.js';
@@ -12,6 +12,7 @@ import { identityOfWindow, windowed, type WindowSpec } from '../windowed.js';
 import type { BlockHints } from './block-hints.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
+import { isPercentile, percentile } from './percentiles.js';
 import { sameColumnName } from './scope.js';
 import { bindFrame } from './window-frames.js';
 import { callOverWindow } from './window-functions.js';
@@ -103,7 +104,8 @@ export function bindWindowCall(
   hints: BlockHints,
   clause: Clause,
 ): Expr {
-  if (call.distinct || call.orderBy) decline(`${call.name.toUpperCase()} in this form over a window is not supported`);
+  if (call.distinct || (call.orderBy && !isPercentile(call.name)))
+    decline(`${call.name.toUpperCase()} in this form over a window is not supported`);
   const { partitionBy, orderBy, frame } = resolve(call.over!, named);
   const bindKey = (node: (typeof partitionBy)[number]): Expr =>
     node.kind === 'number'
@@ -114,6 +116,13 @@ export function bindWindowCall(
     order: orderBy.map(({ expression, descending }) => ({ expr: bindKey(expression), descending })),
     serial: hints.isWindowSerial(call.over!.base),
   };
+  if (isPercentile(call.name) && call.args.length === 1) {
+    const isMedian = call.name === 'median';
+    const keys = isMedian ? [{ expression: call.args[0]!, descending: false }] : (call.orderBy ?? []);
+    const order = keys.map(({ expression, descending }) => ({ expr: bindKey(expression), descending }));
+    const share = isMedian ? constant(0.5, DOUBLE) : bindExpression(call.args[0]!, clause);
+    return percentile(call.name, share, { ...spec, order }, list, clause.scope.statement.context);
+  }
   const args = call.args.map((arg) => bindExpression(arg, clause));
   return callOverWindow(call.name, args, {
     context: clause.scope.statement.context,
