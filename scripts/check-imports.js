@@ -13,7 +13,7 @@ const ALLOWED_IMPORTS = {
   'engine-node': ['service/', 'sql/', 'mysql/', 'store/'],
   standalone: ['service/', 'sql/', 'mysql/', 'store/', 'engine-node/client.js'],
   proxy: ['service/', 'sql/', 'mysql/', 'engine-node/client.js', 'type:store/'],
-  operator: ['service/', 'sql/', 'type:engine-node/', 'type:proxy/'],
+  operator: ['service/', 'sql/', 'type:engine-node/', 'type:proxy/', 'type:store/'],
 };
 const wiring = [...Object.keys(ALLOWED_IMPORTS), 'console', 'cli'].map((folder) => `${folder}/`);
 Object.assign(ALLOWED_IMPORTS, { console: wiring, cli: wiring });

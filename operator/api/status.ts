@@ -18,10 +18,10 @@ const engines = z.object({
 });
 
 const mirror = z.object({
-  tables: z.int().describe('How many tables the store knows.'),
+  tables: z.int().describe('How many tables the store has or is loading.'),
   readyTables: z.int().describe('How many of them the engines can read.'),
   rows: z.int().describe('The rows that they hold, to two significant digits.'),
-  lagSeconds: z.int().optional().describe('How far the mirror is behind the source.'),
+  lagSeconds: z.int().describe('How far the mirror is behind the source.'),
 });
 
 export const statusSchema = z.object({

@@ -17,7 +17,7 @@ const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 /** Follows one cluster's store and says how many engine pods should run. The reconciler writes that. */
 export class Scaler {
   findings: Pick<Findings, 'scale' | 'mirror'> = { scale: undefined, mirror: undefined };
-  private subject: { cluster: ParallelCluster; spec: Spec; secret: string } | undefined;
+  private subject: { cluster: ParallelCluster; spec: Spec; secret: string | undefined } | undefined;
   private demand: Demand | undefined;
   private history: History | undefined;
 
@@ -44,7 +44,7 @@ export class Scaler {
   }
 
   /** Takes the newest spec. If the count is lower than the Deployment's, it first marks which pods should go. */
-  async replicasFor(cluster: ParallelCluster, spec: Spec, secret: string): Promise<number> {
+  async replicasFor(cluster: ParallelCluster, spec: Spec, secret: string | undefined): Promise<number> {
     this.subject = { cluster, spec, secret };
     const scale = this.decide();
     this.findings = { ...this.findings, scale };
@@ -75,7 +75,7 @@ export class Scaler {
     const { cluster, secret } = this.subject;
     const hasPod = this.observed.child(cluster, 'StatefulSet', 'store')?.status?.replicas;
     const address = this.observed.child(cluster, 'Service', 'store')?.spec?.clusterIP;
-    return hasPod && address ? { address, secret } : undefined;
+    return hasPod && address && secret ? { address, secret } : undefined;
   }
 
   /** A ReplicaSet removes its cheapest pods first. Failing to rank them is no reason to keep them: any pod drains. */

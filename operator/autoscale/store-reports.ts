@@ -1,6 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { z } from 'zod';
 import type { DemandReport } from '../../engine-node/cluster/demand.js';
+import type { TableState } from '../../store/client.js';
 import type { MirrorStatus } from '../api/status.js';
 import { HTTP_PORT } from '../resources/naming.js';
 
@@ -30,6 +31,10 @@ const demandReport = z.object({
   online: z.object({ selectsPerSecond: amount, unservedPerSecond: amount }),
 });
 
+const tableStates = z.array(
+  z.object({ state: z.enum(['ready', 'loading', 'waiting', 'excluded']), rows: amount.nullable(), lagMs: amount.nullable() }),
+);
+
 /** As much of the store's report as scaling needs. */
 export type Demand = z.output<typeof demandReport>;
 
@@ -38,9 +43,20 @@ export function readDemand(store: StoreAccess): Promise<Demand | undefined> {
 }
 
 export async function readMirror(store: StoreAccess): Promise<MirrorStatus | undefined> {
-  return read(store, '/status', z.never());
+  const all = await read(store, '/tables', tableStates satisfies z.ZodType<Subset<TableState[]>>);
+  if (!all) return undefined;
+  const ready = all.filter(({ state }) => state === 'ready');
+  const rows = ready.reduce((sum, table) => sum + (table.rows ?? 0), 0);
+  return {
+    tables: all.filter(({ state }) => state !== 'excluded').length,
+    readyTables: ready.length,
+    // Coarse, so that a busy source does not mean a write to the status each time.
+    rows: Math.round(Number(rows.toPrecision(2))),
+    lagSeconds: Math.floor(ready.reduce((worst, { lagMs }) => Math.max(worst, lagMs ?? 0), 0) / 1000),
+  };
 }
 
+/** Makes the compiler check a schema against the type that the store serves. */
 type Subset<T> = { [Key in keyof T]?: Subset<T[Key]> };
 
 /** Undefined if the store does not answer, or cannot say. */

@@ -35,6 +35,7 @@ export class Reconciler {
       () => undefined,
       (thrown: Error) => (thrown instanceof Problem ? thrown : new Problem('RequestFailed', thrown.message)),
     );
+    if (problem) await this.keepScaling(cluster, scaler);
     const findings = { children: this.parts.observed.children(cluster), problem, ...scaler.findings };
     await this.report(cluster, statusOf(cluster, findings, new Date()));
     if (problem && problem.reason !== 'InvalidSpec') throw problem;
@@ -43,10 +44,10 @@ export class Reconciler {
   private async converge(cluster: ParallelCluster, scaler: Scaler): Promise<void> {
     const { client, observed, secrets, installation, onWrite } = this.parts;
     const spec = blamingSpec(() => parseSpec(cluster.spec));
-    const named = await secrets.readNamed(cluster, spec);
     const secret = await secrets.read(cluster, nameOf(cluster, CREDENTIALS));
-    const credentials = credentialsOf(cluster, spec, named, valuesOf(secret));
-    const engineReplicas = await scaler.replicasFor(cluster, spec, credentials['cluster-secret']!);
+    const existing = valuesOf(secret);
+    const engineReplicas = await scaler.replicasFor(cluster, spec, existing['cluster-secret']);
+    const credentials = credentialsOf(cluster, spec, await secrets.readNamed(cluster, spec), existing);
     const desired = blamingSpec(() => desiredObjects({ cluster, spec, installation, credentials, engineReplicas }));
 
     const found = observed.children(cluster);
@@ -65,6 +66,17 @@ export class Reconciler {
       onWrite(manifest.kind);
     }
     if (failures.length > 0) throw failures[0];
+  }
+
+  /** A slip in the spec or a missing Secret must not leave queries waiting for engines that never wake. */
+  private async keepScaling(cluster: ParallelCluster, { findings: { scale } }: Scaler): Promise<void> {
+    const { client, observed, onWrite } = this.parts;
+    const engines = observed.child(cluster, 'Deployment', 'engine');
+    if (!engines || !scale || engines.spec!.replicas === scale.replicas) return;
+    const address = addressOf({ ...engines, kind: 'Deployment' } as Manifest);
+    const scaled = await client.merge(address, { spec: { replicas: scale.replicas } });
+    if (scaled) observed.remember(address.kind, scaled);
+    onWrite(address.kind);
   }
 
   private async apply(cluster: ParallelCluster, manifest: Manifest, known: Manifest | undefined): Promise<void> {

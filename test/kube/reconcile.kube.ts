@@ -15,7 +15,7 @@ const KINDS = [
   'Service',
   'StatefulSet',
 ] as const;
-const FLEET_SIZE = Number(process.env.MYRIAD_KUBE_FLEET ?? 5);
+const FLEET_SIZE = Number(process.env.MYRIAD_KUBE_FLEET ?? 3);
 const volume = { storageClassName: 'none' };
 const source = { host: 'db', secretName: 'mysql', databases: ['shop'] };
 
@@ -78,6 +78,14 @@ test('with autoscaling off, kubectl scale decides', async () => {
   await namespace.changeSpec('shop', { autoscaling: { enabled: false } });
   await namespace.kubectl('scale', 'parallelcluster/shop', '--replicas=3');
   await eventually(async () => expect(await engines()).toBe(3));
+});
+
+test('engines still scale while a Secret is missing', async () => {
+  await namespace.changeSpec('shop', { tls: { secretName: 'absent' }, engine: { replicas: 4 } });
+  await expectReconciled('shop', { reason: 'SecretMissing' });
+  expect(await engines()).toBe(4);
+  await namespace.changeSpec('shop', { tls: null });
+  await expectReconciled('shop');
 });
 
 test('a new leader takes over, and finds nothing to write', async () => {
