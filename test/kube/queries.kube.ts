@@ -34,7 +34,7 @@ async function expectExactAnswersDuring(clients: number, meanwhile: () => Promis
     do expect(await ask('offline')).toEqual(expected);
     while (!isOver);
   };
-  await Promise.all([...Array.from({ length: clients }, client), meanwhile()]).finally(() => (isOver = true));
+  await Promise.all([...Array.from({ length: clients }, client), meanwhile().finally(() => (isOver = true))]);
 }
 
 const autoscale = (autoscaling: object) => namespace.changeSpec('shop', { autoscaling });
