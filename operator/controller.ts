@@ -82,7 +82,11 @@ export class Controller {
 
   private startScaler(cluster: ParallelCluster): Scaler {
     const key = keyOf(cluster);
-    const scaler = new Scaler(this.client, this.observed, () => this.queue.add(key, { isUrgent: true }));
+    const onChange = (): void => this.queue.add(key, { isUrgent: true });
+    const scaler = new Scaler(this.client, this.observed, onChange, {
+      scale: undefined,
+      mirror: cluster.status?.mirror,
+    });
     const stop = new AbortController();
     this.scalers.set(key, { uid: cluster.metadata.uid, scaler, stop });
     void scaler.run(stop.signal);

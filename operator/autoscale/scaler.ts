@@ -16,7 +16,6 @@ const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 
 /** Follows one cluster's store and says how many engine pods should run. The reconciler writes that. */
 export class Scaler {
-  findings: Pick<Findings, 'scale' | 'mirror'> = { scale: undefined, mirror: undefined };
   private subject: { cluster: ParallelCluster; spec: Spec; secret: string | undefined } | undefined;
   private demand: Demand | undefined;
   private history: History | undefined;
@@ -25,11 +24,14 @@ export class Scaler {
     private readonly client: KubeClient,
     private readonly observed: Observed,
     private readonly onChange: () => void,
+    public findings: Pick<Findings, 'scale' | 'mirror'>,
   ) {}
 
   async run(signal: AbortSignal): Promise<void> {
+    let nextTick = pause(TICK_MS, signal);
     for (let tick = 0; !signal.aborted; tick++) {
-      const nextTick = pause(TICK_MS, signal);
+      await nextTick;
+      nextTick = pause(TICK_MS, signal);
       const store = this.storeAccess();
       const [demand, mirror] = await Promise.all([
         store && readDemand(store),
@@ -39,7 +41,6 @@ export class Scaler {
       const before = this.findings;
       this.findings = { scale: this.subject && this.decide(), mirror };
       if (!isDeepStrictEqual(before, this.findings)) this.onChange();
-      await nextTick;
     }
   }
 

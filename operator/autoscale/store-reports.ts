@@ -32,7 +32,11 @@ const demandReport = z.object({
 });
 
 const tableStates = z.array(
-  z.object({ state: z.enum(['ready', 'loading', 'waiting', 'excluded']), rows: amount.nullable(), lagMs: amount.nullable() }),
+  z.object({
+    state: z.enum(['ready', 'loading', 'waiting', 'excluded']),
+    rows: amount.nullable(),
+    lagMs: amount.nullable(),
+  }),
 );
 
 /** As much of the store's report as scaling needs. */

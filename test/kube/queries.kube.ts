@@ -8,7 +8,7 @@ import { tpchQuery } from '../../cli/tpch/queries.js';
 import { type Answer, comparableAnswerOf } from '../support/answers.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { loadGeneratedTpch } from '../support/tpch.js';
-import { createNamespace, eventually, Namespace, report } from './support/cluster.js';
+import { createNamespace, eventually, Namespace, report, SMALL_CLUSTER } from './support/cluster.js';
 import { type Gateway, openGateway } from './support/gateway.js';
 import { run, target } from './support/target.js';
 
@@ -16,7 +16,6 @@ const SCALE = 0.02;
 const QUERY = tpchQuery(1, { scale: SCALE });
 const ACCOUNT = { user: 'shop', password: 'p@ss/w:rd#$(1)' };
 const namespace = new Namespace('myriad-test-queries');
-const small = { resources: { requests: { cpu: '10m' }, limits: { memory: '768Mi' } } };
 let mariadb: Mariadb;
 let gateway: Gateway;
 let expected: Answer;
@@ -64,10 +63,8 @@ beforeAll(async () => {
   // With these, an answer can only have come from the engines.
   const parameters = { force_parallel_mode: 'ON', parallel_fallback: 'OFF', parallel_workers_policy: 'MULTI_NODES' };
   await namespace.createCluster('shop', {
+    ...SMALL_CLUSTER,
     source: { host, port: mariadb.port, secretName: 'mysql', databases: ['tpch'] },
-    store: { ...small, volume: { size: '1Gi', whenDeleted: 'Delete' } },
-    engine: small,
-    proxy: { ...small, replicas: 1 },
     endpoints: [{ name: 'online' }, { name: 'offline', workload: 'offline', mode: 'read-only', parameters }],
     autoscaling: { minReplicas: 2, maxReplicas: 2, scaleInAfterSeconds: 5 },
   });
@@ -80,15 +77,13 @@ afterAll(async () => {
   await mariadb?.stop();
 });
 
-test('both Services give the exact answer, and every engine pod takes part', async () => {
+test('both Services give the exact answer, also from two engine pods together', async () => {
   await expectEngines(2, 'the floor');
   expect(await eventually(() => ask('online'))).toEqual(expected);
   const pods = (await namespace.pods('engine')).map(({ metadata }) => metadata!.name!);
-  await expectExactAnswersDuring(2, () =>
-    eventually(async () => {
-      for (const pod of pods) expect(await namespace.metric(pod, 'myriad_engine_status_total')).toBeGreaterThan(0);
-    }),
-  );
+  // A share is a part of a query that another pod leads.
+  const sharesRun = () => Promise.all(pods.map((pod) => namespace.metric(pod, 'myriad_share_wait_seconds_count')));
+  await expectExactAnswersDuring(1, () => eventually(async () => expect(await sharesRun()).not.toEqual([0, 0])));
 });
 
 test("the status shows the mirror's progress", async () => {

@@ -889,7 +889,7 @@ spec:
                   properties:
                     tables:
                       type: integer
-                      description: How many tables the store knows.
+                      description: How many tables the store has or is loading.
                     readyTables:
                       type: integer
                       description: How many of them the engines can read.
@@ -897,12 +897,13 @@ spec:
                       type: integer
                       description: The rows that they hold, to two significant digits.
                     lagSeconds:
-                      description: How far the mirror is behind the source.
                       type: integer
+                      description: How far the mirror is behind the source.
                   required:
                     - tables
                     - readyTables
                     - rows
+                    - lagSeconds
           required:
             - spec
           description: Elastic parallel query in front of a MySQL or MariaDB.

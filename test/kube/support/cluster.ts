@@ -12,6 +12,15 @@ import { run, TEST_LABEL } from './target.js';
 const PATIENCE_MS = 150_000;
 const POLL_MS = 300;
 
+const small = { resources: { requests: { cpu: '10m' }, limits: { memory: '768Mi' } } };
+
+/** Fits on a node of two cores. */
+export const SMALL_CLUSTER: WrittenSpec = {
+  store: { ...small, volume: { size: '1Gi', whenDeleted: 'Delete' } },
+  engine: small,
+  proxy: { ...small, replicas: 1 },
+};
+
 export function kubeConfig(): KubeConfig {
   const config = new KubeConfig();
   config.loadFromDefault();
