@@ -133,5 +133,5 @@ test('no container ever restarted, and deletion removes every pod', async () => 
   const pods = () => namespace.list('Pod', 'app.kubernetes.io/instance=shop');
   expect((await pods()).filter((pod) => pod.status!.containerStatuses![0]!.restartCount > 0)).toEqual([]);
   await namespace.client.delete(namespace.at('ParallelCluster', 'shop'));
-  await eventually(async () => expect(await pods()).toEqual([]));
+  await eventually(async () => expect((await pods()).map(({ metadata }) => metadata!.name)).toEqual([]));
 });

@@ -17,7 +17,7 @@ const small = { resources: { requests: { cpu: '10m' }, limits: { memory: '768Mi'
 /** Fits on a node of two cores. */
 export const SMALL_CLUSTER: WrittenSpec = {
   store: { ...small, volume: { size: '1Gi', whenDeleted: 'Delete' } },
-  engine: small,
+  engine: { ...small, drainSeconds: 20 },
   proxy: { ...small, replicas: 1 },
 };
 
