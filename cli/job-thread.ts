@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { answerCalls, callThread, type Methods, type Remote } from '../service/thread-calls.js';
 
-const IDLE_MS = 3000;
+const IDLE_MS = 10_000;
 
 /**
  * A thread for long jobs, one at a time, which keeps the store answering meanwhile. It starts when it is needed, and

@@ -1,6 +1,6 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
+import { listTables } from '../mirror/catalog.js';
 import { Mirror } from '../mirror/mirror.js';
-import { checkSource } from '../mirror/snapshot.js';
 import { answerCalls, callThread } from '../service/thread-calls.js';
 import { MyriadError } from '../sql/errors.js';
 import type { StoreClient } from '../store/client.js';
@@ -41,7 +41,7 @@ parent.on('message', ({ client }: { client?: MessagePort }) => {
 
 answerCalls<StoreControl>(parent, {
   async open({ dataDirectory, source }) {
-    if (source) await checkSource(source);
+    if (source) await listTables(source);
     store = await Store.open(dataDirectory, { standalone: !source });
     const merges = writerThread();
     const merge: Merger = (...args) => merges.run((jobs) => jobs.merge(...args), stopping.signal);
@@ -50,13 +50,15 @@ answerCalls<StoreControl>(parent, {
     mirror = new Mirror({
       store,
       source,
-      snapshot: (objects, signal) => writerThread().run((jobs) => jobs.snapshot(objects.path, source), signal),
+      newRunner: (onRows) => new JobThread(new URL('./store-thread-reader.js', import.meta.url), { onRows }),
+      onProgress: (progress) => void events.onProgress(progress),
       onWarning,
     });
   },
   async mirrored() {
     await mirror?.start();
   },
+  counters: () => mirror?.counters(),
   async apply(changes, path) {
     if (path === undefined) return standaloneStore().apply(changes);
     return standaloneStore().withStaging((staging) => store.apply(changes, staging), new ObjectDirectory(path));

@@ -1,18 +1,15 @@
 import { parentPort } from 'node:worker_threads';
-import type { Source } from '../mirror/source.js';
 import { answerCalls, callThread } from '../service/thread-calls.js';
 import type { TableSchema } from '../sql/schema.js';
 import { writeDelimitedTable } from '../standalone/delimited-table.js';
 import { readChunks } from '../standalone/import/file-chunks.js';
 import { mergeStored } from '../store/compactor.js';
-import type { Contents } from '../store/manifest.js';
 import { ObjectDirectory } from '../store/object-directory.js';
 import type { TableVersion } from '../store/version.js';
 import type { Progress, StoreEvents } from './store-thread.js';
 
 /** Bulk writes. Each adds objects to the directory at `objectsPath`, and leaves the commit to the store. */
 export interface WriteJobs {
-  snapshot(objectsPath: string, source: Source): Promise<Contents>;
   merge: typeof mergeStored;
   loadFile(objectsPath: string, schema: TableSchema, path: string): Promise<TableVersion>;
 }
@@ -21,11 +18,6 @@ const events = callThread<Pick<StoreEvents, 'onProgress'>>(parentPort!);
 const onProgress = (progress: Progress): void => void events.onProgress(progress);
 
 answerCalls<WriteJobs>(parentPort!, {
-  async snapshot(objectsPath, source) {
-    // Only this job needs the MySQL client, which takes a while to load.
-    const { takeSnapshot } = await import('../mirror/snapshot.js');
-    return takeSnapshot(source, new ObjectDirectory(objectsPath), { onProgress });
-  },
   merge: mergeStored,
   loadFile(objectsPath, schema, path) {
     let fraction = 0;

@@ -1,5 +1,5 @@
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
-import type { Progress } from '../mirror/copy-tables.js';
+import type { MirrorCounters, Progress } from '../mirror/context.js';
 import type { Source } from '../mirror/source.js';
 import { answerCalls, callThread } from '../service/thread-calls.js';
 import type { TableSchema } from '../sql/schema.js';
@@ -26,6 +26,7 @@ export interface StoreSettings {
 export interface StoreControl extends StoreWriter {
   open(settings: StoreSettings): Promise<void>;
   mirrored(): Promise<void>;
+  counters(): MirrorCounters | undefined;
   loadFile(schema: TableSchema, path: string): Promise<void>;
   close(): Promise<void>;
 }
@@ -36,8 +37,10 @@ export interface StoreThread extends StoreWriter {
   readonly client: StoreClient;
   /** Replaces a standalone table with the `|`-separated lines of a file, which is unzipped if it ends in `.gz`. */
   loadFile(schema: TableSchema, path: string): Promise<void>;
-  /** Settles when the first snapshot is done, or was not needed. After a failure, later queries prompt a new try. */
+  /** Resolves when the mirror has caught up and has its tables, or is known to be unable to. */
   readonly mirrored: Promise<void>;
+  /** Undefined when standalone. */
+  counters(): Promise<MirrorCounters | undefined>;
   stop(): Promise<void>;
 }
 
@@ -75,6 +78,7 @@ export async function startStoreThread(options: StoreSettings & Partial<StoreEve
     apply: (changes, staging) => control.apply(changes, staging),
     newStaging: () => control.newStaging(),
     mirrored,
+    counters: () => control.counters(),
     stop: () => (stopped ??= stop()),
   };
 }

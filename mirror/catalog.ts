@@ -1,68 +1,121 @@
 import { columnType } from '../sql/column-type.js';
 import { MyriadError } from '../sql/errors.js';
-import type { ColumnSchema, IndexSchema, TableSchema } from '../sql/schema.js';
-import type { UnavailableTable } from '../store/version.js';
-import { quoteText, type Row, type SourceConnection } from './source.js';
+import type { ColumnSchema, IndexSchema, TableName, TableSchema } from '../sql/schema.js';
+import type { Dialect } from '../sql/session.js';
+import type { ViewDefinition } from '../store/version.js';
+import { type ForeignKey, readForeignKeys } from './foreign-keys.js';
+import { Selection } from './selection.js';
+import { readServerSettings } from './server-settings.js';
+import { quoteName, quoteTable, quoteText, type Row, type Source, SourceConnection, SourceError } from './source.js';
 
-export interface SourceTable {
-  readonly schema: TableSchema;
+/** What the source says of one table or view. */
+export interface Definition extends TableName {
+  /** Why it is not mirrored. */
+  readonly excluded?: string | undefined;
+  /** Also of a table that a pattern excludes, since its rows may act on others through foreign keys. */
+  readonly schema?: TableSchema;
+  readonly view?: ViewDefinition;
+  readonly foreignKeys: readonly ForeignKey[];
   readonly estimatedRows: number;
 }
 
 export interface Catalog {
-  readonly tables: readonly SourceTable[];
-  readonly unavailable: readonly UnavailableTable[];
+  /** As the source spells them. */
+  readonly databases: readonly string[];
+  readonly definitions: readonly Definition[];
 }
 
-const SYSTEM_DATABASES = new Set(['information_schema', 'mysql', 'performance_schema', 'sys']);
+const NO_SELECT = "the mirror's account may not SELECT from it";
+const BY_PATTERN = 'it is left out by --include or --exclude';
+const NO_SUCH_TABLE = 1146;
 
-/** The databases to mirror, as the source spells them. Fails if the account cannot see one that was asked for. */
-export async function findDatabases(
-  connection: SourceConnection,
-  wanted: readonly string[],
-  caseSensitive: boolean,
-): Promise<string[]> {
-  const known = (await connection.query('SHOW DATABASES')).map((row) => row.Database!);
-  if (wanted.length === 0) return known.filter((name) => !SYSTEM_DATABASES.has(name));
-  const fold = (name: string): string => (caseSensitive ? name : name.toLowerCase());
-  const found = wanted.map((name) => {
-    const match = known.find((candidate) => fold(candidate) === fold(name));
-    if (match !== undefined) return match;
-    throw new MyriadError('unknownDatabase', `the source has no database ${name} that the mirror's account can see`);
+async function visibleDatabases(connection: SourceConnection, selection: Selection): Promise<string[]> {
+  return (await connection.query('SHOW DATABASES')).map((row) => row.Database!).filter((name) => selection.hasDatabase(name));
+}
+
+/** The tables and views to mirror. Fails with one clear line if the source cannot be reached or lacks a database. */
+export function listTables(source: Source): Promise<TableName[]> {
+  return SourceConnection.using(source.url, async (connection) => {
+    const selection = new Selection(source, (await readServerSettings(connection)).caseSensitiveNames);
+    const databases = await visibleDatabases(connection, selection);
+    const missing = source.databases.find((name) => !databases.some((found) => selection.fold(found) === selection.fold(name)));
+    if (missing !== undefined) {
+      throw new MyriadError('unknownDatabase', `the source has no database ${missing} that the mirror's account can see`);
+    }
+    const tables: TableName[] = [];
+    for (const database of databases) {
+      const rows = await connection.query(`SHOW TABLES FROM ${quoteName(database)}`);
+      for (const row of rows) tables.push({ database, name: Object.values(row)[0]! });
+    }
+    return tables;
   });
-  return [...new Set(found)];
 }
 
-export async function readCatalog(connection: SourceConnection, databases: readonly string[]): Promise<Catalog> {
-  const tables: SourceTable[] = [];
-  const unavailable: UnavailableTable[] = [];
+/** Names that the source does not have are left out. */
+export async function readCatalog(
+  connection: SourceConnection,
+  dialect: Dialect,
+  selection: Selection,
+  names: readonly TableName[] | 'all',
+): Promise<Catalog> {
+  const databases = await visibleDatabases(connection, selection);
+  const definitions: Definition[] = [];
   for (const database of databases) {
-    const columns = await rowsByTable(connection, database, 'COLUMNS', 'ORDINAL_POSITION');
-    const indexes = await rowsByTable(connection, database, 'STATISTICS', 'SEQ_IN_INDEX');
-    for (const [name, [table]] of await rowsByTable(connection, database, 'TABLES', 'TABLE_NAME')) {
+    const own = names === 'all' ? undefined : names.filter((each) => selection.fold(each.database) === selection.fold(database));
+    if (own?.length === 0) continue;
+    const named = own ? `TABLE_NAME IN (${own.map(({ name }) => quoteText(name)).join()})` : 'TRUE';
+    const rowsByTable = async (view: string, order = 'TABLE_NAME'): Promise<Map<string, Row[]>> => {
+      const where = `TABLE_SCHEMA = ${quoteText(database)} AND ${named}`;
+      const rows = await connection.query(`SELECT * FROM information_schema.${view} WHERE ${where} ORDER BY ${order}`);
+      // The comparison above may ignore case where the names of databases do not.
+      return groupBy(rows.filter((row) => row.TABLE_SCHEMA === database), 'TABLE_NAME');
+    };
+    const tables = await rowsByTable('TABLES');
+    const columns = await rowsByTable('COLUMNS', 'ORDINAL_POSITION');
+    const indexes = await rowsByTable('STATISTICS', 'SEQ_IN_INDEX');
+    const views = await rowsByTable('VIEWS');
+    for (const [name, [row]] of tables) {
+      const table = { database, name };
       const ownColumns = columns.get(name) ?? [];
-      const reason = whyUnavailable(table!, ownColumns);
-      if (reason) {
-        unavailable.push({ database, name, reason });
-      } else {
-        const schema = { database, name, columns: ownColumns.map(toColumn), ...toKeys(ownColumns, indexes.get(name)) };
-        tables.push({ schema, estimatedRows: Number(table!.TABLE_ROWS) });
+      const base = { ...table, foreignKeys: [], estimatedRows: Number(row!.TABLE_ROWS) };
+      if (row!.TABLE_TYPE === 'VIEW') {
+        definitions.push({ ...base, ...toView(table, views.get(name)?.[0], ownColumns, selection) });
+        continue;
       }
+      const excluded = whyExcluded(row!, ownColumns);
+      const text = excluded ? undefined : await createStatement(connection, table);
+      if (text === undefined) {
+        definitions.push({ ...base, excluded: excluded ?? NO_SELECT });
+        continue;
+      }
+      const held = ownColumns.map((column) => toColumn(column, selection.has(table, column.COLUMN_NAME!)));
+      definitions.push({
+        ...base,
+        excluded: selection.has(table) ? undefined : BY_PATTERN,
+        schema: { ...table, columns: held, ...toKeys(ownColumns, indexes.get(name)) },
+        foreignKeys: readForeignKeys(text, database, dialect),
+      });
     }
   }
-  return { tables, unavailable };
+  return { databases, definitions };
 }
 
-async function rowsByTable(
-  connection: SourceConnection,
-  database: string,
-  view: string,
-  order: string,
-): Promise<Map<string, Row[]>> {
-  const sql = `SELECT * FROM information_schema.${view} WHERE TABLE_SCHEMA = ${quoteText(database)} ORDER BY ${order}`;
-  // The comparison above may ignore case where the names of databases do not.
-  const rows = (await connection.query(sql)).filter((row) => row.TABLE_SCHEMA === database);
-  return groupBy(rows, 'TABLE_NAME');
+/** Undefined if the account may read only some columns, and so sees only those, or if the table has just gone. */
+async function createStatement(connection: SourceConnection, table: TableName): Promise<string | undefined> {
+  try {
+    return (await connection.query(`SHOW CREATE TABLE ${quoteTable(table)}`))[0]!['Create Table'] ?? undefined;
+  } catch (thrown) {
+    if (thrown instanceof SourceError && (thrown.lacksPrivilege || thrown.errno === NO_SUCH_TABLE)) return undefined;
+    throw thrown;
+  }
+}
+
+function toView(name: TableName, row: Row | undefined, columns: readonly Row[], selection: Selection): Partial<Definition> {
+  const definition = row?.VIEW_DEFINITION;
+  if (!selection.has(name)) return { excluded: BY_PATTERN };
+  if (!definition) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };
+  if (columns.length === 0) return { excluded: 'it is a view whose columns the source cannot list' };
+  return { view: { ...name, definition, columns: columns.map((column) => column.COLUMN_NAME!) } };
 }
 
 function groupBy(rows: readonly Row[], column: string): Map<string, Row[]> {
@@ -75,21 +128,21 @@ function groupBy(rows: readonly Row[], column: string): Map<string, Row[]> {
   return groups;
 }
 
-function whyUnavailable({ TABLE_TYPE: type, ENGINE: engine }: Row, columns: readonly Row[]): string | undefined {
+function whyExcluded({ TABLE_TYPE: type, ENGINE: engine }: Row, columns: readonly Row[]): string | undefined {
   if (type === 'SYSTEM VERSIONED') return 'it is system-versioned';
   if (type !== 'BASE TABLE') return `it is a ${type!.toLowerCase()}`;
   if (engine !== 'InnoDB') return `its engine is ${engine ?? 'unknown'}, not InnoDB`;
   const readable = columns.length > 0 && columns.every((column) => column.PRIVILEGES!.split(',').includes('select'));
-  return readable ? undefined : "the mirror's account may not SELECT from it";
+  return readable ? undefined : NO_SELECT;
 }
 
-function toColumn(row: Row): ColumnSchema {
+function toColumn(row: Row, selected: boolean): ColumnSchema {
   // A virtual column is computed at each read, and may depend on the clock or the connection.
   const virtual = row.EXTRA!.includes('VIRTUAL');
   return {
     name: row.COLUMN_NAME!,
-    type: virtual ? null : columnType(row.COLUMN_TYPE!, row.COLLATION_NAME),
-    declaredType: row.COLUMN_TYPE! + (virtual ? ' virtual' : ''),
+    type: virtual || !selected ? null : columnType(row.COLUMN_TYPE!, row.COLLATION_NAME),
+    declaredType: row.COLUMN_TYPE! + (virtual ? ' virtual' : '') + (selected ? '' : ' (excluded)'),
     nullable: row.IS_NULLABLE === 'YES',
     invisible: row.EXTRA!.includes('INVISIBLE'),
   };

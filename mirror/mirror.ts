@@ -1,37 +1,37 @@
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { decline, MyriadError } from '../sql/errors.js';
-import type { Lease, StoreClient, TableState } from '../store/client.js';
-import type { Contents, SourcePosition } from '../store/manifest.js';
-import type { ObjectDirectory } from '../store/object-directory.js';
+import type { Lease, StoreClient, TableState, Verdict } from '../store/client.js';
+import { EMPTY } from '../store/manifest.js';
 import type { Store } from '../store/store.js';
 import type { ObjectName, Version } from '../store/version.js';
+import { listTables } from './catalog.js';
+import type { MirrorCounters, MirrorOptions } from './context.js';
+import { BrokenHistory } from './follower.js';
 import { PositionWatcher } from './position-watcher.js';
-import { samePosition } from './position.js';
-import { SnapshotSchedule } from './snapshot-schedule.js';
-import type { Source } from './source.js';
+import { UnloggedWrites } from './position.js';
+import { Session } from './session.js';
+import { SourceConnection } from './source.js';
+import { tableStates } from './tables/describe.js';
 
-export interface MirrorOptions {
-  readonly store: Store;
-  readonly source: Source;
-  /** `takeSnapshot`, on whichever thread suits the caller. */
-  readonly snapshot: (objects: ObjectDirectory, signal: AbortSignal) => Promise<Contents>;
-  /** Hears why the mirror cannot be used, each time that changes. */
-  readonly onWarning?: (message: string) => void;
-}
-
-const CHECK_INTERVAL_MS = 1000;
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
+const LAG_WAIT_MS = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-/** A schema change or a lock can spoil a snapshot, so one failure does not show that the source is unusable. */
+/** A source that cannot be followed is no reason not to start, since queries then go to the source. */
 const FIRST_ATTEMPTS = 3;
 
-/** A store that is a copy of a source, and that hands out a version only if the copy is current. */
+/** A store that follows a source, and that hands out a version only once it is current. */
 export class Mirror implements StoreClient {
   private readonly stopping = new AbortController();
-  private readonly schedule = new SnapshotSchedule((number) => this.refresh(number), this.stopping.signal);
+  private readonly sessions = new EventEmitter().setMaxListeners(0);
+  private readonly totals: MirrorCounters = { rowChanges: 0, loads: 0, mismatches: 0 };
   private readonly store: Store;
   private readonly watcher: PositionWatcher;
-  /** Which of the schedule's snapshots the store holds. */
-  private heldSnapshot = 0;
-  private lastCheck = -Infinity;
+  private running: Promise<void> | undefined;
+  private session: Session | undefined;
+  private currentAt = performance.now();
+  private failures = 0;
+  /** Why the last session ended, until another has caught up. */
   private problem: string | undefined;
 
   constructor(private readonly options: MirrorOptions) {
@@ -39,37 +39,31 @@ export class Mirror implements StoreClient {
     this.watcher = new PositionWatcher(options.source.url);
   }
 
-  /** Takes the first snapshot, unless the stored copy is still current. */
-  async start(): Promise<void> {
-    const position = await this.readPosition().catch((error: MyriadError) => this.report(error.message));
-    if (position && this.isAt(position)) return;
-    for (let attempt = 1; this.heldSnapshot === 0; attempt++) {
-      await this.schedule.request().catch((thrown: unknown) => {
-        this.declineIfStopping();
-        if (attempt === FIRST_ATTEMPTS) throw thrown;
-      });
-    }
+  /** Resolves when the mirror has caught up and has its tables, or is known to be unable to. */
+  start(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.running = this.keepFollowing(resolve).finally(() => reject(this.stopping.signal.reason));
+    });
   }
 
-  /** A query on a table newer than the copy never gets as far as `acquire`, so this too prompts a refresh. */
-  latest(): Promise<Version> {
-    this.checkInBackground();
+  async latest(): Promise<Version> {
+    this.session?.context.follower.publish();
     return this.store.latest();
   }
 
   async acquire(consistency: 'GLOBAL' | 'EVENTUAL', waitMs: number): Promise<Lease> {
-    if (consistency === 'EVENTUAL' && this.store.contents.source) {
-      this.checkInBackground();
-      return this.store.acquire();
+    if (consistency === 'EVENTUAL' && this.store.contents.source) return this.lease();
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), Math.min(waitMs, LONGEST_TIMER_MS));
+    try {
+      return await this.acquireCurrent(late.signal);
+    } catch (thrown) {
+      if (thrown instanceof MyriadError) return decline(thrown.message);
+      if (!late.signal.aborted) throw thrown;
+      return decline(this.problem ?? 'the mirror could not catch up with the source within pq_max_queuing_time');
+    } finally {
+      clearTimeout(timer);
     }
-    const deadline = performance.now() + waitMs;
-    const begunEarlier = this.schedule.begun;
-    const position = await this.readPosition();
-    // A snapshot that began after this call has every commit before it, however far the source has moved since.
-    while (!this.isAt(position) && !(this.heldSnapshot > begunEarlier && this.store.contents.source)) {
-      if (!(await succeedsBy(deadline, this.schedule.request()))) decline(this.whyBehind());
-    }
-    return this.store.acquire();
   }
 
   version(versionId: string): Promise<Version> {
@@ -88,79 +82,120 @@ export class Mirror implements StoreClient {
     return this.store.read(object);
   }
 
-  tables(): Promise<TableState[]> {
-    return this.store.tables();
+  async tables(): Promise<TableState[]> {
+    const { session } = this;
+    const caughtUp = session?.catchUp(AbortSignal.timeout(LAG_WAIT_MS)).then(() => true, () => false);
+    const isCurrent = await Promise.race([caughtUp, sleep(LAG_WAIT_MS, false, { ref: false })]);
+    const lagMs = isCurrent ? 0 : Math.round(performance.now() - Math.max(this.currentAt, session?.currentAt ?? 0));
+    if (session && session === this.session && this.problem === undefined) return tableStates(session.context.registry, lagMs);
+    const { unavailable } = await this.store.latest();
+    return [
+      ...(await this.store.tables()).map((table) => ({ ...table, lagMs, reason: this.problem ?? null })),
+      ...unavailable.map((table): TableState => ({ ...table, state: 'waiting', rows: null, lagMs: null })),
+    ];
+  }
+
+  async verify(): Promise<Verdict[]> {
+    if (this.session) return this.session.verifier.verify();
+    throw new MyriadError('unavailable', this.problem ?? 'the mirror has not reached its source yet');
+  }
+
+  counters(): MirrorCounters {
+    return { ...this.totals };
   }
 
   async stop(): Promise<void> {
-    this.stopping.abort();
-    await this.schedule.idle();
+    const reason = new MyriadError('unavailable', 'the mirror is stopping');
+    this.stopping.abort(reason);
+    this.session?.end(reason);
+    await this.running;
     await this.watcher.close();
+    await this.store.checkpoint().catch(({ message }: Error) => this.options.onWarning(message));
   }
 
-  private async readPosition(): Promise<SourcePosition> {
-    this.declineIfStopping();
-    this.lastCheck = performance.now();
-    return this.watcher.read().catch((thrown: unknown) => decline(MyriadError.from(thrown).message));
+  private lease(): Promise<Lease> {
+    this.session?.context.follower.publish();
+    return this.store.acquire();
   }
 
-  private declineIfStopping(): void {
-    if (this.stopping.signal.aborted) decline('the mirror is stopping');
-  }
-
-  private isAt(position: SourcePosition): boolean {
-    const { source } = this.store.contents;
-    const sameDatabases = JSON.stringify(source?.databases) === JSON.stringify(this.options.source.databases);
-    return source !== undefined && sameDatabases && samePosition(source.position, position);
-  }
-
-  private checkInBackground(): void {
-    if (performance.now() - this.lastCheck < CHECK_INTERVAL_MS) return;
-    this.readPosition()
-      .then((position) => (this.isAt(position) ? undefined : this.schedule.request()))
-      .catch((thrown: unknown) => this.report(MyriadError.from(thrown).message));
-  }
-
-  private async refresh(number: number): Promise<boolean> {
-    try {
-      await this.store.withStaging(async (objects) => {
-        const contents = await this.options.snapshot(objects, this.stopping.signal);
-        this.store.objects.adopt(objects);
-        this.store.live.revertTo(contents.tables);
-        this.store.publish(contents);
-      });
-      await this.store.checkpoint();
-    } catch (thrown) {
-      this.report(MyriadError.from(thrown).message);
-      throw thrown;
+  private async acquireCurrent(late: AbortSignal): Promise<Lease> {
+    for (;;) {
+      this.stopping.signal.throwIfAborted();
+      const position = await this.watcher.read();
+      const { session } = this;
+      if (!session) await once(this.sessions, 'open', { signal: late });
+      else {
+        const { follower, checkHistory, signal } = session.context;
+        try {
+          if (follower.hasReached(checkHistory(position))) return await this.lease();
+          return await follower.at(position, late, () => this.lease());
+        } catch (thrown) {
+          if (!signal.aborted || late.aborted) throw thrown;
+          if (this.session === session) await once(this.sessions, 'open', { signal: late });
+        }
+      }
     }
-    this.heldSnapshot = number;
-    if (this.store.contents.source) this.problem = undefined;
-    const position = await this.readPosition().catch(() => undefined);
-    return position !== undefined && this.isAt(position);
   }
 
-  private whyBehind(): string {
-    const state = this.store.contents.source ? 'the source has moved on from the mirror' : 'the mirror has no copy yet';
-    return this.problem === undefined ? state : `${state} (${this.problem})`;
+  private async keepFollowing(onSettled: () => void): Promise<void> {
+    const { signal } = this.stopping;
+    while (!signal.aborted) {
+      const start = performance.now();
+      const ended = await SourceConnection.using(this.options.source.url, (connection) => this.follow(connection, onSettled)).catch(
+        (thrown: unknown) => thrown,
+      );
+      if (signal.aborted) return;
+      this.failures = performance.now() - start > 2 * LONGEST_PAUSE_MS ? 1 : this.failures + 1;
+      await this.recover(MyriadError.from(ended));
+      if (this.failures >= FIRST_ATTEMPTS) onSettled();
+      await sleep(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** (this.failures - 1)), undefined, { signal }).catch(() => undefined);
+    }
   }
 
-  private report(problem: string): undefined {
-    if (problem !== this.problem && !this.stopping.signal.aborted) this.options.onWarning?.(problem);
-    this.problem = problem;
-  }
-}
-
-function succeedsBy(deadline: number, work: Promise<void>): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, Math.min(Math.max(0, deadline - performance.now()), LONGEST_TIMER_MS), false);
-    const finish = (succeeded: boolean): void => {
-      clearTimeout(timer);
-      resolve(succeeded);
+  private async follow(connection: SourceConnection, onSettled: () => void): Promise<unknown> {
+    const session = await Session.open(connection, this.options, this.watcher, this.totals);
+    this.stopping.signal.throwIfAborted();
+    const { follower } = session.context;
+    const ended = session.run(() => connection.close());
+    this.session = session;
+    this.sessions.emit('open');
+    const settle = async (): Promise<void> => {
+      await follower.at(follower.position, session.context.signal, () => (this.problem = undefined));
+      await session.catchUp();
+      await session.loader.settled();
+      follower.publish();
+      await this.store.checkpoint().finally(onSettled);
     };
-    work.then(
-      () => finish(true),
-      () => finish(false),
-    );
-  });
+    settle().catch(() => undefined);
+    try {
+      return await ended;
+    } finally {
+      this.session = undefined;
+      this.currentAt = Math.max(this.currentAt, session.currentAt);
+      try {
+        follower.publish();
+      } finally {
+        this.store.rollBack();
+      }
+    }
+  }
+
+  /** Drops a copy that can never be made current, and gives the reason for each table that is not held. */
+  private async recover(error: MyriadError): Promise<void> {
+    const isNew = error.message !== this.problem;
+    this.problem = error.message;
+    if (isNew) this.options.onWarning(error.message);
+    const isLost = error instanceof BrokenHistory || error instanceof UnloggedWrites;
+    const { source, caseSensitiveNames } = this.store.contents;
+    if (source ? !isLost : !isNew) return;
+    this.store.live.revertTo([]);
+    this.store.publish({ ...EMPTY, caseSensitiveNames });
+    try {
+      await this.store.checkpoint();
+      const unavailable = (await listTables(this.options.source)).map((name) => ({ ...name, reason: error.message }));
+      this.store.publish({ ...EMPTY, caseSensitiveNames, unavailable });
+    } catch {
+      // The next attempt to follow reports the same trouble.
+    }
+  }
 }

@@ -1,5 +1,4 @@
-import type { SourcePosition } from '../store/manifest.js';
-import { readPosition } from './position.js';
+import { readPosition, type SourcePosition } from './position.js';
 import { readServerSettings, type ServerSettings } from './server-settings.js';
 import { SourceConnection, SourceError } from './source.js';
 

@@ -1,19 +1,37 @@
-import { decline } from '../sql/errors.js';
-import type { SourcePosition } from '../store/manifest.js';
+import { decline, MyriadError } from '../sql/errors.js';
 import { type ServerSettings, valuesByName } from './server-settings.js';
 import { type Row, type SourceConnection, SourceError } from './source.js';
 
+/** A point in a binlog. */
+export interface LogPoint {
+  readonly file: string;
+  readonly offset: number;
+}
+
+export interface SourcePosition extends LogPoint {
+  /** Names the server and the run of its log, since a file and an offset can recur after a reset. */
+  readonly history: string;
+}
+
+/** The source is set up so that some writes may not reach its binlog. */
+export class UnloggedWrites extends MyriadError {
+  constructor(because: string) {
+    super('declined', `${CANNOT_TELL}: ${because}`);
+  }
+}
+
+const CANNOT_TELL = 'the source cannot show whether the mirror is current';
 const TIMEOUT_MS = 5000;
 
 /**
  * Reads a position that every write moves, in one round trip, or declines with the setting that would make it so.
- * Inside a MariaDB transaction with a consistent snapshot, it is the position of that snapshot.
+ * A commit is logged before it is acknowledged, so the position is never before one that has been.
  */
 export async function readPosition(connection: SourceConnection, server: ServerSettings): Promise<SourcePosition> {
   if (!server.binlog) distrust('its binary log is off; start it with --log-bin');
   const rows = await connection.query(positionStatements(server), TIMEOUT_MS).catch((thrown: unknown) => {
     if (!(thrown instanceof SourceError && thrown.lacksPrivilege)) throw thrown;
-    return distrust(`the mirror's account needs ${server.mariadb ? 'BINLOG MONITOR' : 'REPLICATION CLIENT'} ON *.*`);
+    return decline(`${CANNOT_TELL}: the mirror's account needs ${server.mariadb ? 'BINLOG MONITOR' : 'REPLICATION CLIENT'} ON *.*`);
   });
   const status = valuesByName(rows);
   const log = rows.find((row) => 'File' in row) ?? distrust('its binary log has failed; restart it with --log-bin');
@@ -28,24 +46,26 @@ export async function readPosition(connection: SourceConnection, server: ServerS
   const counts = [...status].filter(([name]) => name.startsWith('com_')).map(([, count]) => count);
   return {
     history: [server.identity, ...counts].join('/'),
-    file: status.get('binlog_snapshot_file') ?? log.File!,
-    offset: Number(status.get('binlog_snapshot_position') ?? log.Position),
+    file: log.File!,
+    offset: Number(log.Position),
   };
 }
 
-export function samePosition(a: SourcePosition, b: SourcePosition): boolean {
-  return a.history === b.history && a.file === b.file && a.offset === b.offset;
+/** Within one history. Files are numbered after the last dot. */
+export function comparePositions(a: LogPoint, b: LogPoint): number {
+  if (a.file === b.file) return a.offset - b.offset;
+  const numberOf = ({ file }: LogPoint): number => Number(file.slice(file.lastIndexOf('.') + 1));
+  return numberOf(a) - numberOf(b);
 }
 
-function positionStatements({ mariadb, version, logsReplicatedWrites }: ServerSettings): string {
+function positionStatements({ mariadb, dialect: { version }, logsReplicatedWrites }: ServerSettings): string {
   const statements = [mariadb || version < 80200 ? 'SHOW MASTER STATUS' : 'SHOW BINARY LOG STATUS'];
-  const status = ['Binlog_snapshot_file', 'Binlog_snapshot_position', 'Com_reset'];
+  const status = ['Com_reset'];
   if (!logsReplicatedWrites) {
     status.push('Slaves_running', 'Com_start_slave', 'Com_start_all_slaves', 'Com_replica_start', 'Com_slave_start');
     if (!mariadb) statements.push(version < 80022 ? 'SHOW SLAVE STATUS' : 'SHOW REPLICA STATUS');
   }
-  // Percona Server has the snapshot variables too, but only MariaDB's are known to move with every write.
-  const wanted = status.filter((name) => mariadb || name.startsWith('Com_')).map((name) => `'${name}'`);
+  const wanted = status.map((name) => `'${name}'`);
   return [...statements, `SHOW GLOBAL STATUS WHERE Variable_name IN (${wanted.join()})`].join(';');
 }
 
@@ -55,5 +75,5 @@ function isReplicating(rows: readonly Row[], status: ReadonlyMap<string, string>
 }
 
 function distrust(because: string): never {
-  decline(`the source cannot show whether the mirror is current: ${because}`);
+  throw new UnloggedWrites(because);
 }

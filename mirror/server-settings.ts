@@ -1,10 +1,10 @@
+import type { Dialect } from '../sql/session.js';
 import type { Row, SourceConnection } from './source.js';
 
 /** What cannot change while the source keeps running. */
 export interface ServerSettings {
   readonly mariadb: boolean;
-  /** As 80400 for 8.4.0. */
-  readonly version: number;
+  readonly dialect: Dialect;
   /** Differs between servers, and between two lives of one. */
   readonly identity: string;
   readonly caseSensitiveNames: boolean;
@@ -28,7 +28,7 @@ export async function readServerSettings(connection: SourceConnection): Promise<
   const life = mariadb ? (await connection.query(MARIADB_START_TIME))[0]!.started : variables.get('server_uuid');
   return {
     mariadb,
-    version: major * 10_000 + minor * 100 + patch,
+    dialect: { flavor: mariadb ? 'mariadb' : 'mysql', version: major * 10_000 + minor * 100 + patch },
     identity: `${variables.get('server_id')}/${life}`,
     caseSensitiveNames: variables.get('lower_case_table_names') === '0',
     binlog: variables.get('log_bin') === 'ON',

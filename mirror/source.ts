@@ -1,38 +1,52 @@
 import { type Connection, createConnection, type QueryError } from 'mysql2';
 import { MyriadError } from '../sql/errors.js';
 import type { TableName } from '../sql/schema.js';
+import { type OnPayload, type OnRow, RawCommand, textRowsOf } from './raw-command.js';
 
 export interface Source {
   /** `mysql://user:password@host:port` */
   readonly url: string;
   /** When empty, all but the server's own. */
   readonly databases: readonly string[];
+  /** Patterns as in `parsePattern`. Without any to include, all is. */
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  /** The pause between two comparisons with the source. 0 turns them off. */
+  readonly verifyIntervalSeconds?: number;
 }
+
 
 /** Every value is text, as the server printed it. */
 export type Row = Readonly<Record<string, string | null>>;
 
+export const DEFAULT_VERIFY_INTERVAL_S = 600;
+
+const COM_QUERY = '\x03';
 const CONNECT_TIMEOUT_MS = 10_000;
-const LACKS_PRIVILEGE = new Set([1044, 1142, 1143, 1227]);
+const LACKS_PRIVILEGE = new Set([1044, 1045, 1142, 1143, 1227]);
 
 // A server's defaults could otherwise pad CHAR values, cut results short or end a long read.
 const SETTINGS = `SET NAMES utf8mb4, sql_mode = '', time_zone = '+00:00', autocommit = 1,
-  sql_select_limit = 18446744073709551615, sql_big_selects = 1,
+  sql_quote_show_create = 1, sql_select_limit = 18446744073709551615, sql_big_selects = 1,
   net_write_timeout = 3600 /*M! , max_statement_time = 0 */ /*!80000 , max_execution_time = 0 */;
   SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ`;
 
 /** A statement that the source refused, or a connection that failed. */
 export class SourceError extends MyriadError {
+  readonly errno: number;
   readonly lacksPrivilege: boolean;
 
   constructor(doing: string, { message, code, errno = 0 }: QueryError) {
     super('unavailable', `${doing}: ${message || code}`);
+    this.errno = errno;
     this.lacksPrivilege = LACKS_PRIVILEGE.has(errno);
   }
 }
 
 /** One of the mirror's own connections to the source. */
 export class SourceConnection {
+  private running: RawCommand | undefined;
+
   private constructor(private readonly connection: Connection) {
     // Statements report their own failures, and an idle connection's shows at its next statement.
     connection.on('error', () => undefined);
@@ -46,6 +60,8 @@ export class SourceConnection {
       connectTimeout: CONNECT_TIMEOUT_MS,
       // MySQL 8's default login needs the server's public key unless the URL asks for TLS.
       allowPublicKeyRetrieval: true,
+      // They would change the layout of the commands that we write ourselves.
+      flags: ['-CLIENT_QUERY_ATTRIBUTES'],
     });
     const opened = new SourceConnection(connection);
     await new Promise<void>((resolve, reject) => {
@@ -60,6 +76,11 @@ export class SourceConnection {
     return opened;
   }
 
+  static async using<T>(url: string, use: (connection: SourceConnection) => Promise<T>): Promise<T> {
+    const connection = await SourceConnection.open(url);
+    return use(connection).finally(() => connection.close());
+  }
+
   /** The rows of all the statements in `sql`, which take one round trip together. */
   query(sql: string, timeout?: number): Promise<Row[]> {
     return new Promise((resolve, reject) => {
@@ -71,31 +92,35 @@ export class SourceConnection {
   }
 
   /** Hands over each row as it arrives. The socket is not read while `onRow` runs, so rows never pile up. */
-  scan(sql: string, onRow: (fields: readonly (Uint8Array | null)[]) => void): Promise<void> {
-    return new Promise<void>((resolve, reject) => {
-      const fail = (error: QueryError): void => reject(new SourceError('the source failed', error));
-      this.connection.once('error', fail);
-      this.connection
-        .query({ sql, typeCast: false, rowsAsArray: true })
-        .on('result', (fields) => {
-          try {
-            onRow(fields as unknown as (Uint8Array | null)[]);
-          } catch (thrown) {
-            reject(MyriadError.from(thrown));
-            this.close();
-          }
-        })
-        .on('error', fail)
-        .on('end', () => {
-          this.connection.off('error', fail);
-          resolve();
-        });
-    });
+  scan(sql: string, onRow: OnRow): Promise<void> {
+    return this.command(Buffer.from(COM_QUERY + sql), textRowsOf(onRow));
+  }
+
+  /** A failure leaves the connection closed. */
+  async command(request: Buffer, onPayload: OnPayload): Promise<void> {
+    const command = (this.running = new RawCommand(request, onPayload));
+    try {
+      await command.run(this.connection, (error) => new SourceError('the source failed', error));
+    } catch (thrown) {
+      this.close();
+      throw thrown;
+    } finally {
+      this.running = undefined;
+    }
+  }
+
+  pause(): void {
+    this.connection.pause();
+  }
+
+  resume(): void {
+    this.connection.resume();
   }
 
   /** Says goodbye where it can, since the source logs connections that just vanish. */
   close(): void {
-    this.connection.end(() => undefined);
+    if (this.running) this.running.fail(new MyriadError('unavailable', 'the connection to the source was closed'));
+    else this.connection.end(() => undefined);
     setImmediate(() => this.connection.destroy());
   }
 }

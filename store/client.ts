@@ -17,6 +17,13 @@ export interface TableState extends TableName {
   readonly reason: string | null;
 }
 
+/** What a check of one table has found. */
+export interface Verdict extends TableName {
+  /** `reloading` has gone out of service, `skipped` already was, and `failed` could not be checked or is damaged. */
+  readonly outcome: 'same' | 'reloading' | 'skipped' | 'failed';
+  readonly reason: string | null;
+}
+
 /** What an engine node needs from the store, whether it is a thread or a network away. */
 export interface StoreClient {
   /** The newest version, without asking the source. Good for planning, not for answering. */
@@ -34,6 +41,8 @@ export interface StoreClient {
   read(object: ObjectName): Promise<Uint8Array>;
   /** Every table that the store knows of, whoever may see it. */
   tables(): Promise<TableState[]>;
+  /** Compares every table with the source now, or without a source checks its files. */
+  verify(): Promise<Verdict[]>;
 }
 
 export const LEASE_MS = 60_000;

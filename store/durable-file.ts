@@ -36,8 +36,11 @@ export function errorCode(thrown: unknown): string | undefined {
   return (thrown as NodeJS.ErrnoException).code;
 }
 
+/** The disk has refused a write, most often because it is full. */
+export class WriteFailure extends MyriadError {}
+
 export function cannotWrite(what: string, thrown: unknown): MyriadError {
   const { message } = thrown as Error;
   const reason = /E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
-  return new MyriadError('unavailable', `cannot write to ${what}: ${reason}`);
+  return new WriteFailure('unavailable', `cannot write to ${what}: ${reason}`);
 }

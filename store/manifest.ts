@@ -7,17 +7,9 @@ import type { Version } from './version.js';
 export const FORMAT = 1;
 const FILE = 'manifest.json';
 
-/** A point in a source's binlog. Two equal positions mean that nothing was written in between. */
-export interface SourcePosition {
-  /** Names the server and the run of its log, since a file and an offset can recur after a reset. */
-  readonly history: string;
-  readonly file: string;
-  readonly offset: number;
-}
-
 export interface Contents extends Omit<Version, 'id' | 'standalone'> {
-  /** What a mirror is a copy of. Absent when standalone, and until there is a copy. */
-  readonly source?: { readonly databases: readonly string[]; readonly position: SourcePosition };
+  /** Where a mirror has got to, as JSON that only it reads. Absent when standalone, and until it follows a source. */
+  readonly source?: unknown;
 }
 
 export interface Manifest extends Contents {

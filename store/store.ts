@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MyriadError } from '../sql/errors.js';
 import type { Change } from './changes.js';
-import type { Lease, StoreClient, TableState } from './client.js';
+import type { Lease, StoreClient, TableState, Verdict } from './client.js';
 import { lockDirectory } from './directory-lock.js';
 import { cannotWrite } from './durable-file.js';
 import { Leases } from './leases.js';
@@ -194,6 +194,20 @@ export class Store implements StoreClient {
     });
   }
 
+  async verify(): Promise<Verdict[]> {
+    const verdicts: Verdict[] = [];
+    for (const table of this.newest.tables) {
+      const { database, name } = table.schema;
+      const readAll = async (): Promise<null> => {
+        for (const object of objectsOfTable(table)) await this.read(object);
+        return null;
+      };
+      const reason = await this.withStored(table, readAll).catch(({ message }: Error) => message);
+      verdicts.push({ database, name, outcome: reason === null ? 'same' : 'failed', reason });
+    }
+    return verdicts;
+  }
+
   /** Removes the objects that nothing needs. It also runs by itself. */
   collect(): void {
     const states = [this.durable, this.contents, ...this.leases.versions()];
@@ -226,6 +240,7 @@ export class Store implements StoreClient {
       before[key].length === contents[key].length && before[key].every((item, i) => item === contents[key][i]);
     const unchanged = same('tables') && same('unavailable') && same('views') && same('databases');
     if (!unchanged || before.caseSensitiveNames !== contents.caseSensitiveNames) this.newest = this.versionOf(contents);
+    else if (before.source === contents.source) return;
     this.contents = contents;
   }
 

@@ -95,6 +95,7 @@ export class LiveTable {
     this.seal();
     const firstKey = this.matcherOn(this.keyOrder.positions.slice(0, 1));
     for (const part of this.parts) {
+      if (part.liesOutside(firstKey.positions[0]!, from, to)) continue;
       const end = to ? part.lowerBound(firstKey, to) : part.size;
       for (let at = from ? part.lowerBound(firstKey, from) : 0; at < end; at++) {
         if (!part.isDeleted(at)) yield part.row(at, this.wholeRows.positions);

@@ -2,8 +2,10 @@ import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
 import type { StoreThread } from '../../cli/store-thread.js';
 import { startStoreThread } from '../../dist/cli/store-thread.js';
-import { pauseAfter } from '../../mirror/snapshot-schedule.js';
+import { BackOff } from '../../mirror/back-off.js';
+import { liveRowsOf } from '../../store/version.js';
 import { newDirectory, printColumn } from '../store/tables.js';
+import { eventually } from './mirrors.js';
 import { type Mariadb, type MariadbOptions, startMariadb } from '../support/mariadb.js';
 import { freePort } from '../support/ports.js';
 
@@ -24,14 +26,14 @@ afterEach(async () => {
 });
 afterAll(() => server.stop());
 
-async function mirrorOf(url: string, dataDirectory = newDirectory()): Promise<StoreThread & { copies: number }> {
-  const onProgress = ({ fraction }: { fraction: number }): void => void (mirror.copies += Math.floor(fraction));
-  const thread = await startStoreThread({ dataDirectory, source: { url, databases: ['db'] }, onProgress });
-  const mirror = { ...thread, copies: 0 };
+async function mirrorOf(url: string, dataDirectory = newDirectory()): Promise<StoreThread> {
+  const thread = await startStoreThread({ dataDirectory, source: { url, databases: ['db'] } });
   started.push(thread);
   await thread.mirrored;
-  return mirror;
+  return thread;
 }
+
+const loadsOf = async (mirror: StoreThread): Promise<number> => (await mirror.counters())!.loads;
 
 async function otherServer(options: MariadbOptions): Promise<Mariadb & { sql: Connection }> {
   const other = await startMariadb(options);
@@ -48,40 +50,73 @@ async function currentIds({ client }: StoreThread, waitMs: number): Promise<(str
   return ids;
 }
 
-test('after a write, GLOBAL declines or waits for a new copy, while EVENTUAL goes on', async () => {
+const reloadedIds = (mirror: StoreThread) => eventually(() => currentIds(mirror, PATIENT_MS));
+
+test('GLOBAL sees each commit that was acknowledged, while others commit and snapshots begin', async () => {
   const mirror = await mirrorOf(server.url);
-  expect(await currentIds(mirror, 0)).toEqual(['1']);
-  const { id } = await mirror.client.latest();
-  await sql.query('UPDATE t SET id = 2');
-  await expect(currentIds(mirror, 0)).rejects.toThrow('the source has moved on');
-  expect((await mirror.client.acquire('EVENTUAL', 0)).versionId).toBe(id);
-  expect(await currentIds(mirror, PATIENT_MS)).toEqual(['2']);
+  await sql.query('CREATE DATABASE elsewhere; CREATE TABLE elsewhere.noise (n INT)');
+  const done = new AbortController();
+  const noise = ['INSERT INTO elsewhere.noise VALUES (1)', "SHOW STATUS LIKE 'binlog_snapshot%'"].map(async (statement, i) => {
+    const connection = await server.connect();
+    if (i > 0) await connection.query('START TRANSACTION WITH CONSISTENT SNAPSHOT');
+    while (!done.signal.aborted) await connection.query(statement);
+  });
+  for (let id = 2; id < 150; id++) {
+    await sql.query('UPDATE t SET id = ?', [id]);
+    expect(await currentIds(mirror, PATIENT_MS)).toEqual([String(id)]);
+  }
+  done.abort();
+  await Promise.all(noise);
+  expect(await loadsOf(mirror)).toBe(1);
+});
+
+test('a mirror that cannot catch up in time declines, and never shows part of a transaction', async () => {
+  const mirror = await mirrorOf(server.url);
+  await sql.query('INSERT INTO t SELECT 1000 + seq FROM seq_1_to_100000');
+  const { versionId } = await mirror.client.acquire('EVENTUAL', 0);
+  expect([1, 100_001]).toContain(liveRowsOf((await mirror.client.version(versionId)).tables[0]!));
+  const answer = await currentIds(mirror, 0).then(({ length }) => length, ({ message }: Error) => message);
+  expect(String(answer)).toMatch(/^100001$|could not catch up/);
+  expect(await currentIds(mirror, PATIENT_MS)).toHaveLength(100_001);
+  await sql.query('TRUNCATE t; INSERT INTO t VALUES (1)');
 });
 
 test('a position that recurs after a reset of the binlog is not taken for the old one', async () => {
   await sql.query('RESET MASTER; UPDATE t SET id = 3');
   const mirror = await mirrorOf(server.url);
   await sql.query('RESET MASTER; UPDATE t SET id = 4');
-  expect(await currentIds(mirror, PATIENT_MS)).toEqual(['4']);
+  expect(await reloadedIds(mirror)).toEqual(['4']);
 });
 
-test('a restart copies again only if the source has moved', async () => {
+test('a restart resumes from the binlog, unless that was purged or belongs to another server', async () => {
   const directory = newDirectory();
-  await (await mirrorOf(server.url, directory)).stop();
-  const unchanged = await mirrorOf(server.url, directory);
-  expect([(await currentIds(unchanged, 0)).length, unchanged.copies]).toEqual([1, 0]);
-  await unchanged.stop();
-  await sql.query('UPDATE t SET id = 5');
-  const moved = await mirrorOf(server.url, directory);
-  expect([await currentIds(moved, 0), moved.copies]).toEqual([['5'], 1]);
+  const restarted = async (url: string): Promise<unknown[]> => {
+    const mirror = await mirrorOf(url, directory);
+    const found = [await currentIds(mirror, PATIENT_MS), await loadsOf(mirror)];
+    await mirror.stop();
+    return found;
+  };
+  await restarted(server.url);
+  await sql.query('UPDATE t SET id = 5; FLUSH BINARY LOGS');
+  expect(await restarted(server.url)).toEqual([['5'], 0]);
+  await sql.query('UPDATE t SET id = 6; FLUSH BINARY LOGS');
+  await eventually(async () => {
+    const [[, logs]] = await sql.query("PURGE BINARY LOGS BEFORE '2037-01-01'; SHOW BINARY LOGS") as unknown as [unknown[][]];
+    expect(logs).toHaveLength(1);
+  });
+  expect(await restarted(server.url)).toEqual([['6'], 1]);
+  const other = await otherServer({});
+  await other.sql.query('FLUSH BINARY LOGS; FLUSH BINARY LOGS; INSERT INTO t VALUES (7)');
+  expect(await restarted(other.url)).toEqual([['1', '7'], 1]);
 });
 
 test('a lost connection is replaced, and a source that is down means decline', async () => {
   const other = await otherServer({});
-  await other.sql.query('CREATE USER m@localhost; GRANT SELECT, BINLOG MONITOR ON *.* TO m@localhost');
+  await other.sql.query('CREATE USER m@localhost; GRANT SELECT, BINLOG MONITOR, REPLICATION SLAVE ON *.* TO m@localhost');
   const mirror = await mirrorOf(other.url.replace('root', 'm'));
   await other.sql.query('KILL USER m');
-  expect(await currentIds(mirror, 0)).toEqual(['1']);
+  await other.sql.query('INSERT INTO t VALUES (2)');
+  expect([await currentIds(mirror, PATIENT_MS), await loadsOf(mirror)]).toEqual([['1', '2'], 1]);
   await other.stop();
   await expect(currentIds(mirror, 0)).rejects.toMatchObject({ fault: 'declined' });
 });
@@ -138,6 +173,16 @@ test('a bad source is refused at the start, without showing the password', async
   expect(messages.join()).not.toContain('hunter2');
 });
 
-test('the pause between snapshots doubles while they are wasted, up to five minutes', () => {
-  expect([0, 1, 2, 2000].map((wasted) => pauseAfter(1000, wasted))).toEqual([2000, 4000, 8000, 300_000]);
+test('the pause before a reload doubles while reloads are wasted, up to five minutes, and ends once one has lasted', async () => {
+  let time = 0;
+  const backOff = new BackOff(undefined, () => time);
+  const pauseAfterLoad = async (idleMs: number): Promise<number> => {
+    time += idleMs;
+    await backOff.attempt(async () => (time += 16_000));
+    return backOff.waitMs;
+  };
+  const pauses = [];
+  while (pauses.length < 11) pauses.push((await pauseAfterLoad(backOff.waitMs)) / 1000);
+  expect(pauses).toEqual([1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]);
+  expect(await pauseAfterLoad(3_600_000)).toBe(1000);
 });

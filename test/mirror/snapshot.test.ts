@@ -1,11 +1,13 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import type { Connection, RowDataPacket } from 'mysql2/promise';
-import { readPosition } from '../../mirror/position.js';
-import { readServerSettings } from '../../mirror/server-settings.js';
-import { takeSnapshot } from '../../mirror/snapshot.js';
+import { readCatalog } from '../../mirror/catalog.js';
+import { SourceJobs } from '../../mirror/read/source-jobs.js';
+import { Selection } from '../../mirror/selection.js';
 import { SourceConnection } from '../../mirror/source.js';
+import { rangesOf } from '../../mirror/verify-ranges.js';
 import { Store } from '../../store/store.js';
-import type { TableVersion, Version } from '../../store/version.js';
+import type { TableName } from '../../sql/schema.js';
+import type { TableVersion } from '../../store/version.js';
 import { newDirectory, printColumn } from '../store/tables.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 
@@ -22,14 +24,21 @@ afterAll(() => Promise.all([server.stop(), store.close()]));
 
 const LEAF_ROWS = 100;
 
-async function snapshot(database: string): Promise<Version> {
-  await store.withStaging(async (objects) => {
-    const contents = await takeSnapshot({ url: server.url, databases: [database] }, objects, { leafRows: LEAF_ROWS });
-    store.objects.adopt(objects);
-    store.live.revertTo(contents.tables);
-    store.publish(contents);
-  });
-  return store.latest();
+const jobs = new SourceJobs(() => undefined, LEAF_ROWS);
+
+async function snapshot(database: string): Promise<{ tables: TableVersion[]; unavailable: (TableName & { reason: string })[] }> {
+  const selection = new Selection({ url: server.url, databases: [database] }, true);
+  const { definitions } = await SourceConnection.using(server.url, (connection) =>
+    readCatalog(connection, { flavor: 'mariadb', version: 101100 }, selection, 'all'),
+  );
+  const tables: TableVersion[] = [];
+  for (const { schema, estimatedRows } of definitions) {
+    if (!schema) continue;
+    await jobs.connect(server.url, estimatedRows);
+    await jobs.begin(schema, true);
+    await store.replaceTable(async ({ path }) => tables[tables.push(await jobs.copy({ schema, estimatedRows }, path)) - 1]!);
+  }
+  return { tables, unavailable: definitions.flatMap((each) => (each.excluded ? [{ ...each, reason: each.excluded }] : [])) };
 }
 
 async function expectSameAsSource(table: TableVersion, order: string): Promise<void> {
@@ -81,7 +90,6 @@ test('the catalog has keys and indexes, and says what is not held', async () => 
   expect(unavailable.map(({ name, reason }) => `${name}: ${reason}`)).toEqual([
     'h: it is system-versioned',
     'm: its engine is MyISAM, not InnoDB',
-    'v: it is a view',
   ]);
 });
 
@@ -91,12 +99,20 @@ test.each([
   ['VARBINARY(16)', 'UNHEX(MD5(seq DIV 3))'],
   ['DECIMAL(30,1)', '10000000000000000000000.5 + seq DIV 3'],
   ['DATE', `'2000-01-01' + INTERVAL seq DIV 3 DAY`],
-])('a table with a %s key is copied by ranges, each row once', async (type, key) => {
+])('a table with a %s key is copied and verified by ranges, each row once', async (type, key) => {
   await sql.query(`CREATE OR REPLACE DATABASE ranges; USE ranges; CREATE TABLE t (k ${type}, n INT, PRIMARY KEY (k, n));
     INSERT INTO t SELECT ${key}, seq FROM seq_1_to_2000; ANALYZE TABLE t`);
   const table = (await snapshot('ranges')).tables[0]!;
   expect(table.segments.length).toBeGreaterThan(3);
   await expectSameAsSource(table, 'k, n');
+  await sql.query('DELETE FROM t WHERE n = 1000');
+  const matches = [];
+  for (const range of rangesOf(store.live.get(table.schema)!)) {
+    await jobs.connect(server.url, 0);
+    await jobs.begin(table.schema, true);
+    matches.push(await jobs.compare(table, store.objects.directory.path, range));
+  }
+  expect([matches.length, matches.filter((same) => !same).length]).toEqual([table.segments.length, 1]);
 });
 
 test('empty tables and tables without a key are copied', async () => {
@@ -127,16 +143,4 @@ test('a snapshot taken during transfers between accounts keeps their total', asy
     done.abort();
     await transferring;
   }
-});
-
-test("inside a snapshot the position is the snapshot's, whatever is written meanwhile", async () => {
-  const reader = await SourceConnection.open(server.url);
-  const settings = await readServerSettings(reader);
-  const before = await readPosition(reader, settings);
-  await reader.query('START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY');
-  await sql.query('CREATE DATABASE later');
-  expect(await readPosition(reader, settings)).toEqual(before);
-  await reader.query('COMMIT');
-  expect((await readPosition(reader, settings)).offset).toBeGreaterThan(before.offset);
-  reader.close();
 });

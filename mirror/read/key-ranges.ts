@@ -1,7 +1,12 @@
-import type { SqlType } from '../sql/types.js';
-import { split } from '../store/splitter.js';
-import type { SourceTable } from './catalog.js';
-import { quoteName, quoteTable, quoteText, type SourceConnection } from './source.js';
+import type { TableSchema } from '../../sql/schema.js';
+import type { SqlType } from '../../sql/types.js';
+import { split } from '../../store/splitter.js';
+import { quoteName, quoteTable, quoteText, type SourceConnection } from '../source.js';
+
+export interface SizedTable {
+  readonly schema: TableSchema;
+  readonly estimatedRows: number;
+}
 
 /** A node of the key tree: the leaves from `first` up to but excluding `end`. */
 interface Leaves {
@@ -15,7 +20,7 @@ interface Leaves {
  */
 export async function keyRanges(
   connection: SourceConnection,
-  { schema, estimatedRows }: SourceTable,
+  { schema, estimatedRows }: SizedTable,
   readers: number,
   leafRows: number,
 ): Promise<string[]> {
@@ -29,14 +34,16 @@ export async function keyRanges(
     column.type.kind === 'integer'
       ? await evenBounds(connection, table, key, leaves)
       : await sampledBounds(connection, table, key, column.type, leafRows);
-  return split({ first: 0, end: bounds.length + 1 }, readers, halves).map(({ first, end }) => {
-    const from = first > 0 ? `${key} >= ${bounds[first - 1]}` : 'TRUE';
-    return end <= bounds.length ? `${from} AND ${key} < ${bounds[end - 1]}` : from;
-  });
+  return split({ first: 0, end: bounds.length + 1 }, readers, halves).map(({ first, end }) => rangeCondition(key, bounds[first - 1], bounds[end - 1]));
+}
+
+/** A bound that is missing leaves that side open. */
+export function rangeCondition(key: string, from: string | undefined, to: string | undefined): string {
+  return `${from === undefined ? 'TRUE' : `${key} >= ${from}`} AND ${to === undefined ? 'TRUE' : `${key} < ${to}`}`;
 }
 
 /** Whether the source compares the column with a printed value as its index orders the two. */
-function hasPlainLiterals(type: SqlType): boolean {
+export function hasPlainLiterals(type: SqlType): boolean {
   return type.kind === 'integer' ? !type.isYear : !['double', 'enum', 'bit'].includes(type.kind);
 }
 
@@ -68,12 +75,12 @@ async function sampledBounds(
   for (let found = 0; found === bounds.length; found++) {
     const after = found > 0 ? `${key} > ${bounds.at(-1)}` : 'TRUE';
     const sql = `SELECT ${key} FROM ${table} WHERE ${after} ORDER BY ${key} LIMIT 1 OFFSET ${leafRows}`;
-    await connection.scan(sql, ([value]) => bounds.push(literal(value!, type)));
+    await connection.scan(sql, (bytes, [start, end]) => bounds.push(literal(bytes.subarray(start, end), type)));
   }
   return bounds;
 }
 
-function literal(value: Uint8Array, type: SqlType): string {
+export function literal(value: Uint8Array, type: SqlType): string {
   if (type.kind === 'string') return quoteText(value, type.collation === 'binary' ? 'binary' : 'utf8mb4');
   // In quotes, a decimal could be compared as a double.
   return type.kind === 'decimal' ? Buffer.from(value).toString() : quoteText(value);
