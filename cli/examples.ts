@@ -1,6 +1,9 @@
 /** What ends each command's help. The overview shows the first of some. */
 export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   demo: ['myriad demo', 'myriad demo --scale 0.1 --port 3310'],
+  doctor: ['myriad doctor --source mysql://myriad:password@localhost:3306 --databases shop'],
+  status: ['myriad status --data mirror', 'MYRIAD_CLUSTER_SECRET=secret myriad status --store http://store:8080'],
+  verify: ['myriad verify --data mirror'],
   generate: ['myriad generate tpch --scale 1 --out tpch-files'],
   load: [
     'myriad load --data data --database shop orders.csv customers.parquet',

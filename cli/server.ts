@@ -2,8 +2,12 @@ import type { EngineClient } from '../engine-node/client.js';
 import type { ClusterNode } from '../engine-node/cluster/cluster-node.js';
 import { measureEngine } from '../engine-node/cluster/cluster-metrics.js';
 import { startEngine } from '../engine-node/start.js';
+import { secretOfStore } from '../service/cluster-secret.js';
+import { InternalApi } from '../service/internal-api.js';
 import { storedPassword } from '../standalone/password.js';
+import { serveStore } from '../store/http/server.js';
 import { FrontDoor, type FrontOptions } from './front-door.js';
+import { measureMirror } from './store-metrics.js';
 import { startStoreThread, type StoreEvents, type StoreSettings, type StoreThread } from './store-thread.js';
 
 /** How long other nodes' queries get to finish here, once our own clients have gone. */
@@ -54,7 +58,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     if (redis) {
       const { shareServer } = await import('./share-server.js');
       node = await shareServer({ redis, dataDirectory, http, host, httpPort, store: store.client, engine, metrics });
-    } else measureEngine(metrics, engine);
+    } else {
+      measureEngine(metrics, engine);
+      serveStore(new InternalApi(http, await secretOfStore(dataDirectory)), store.client);
+    }
+    if (source) measureMirror(metrics, store);
     const front = source
       ? { source: source.url }
       : { password: options.password ?? (await storedPassword(dataDirectory)), writer: store };

@@ -1,4 +1,5 @@
 import { log } from '../service/log.js';
+import { MIRROR_FLAGS, mirrorSettingsOf } from './mirror-flags.js';
 import type { Flag, Options } from './options.js';
 import type { Progress, StoreSettings } from './store-thread.js';
 
@@ -6,6 +7,7 @@ export const STORE_FLAGS = {
   data: { value: 'DIR', help: 'Where the columnar data is kept' },
   source: { value: 'URL', help: 'mysql://user:password@host:port to stand before; without it, standalone' },
   databases: { value: 'A,B', help: "The source's databases to mirror" },
+  ...MIRROR_FLAGS,
 } satisfies Record<string, Flag>;
 
 const PROGRESS_INTERVAL_MS = 2000;
@@ -28,10 +30,11 @@ export function sourceUrlOf(flags: Pick<Options<'source'>, 'optional'>): string 
   return url;
 }
 
-export function sourceOf(flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text'>): StoreSettings['source'] {
+export function sourceOf(flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text' | 'integer'>): StoreSettings['source'] {
   const url = sourceUrlOf(flags);
   if (url === undefined) {
-    if (flags.optional('databases') !== undefined) throw new Error('--databases needs --source');
+    const stray = (['databases', 'include', 'exclude'] as const).find((flag) => flags.optional(flag) !== undefined);
+    if (stray) throw new Error(`--${stray} needs --source`);
     return undefined;
   }
   const databases = flags
@@ -39,5 +42,5 @@ export function sourceOf(flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optiona
     .split(',')
     .map((name) => name.trim());
   if (databases.includes('')) throw new Error('--databases must be names with commas between them');
-  return { url, databases };
+  return { url, databases, ...mirrorSettingsOf(flags, databases) };
 }

@@ -8,6 +8,7 @@ import { listen } from '../service/listener.js';
 import { log } from '../service/log.js';
 import { Metrics } from '../service/metrics.js';
 import { serveStore } from '../store/http/server.js';
+import { measureMirror } from './store-metrics.js';
 import { startStoreThread, type StoreEvents, type StoreSettings, type StoreThread } from './store-thread.js';
 
 export interface StoreRoleOptions extends StoreSettings, Partial<StoreEvents> {
@@ -30,6 +31,7 @@ export async function runStoreRole(options: StoreRoleOptions, stopped: Promise<s
     const secret = await secretOfStore(options.dataDirectory);
     const api = new InternalApi(http, secret);
     serveStore(api, store.client);
+    if (options.source) measureMirror(metrics, store);
     if (redis) {
       view = new ResourceView({ redis, secret }, () => ({ role: 'store' }));
       measureView(metrics, view);

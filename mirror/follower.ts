@@ -39,7 +39,7 @@ export class Follower {
   lastEventAt = performance.now();
   readonly applier: Applier;
   private readonly transactions: Transactions;
-  private readonly waiters = new Set<{ readonly target: LogPoint; run(): void }>();
+  private readonly waiters = new Set<{ readonly target: LogPoint; run(): void; fail(reason: unknown): void }>();
   private fileStamp: string | undefined;
   private nextFile: string | undefined;
   private bytesSincePosition = 0;
@@ -98,11 +98,17 @@ export class Follower {
         }
       };
       const giveUp = (): void => settle(() => signal.throwIfAborted() as never);
-      const waiter = { target, run: () => settle(work) };
+      const waiter = { target, run: () => settle(work), fail: reject };
       if (this.isWhole && this.hasReached(target)) return waiter.run();
       this.waiters.add(waiter);
       signal.addEventListener('abort', giveUp);
     });
+  }
+
+  close(reason: unknown): void {
+    this.connection.close();
+    for (const waiter of this.waiters) waiter.fail(reason);
+    this.waiters.clear();
   }
 
   hasReached(target: LogPoint): boolean {

@@ -156,7 +156,7 @@ export class Mirror implements StoreClient {
     const session = await Session.open(connection, this.options, this.watcher, this.totals);
     this.stopping.signal.throwIfAborted();
     const { follower } = session.context;
-    const ended = session.run(() => connection.close());
+    const ended = session.run();
     this.session = session;
     this.sessions.emit('open');
     const settle = async (): Promise<void> => {

@@ -6,9 +6,9 @@ import type { Context, MirrorCounters, MirrorOptions } from './context.js';
 import { BrokenHistory, Follower, type SavedState } from './follower.js';
 import type { PositionWatcher } from './position-watcher.js';
 import { comparePositions, readPosition, type SourcePosition } from './position.js';
-import { Selection } from './selection.js';
+import { DEFAULT_VERIFY_INTERVAL_S, Selection } from './selection.js';
 import { readServerSettings, type ServerSettings } from './server-settings.js';
-import { DEFAULT_VERIFY_INTERVAL_S, type SourceConnection } from './source.js';
+import type { SourceConnection } from './source.js';
 import type { Entry } from './tables/entry.js';
 import { withDescendants } from './tables/links.js';
 import { Loader } from './tables/loader.js';
@@ -69,10 +69,10 @@ export class Session {
   }
 
   /** Resolves to why it ended. */
-  async run(closeConnection: () => void): Promise<unknown> {
+  async run(): Promise<unknown> {
     const { follower, signal, source } = this.context;
     const { verifyIntervalSeconds: interval = DEFAULT_VERIFY_INTERVAL_S } = source;
-    signal.addEventListener('abort', closeConnection);
+    signal.addEventListener('abort', () => follower.close(signal.reason));
     const tasks = [follower.run(), this.loader.run(), this.keepTime()];
     // A source may have run without its binlog in between, or have lost the end of it.
     if (interval > 0) tasks.push(this.verifier.run(interval * 1000, this.sourceHasRestarted));

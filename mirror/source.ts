@@ -19,8 +19,6 @@ export interface Source {
 /** Every value is text, as the server printed it. */
 export type Row = Readonly<Record<string, string | null>>;
 
-export const DEFAULT_VERIFY_INTERVAL_S = 600;
-
 const COM_QUERY = '\x03';
 const CONNECT_TIMEOUT_MS = 10_000;
 const LACKS_PRIVILEGE = new Set([1044, 1045, 1142, 1143, 1227]);

@@ -31,9 +31,13 @@ export function startingContents(directory: string, standalone: boolean): { cont
   throw new MyriadError('unavailable', `the data directory ${directory} holds ${holds}`);
 }
 
+export function hasManifest(directory: string): boolean {
+  return existsSync(join(directory, FILE));
+}
+
 function readManifest(directory: string): Manifest | undefined {
   const path = join(directory, FILE);
-  if (!existsSync(path)) return undefined;
+  if (!hasManifest(directory)) return undefined;
   const manifest = parse(readFileSync(path, 'utf8'));
   if (manifest?.format !== undefined && manifest.format > FORMAT) {
     const formats = `it has format ${manifest.format}, and this one reads format ${FORMAT}`;

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { integer } from '../../mysql/payload.js';
 import { MyriadError } from '../../sql/errors.js';
-import type { SourcePosition } from '../position.js';
+import type { LogPoint } from '../position.js';
 import type { SourceConnection } from '../source.js';
 import { EventType, type LogEvent } from './events.js';
 
@@ -19,7 +19,7 @@ const SETTINGS = `SET @master_binlog_checksum = 'NONE', @source_binlog_checksum 
 /** Hands over the binlog's events from a position on. It ends only by failing. */
 export async function streamBinlog(
   connection: SourceConnection,
-  from: SourcePosition,
+  from: LogPoint,
   onEvent: (event: LogEvent) => void,
 ): Promise<void> {
   await connection.query(SETTINGS);

@@ -14,6 +14,7 @@ export class LiveTables {
   private readonly tables = new Map<string, LiveTable>();
   private readonly cache = new ReadCache();
   private readonly grown = new Set<LiveTable>();
+  private readonly closed = new WeakSet<LiveTable>();
   private freshBytes = 0;
 
   constructor(private readonly objects: Objects) {}
@@ -29,7 +30,7 @@ export class LiveTables {
   /** The table takes changes, but belongs to no version until it is `put`. */
   open(version: TableVersion): LiveTable {
     return new LiveTable(version, this.objects, this.cache, (table, bytes) => {
-      this.grown.add(table);
+      if (!this.closed.has(table)) this.grown.add(table);
       if ((this.freshBytes += bytes) > MOST_FRESH_BYTES) this.sealGrown();
     });
   }
@@ -52,6 +53,7 @@ export class LiveTables {
   /** Ends the use of a table, whose objects may then go. */
   close(table: LiveTable): void {
     this.grown.delete(table);
+    this.closed.add(table);
     for (const part of table.parts) part.unload();
   }
 
