@@ -88,7 +88,7 @@ export async function readCatalog(
         definitions.push({ ...base, excluded: excluded ?? NO_SELECT });
         continue;
       }
-      const held = ownColumns.map((column) => toColumn(column, selection.has(table, column.COLUMN_NAME!)));
+      const held = ownColumns.map((column) => toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!)));
       definitions.push({
         ...base,
         excluded: selection.has(table) ? undefined : BY_PATTERN,

@@ -12,6 +12,7 @@ export type OnRow = (bytes: Uint8Array, bounds: Int32Array) => void;
 
 /** What mysql2 has but does not declare, which is why its version is pinned. */
 interface Driver {
+  readonly stream: { destroy(): void };
   addCommand(command: RawCommand): void;
   writePacket(packet: { buffer: Buffer; length(): number; writeHeader(): void }): void;
   _resetSequenceId(): void;
@@ -32,6 +33,7 @@ const [EOF_BYTES, LONGEST_END_BYTES] = [5, 0xffffff];
 export class RawCommand extends EventEmitter {
   /** mysql2 calls this when the connection fails. */
   onResult: (error: QueryError) => void = () => undefined;
+  private driver: Driver | undefined;
   private outcome: { resolve(): void; reject(thrown: unknown): void } | undefined;
 
   constructor(
@@ -45,12 +47,14 @@ export class RawCommand extends EventEmitter {
     return new Promise((resolve, reject) => {
       this.outcome = { resolve, reject };
       this.onResult = (error) => this.fail(explain(error));
-      (connection as unknown as Driver).addCommand(this);
+      this.driver = connection as unknown as Driver;
+      this.driver.addCommand(this);
     });
   }
 
-  /** No payload is handed over after this. */
+  /** Drops the connection, since the source goes on sending to one that is only half closed. */
   fail(thrown: unknown): void {
+    this.driver?.stream.destroy();
     this.outcome?.reject(thrown);
     this.outcome = undefined;
   }
