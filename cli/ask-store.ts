@@ -31,11 +31,22 @@ export async function askStore<T>(
   const connection = connectToStore(url, secret);
   const records = await ask(connection.client).finally(() => connection.close());
   const cells = records.map((record) => Object.values(columns).map((cellOf) => String(cellOf(record) ?? '')));
-  console.log(flags.isOn('json') ? JSON.stringify(records) : aligned([Object.keys(columns), ...cells.sort()]));
+  console.log(
+    flags.isOn('json')
+      ? JSON.stringify(records)
+      : aligned([Object.keys(columns), ...cells.sort(([a], [b]) => a!.localeCompare(b!))]),
+  );
   return records;
 }
 
 function aligned(rows: readonly string[][]): string {
   const widths = rows[0]!.map((_, i) => rows.reduce((widest, row) => Math.max(widest, row[i]!.length), 0));
-  return rows.map((row) => row.map((cell, i) => cell.padEnd(widths[i]!)).join('  ').trimEnd()).join('\n');
+  return rows
+    .map((row) =>
+      row
+        .map((cell, i) => cell.padEnd(widths[i]!))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }

@@ -30,7 +30,9 @@ export function sourceUrlOf(flags: Pick<Options<'source'>, 'optional'>): string 
   return url;
 }
 
-export function sourceOf(flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text' | 'integer'>): StoreSettings['source'] {
+export function sourceOf(
+  flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text' | 'integer'>,
+): StoreSettings['source'] {
   const url = sourceUrlOf(flags);
   if (url === undefined) {
     const stray = (['databases', 'include', 'exclude'] as const).find((flag) => flags.optional(flag) !== undefined);

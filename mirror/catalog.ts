@@ -30,7 +30,9 @@ const BY_PATTERN = 'it is left out by --include or --exclude';
 const NO_SUCH_TABLE = 1146;
 
 async function visibleDatabases(connection: SourceConnection, selection: Selection): Promise<string[]> {
-  return (await connection.query('SHOW DATABASES')).map((row) => row.Database!).filter((name) => selection.hasDatabase(name));
+  return (await connection.query('SHOW DATABASES'))
+    .map((row) => row.Database!)
+    .filter((name) => selection.hasDatabase(name));
 }
 
 /** The tables and views to mirror. Fails with one clear line if the source cannot be reached or lacks a database. */
@@ -38,9 +40,14 @@ export function listTables(source: Source): Promise<TableName[]> {
   return SourceConnection.using(source.url, async (connection) => {
     const selection = new Selection(source, (await readServerSettings(connection)).caseSensitiveNames);
     const databases = await visibleDatabases(connection, selection);
-    const missing = source.databases.find((name) => !databases.some((found) => selection.fold(found) === selection.fold(name)));
+    const missing = source.databases.find(
+      (name) => !databases.some((found) => selection.fold(found) === selection.fold(name)),
+    );
     if (missing !== undefined) {
-      throw new MyriadError('unknownDatabase', `the source has no database ${missing} that the mirror's account can see`);
+      throw new MyriadError(
+        'unknownDatabase',
+        `the source has no database ${missing} that the mirror's account can see`,
+      );
     }
     const tables: TableName[] = [];
     for (const database of databases) {
@@ -61,14 +68,18 @@ export async function readCatalog(
   const databases = await visibleDatabases(connection, selection);
   const definitions: Definition[] = [];
   for (const database of databases) {
-    const own = names === 'all' ? undefined : names.filter((each) => selection.fold(each.database) === selection.fold(database));
+    const own =
+      names === 'all' ? undefined : names.filter((each) => selection.fold(each.database) === selection.fold(database));
     if (own?.length === 0) continue;
     const named = own ? `TABLE_NAME IN (${own.map(({ name }) => quoteText(name)).join()})` : 'TRUE';
     const rowsByTable = async (view: string, order = 'TABLE_NAME'): Promise<Map<string, Row[]>> => {
       const where = `TABLE_SCHEMA = ${quoteText(database)} AND ${named}`;
       const rows = await connection.query(`SELECT * FROM information_schema.${view} WHERE ${where} ORDER BY ${order}`);
       // The comparison above may ignore case where the names of databases do not.
-      return groupBy(rows.filter((row) => row.TABLE_SCHEMA === database), 'TABLE_NAME');
+      return groupBy(
+        rows.filter((row) => row.TABLE_SCHEMA === database),
+        'TABLE_NAME',
+      );
     };
     const tables = await rowsByTable('TABLES');
     const columns = await rowsByTable('COLUMNS', 'ORDINAL_POSITION');
@@ -88,7 +99,9 @@ export async function readCatalog(
         definitions.push({ ...base, excluded: excluded ?? NO_SELECT });
         continue;
       }
-      const held = ownColumns.map((column) => toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!)));
+      const held = ownColumns.map((column) =>
+        toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!)),
+      );
       definitions.push({
         ...base,
         excluded: selection.has(table) ? undefined : BY_PATTERN,
@@ -110,7 +123,12 @@ async function createStatement(connection: SourceConnection, table: TableName): 
   }
 }
 
-function toView(name: TableName, row: Row | undefined, columns: readonly Row[], selection: Selection): Partial<Definition> {
+function toView(
+  name: TableName,
+  row: Row | undefined,
+  columns: readonly Row[],
+  selection: Selection,
+): Partial<Definition> {
   const definition = row?.VIEW_DEFINITION;
   if (!selection.has(name)) return { excluded: BY_PATTERN };
   if (!definition) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };

@@ -47,5 +47,5 @@ export interface Context extends MirrorOptions {
   /** The source's position now, in the log that is being followed. */
   readPosition(): Promise<SourcePosition>;
   /** Fails, and gives the connection up, if the position belongs to another log. */
-  checkHistory(position: SourcePosition): SourcePosition;
+  readonly checkHistory: (position: SourcePosition) => SourcePosition;
 }

@@ -57,7 +57,12 @@ async function checkSettings(connection: SourceConnection, { mariadb }: ServerSe
     }));
 }
 
-async function checkBinlog(source: Source, connection: SourceConnection, server: ServerSettings, grant: Grant): Promise<Finding[]> {
+async function checkBinlog(
+  source: Source,
+  connection: SourceConnection,
+  server: ServerSettings,
+  grant: Grant,
+): Promise<Finding[]> {
   const findings: Finding[] = [];
   let position: SourcePosition | undefined;
   if (await isDenied(connection.query('SHOW BINARY LOGS'))) {
@@ -77,7 +82,12 @@ async function checkBinlog(source: Source, connection: SourceConnection, server:
   return findings;
 }
 
-async function checkDatabases(source: Source, connection: SourceConnection, server: ServerSettings, grant: Grant): Promise<Finding[]> {
+async function checkDatabases(
+  source: Source,
+  connection: SourceConnection,
+  server: ServerSettings,
+  grant: Grant,
+): Promise<Finding[]> {
   const selection = new Selection(source, server.caseSensitiveNames);
   const { databases, definitions } = await readCatalog(connection, server.dialect, selection, 'all');
   const findings: Finding[] = [];
@@ -88,7 +98,10 @@ async function checkDatabases(source: Source, connection: SourceConnection, serv
     // A table that does not exist is reported as missing only to an account that has the privilege on the database.
     const absent = quoteTable({ database, name: 'myriad doctor' });
     const lacksSelect = await isDenied(connection.query(`SELECT 1 FROM ${absent}`));
-    if (lacksSelect) findings.push(grant('SELECT', all, `copy all of ${database}`, own.some(({ schema }) => schema) ? 'note' : 'problem'));
+    if (lacksSelect)
+      findings.push(
+        grant('SELECT', all, `copy all of ${database}`, own.some(({ schema }) => schema) ? 'note' : 'problem'),
+      );
     else if (!databases.some((name) => selection.fold(name) === selection.fold(database))) {
       findings.push({ level: 'problem', text: `the source has no database ${database}` });
     }
@@ -105,9 +118,15 @@ async function checkDatabases(source: Source, connection: SourceConnection, serv
 
 function notesOn({ database, name, excluded, schema }: Definition): Finding[] {
   if (excluded) return [{ level: 'note', text: `${database}.${name} stays on the source: ${excluded}` }];
-  const unheld = schema?.columns.filter(({ type }) => !type).map((column) => `${column.name} ${column.declaredType}`) ?? [];
+  const unheld =
+    schema?.columns.filter(({ type }) => !type).map((column) => `${column.name} ${column.declaredType}`) ?? [];
   if (unheld.length === 0) return [];
-  return [{ level: 'note', text: `queries stay on the source if they use these columns of ${database}.${name}: ${unheld.join(', ')}` }];
+  return [
+    {
+      level: 'note',
+      text: `queries stay on the source if they use these columns of ${database}.${name}: ${unheld.join(', ')}`,
+    },
+  ];
 }
 
 /** Any other failure is either expected or found by another check. */

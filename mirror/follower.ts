@@ -78,7 +78,8 @@ export class Follower {
   async run(): Promise<void> {
     await streamBinlog(this.connection, this.position, (event) => this.take(event)).catch((thrown: unknown) => {
       if (!(thrown instanceof SourceError)) throw thrown;
-      if (thrown.errno === LOG_UNREADABLE) throw new BrokenHistory('the source no longer has the binlog that the mirror needs');
+      if (thrown.errno === LOG_UNREADABLE)
+        throw new BrokenHistory('the source no longer has the binlog that the mirror needs');
       if (!thrown.lacksPrivilege) throw thrown;
       throw new MyriadError('unavailable', "the mirror's account needs REPLICATION SLAVE ON *.*");
     });
@@ -138,7 +139,8 @@ export class Follower {
     const { registry, position, fileStamp } = this;
     const { revision } = registry;
     if (this.described?.revision !== revision || this.published.position !== position) {
-      if (this.described?.revision !== revision) this.described = { revision, description: describe(registry), saved: registry.save() };
+      if (this.described?.revision !== revision)
+        this.described = { revision, description: describe(registry), saved: registry.save() };
       const prepared = this.transactions.preparedEffects();
       this.published = { ...this.published, ...this.described.saved, position, fileStamp, prepared };
     }

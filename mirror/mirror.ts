@@ -84,10 +84,14 @@ export class Mirror implements StoreClient {
 
   async tables(): Promise<TableState[]> {
     const { session } = this;
-    const caughtUp = session?.catchUp(AbortSignal.timeout(LAG_WAIT_MS)).then(() => true, () => false);
+    const caughtUp = session?.catchUp(AbortSignal.timeout(LAG_WAIT_MS)).then(
+      () => true,
+      () => false,
+    );
     const isCurrent = await Promise.race([caughtUp, sleep(LAG_WAIT_MS, false, { ref: false })]);
     const lagMs = isCurrent ? 0 : Math.round(performance.now() - Math.max(this.currentAt, session?.currentAt ?? 0));
-    if (session && session === this.session && this.problem === undefined) return tableStates(session.context.registry, lagMs);
+    if (session && session === this.session && this.problem === undefined)
+      return tableStates(session.context.registry, lagMs);
     const { unavailable } = await this.store.latest();
     return [
       ...(await this.store.tables()).map((table) => ({ ...table, lagMs, reason: this.problem ?? null })),
@@ -141,14 +145,16 @@ export class Mirror implements StoreClient {
     const { signal } = this.stopping;
     while (!signal.aborted) {
       const start = performance.now();
-      const ended = await SourceConnection.using(this.options.source.url, (connection) => this.follow(connection, onSettled)).catch(
-        (thrown: unknown) => thrown,
-      );
+      const ended = await SourceConnection.using(this.options.source.url, (connection) =>
+        this.follow(connection, onSettled),
+      ).catch((thrown: unknown) => thrown);
       if (signal.aborted) return;
       this.failures = performance.now() - start > 2 * LONGEST_PAUSE_MS ? 1 : this.failures + 1;
       await this.recover(MyriadError.from(ended));
       if (this.failures >= FIRST_ATTEMPTS) onSettled();
-      await sleep(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** (this.failures - 1)), undefined, { signal }).catch(() => undefined);
+      await sleep(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** (this.failures - 1)), undefined, { signal }).catch(
+        () => undefined,
+      );
     }
   }
 

@@ -31,7 +31,9 @@ export async function readPosition(connection: SourceConnection, server: ServerS
   if (!server.binlog) distrust('its binary log is off; start it with --log-bin');
   const rows = await connection.query(positionStatements(server), TIMEOUT_MS).catch((thrown: unknown) => {
     if (!(thrown instanceof SourceError && thrown.lacksPrivilege)) throw thrown;
-    return decline(`${CANNOT_TELL}: the mirror's account needs ${server.mariadb ? 'BINLOG MONITOR' : 'REPLICATION CLIENT'} ON *.*`);
+    return decline(
+      `${CANNOT_TELL}: the mirror's account needs ${server.mariadb ? 'BINLOG MONITOR' : 'REPLICATION CLIENT'} ON *.*`,
+    );
   });
   const status = valuesByName(rows);
   const log = rows.find((row) => 'File' in row) ?? distrust('its binary log has failed; restart it with --log-bin');

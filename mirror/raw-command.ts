@@ -97,7 +97,8 @@ export function textRowsOf(onRow: OnRow): OnPayload {
     if (definitionsLeft-- > 0) return false;
     const mayEndDefinitions = !rowsHaveBegun;
     rowsHaveBegun = true;
-    if (packet[start] === EOF_MARKER && end - start < LONGEST_END_BYTES) return !mayEndDefinitions || end - start > EOF_BYTES;
+    if (packet[start] === EOF_MARKER && end - start < LONGEST_END_BYTES)
+      return !mayEndDefinitions || end - start > EOF_BYTES;
     if (packet !== viewed) bytes = new Uint8Array((viewed = packet).buffer, packet.byteOffset, packet.length);
     for (let i = 0, at = start; i < bounds.length; i += 2) {
       let length = bytes[at++]!;

@@ -50,6 +50,8 @@ export class Selection {
   has({ database, name }: TableName, column?: string): boolean {
     const names = column === undefined ? [database, name] : [database, name, column];
     const matches = (pattern: Pattern): boolean => names.every((each, i) => pattern[i]?.test(each) ?? true);
-    return this.include.some(matches) && !this.exclude.some((pattern) => pattern.length <= names.length && matches(pattern));
+    return (
+      this.include.some(matches) && !this.exclude.some((pattern) => pattern.length <= names.length && matches(pattern))
+    );
   }
 }

@@ -30,7 +30,12 @@ export class Session {
   private readonly ending = new AbortController();
   private readonly sourceHasRestarted: boolean;
 
-  static async open(connection: SourceConnection, options: MirrorOptions, watcher: PositionWatcher, counters: MirrorCounters): Promise<Session> {
+  static async open(
+    connection: SourceConnection,
+    options: MirrorOptions,
+    watcher: PositionWatcher,
+    counters: MirrorCounters,
+  ): Promise<Session> {
     const server = await readServerSettings(connection);
     return new Session(connection, server, await readPosition(connection, server), options, watcher, counters);
   }
@@ -57,7 +62,8 @@ export class Session {
       registry.reload(withDescendants(damaged), 'one of its files was damaged');
     };
     const checkHistory = (position: SourcePosition): SourcePosition => {
-      if (position.history !== start.history) this.end(new MyriadError('unavailable', 'the source has restarted or changed'));
+      if (position.history !== start.history)
+        this.end(new MyriadError('unavailable', 'the source has restarted or changed'));
       signal.throwIfAborted();
       return position;
     };
@@ -111,8 +117,14 @@ export class Session {
   }
 }
 
-function stateToResume(stored: SavedState | undefined, selection: Selection, { identity }: ServerSettings, now: SourcePosition): SavedState {
-  if (!stored) return { selection: selection.id, identity, position: now, definitions: [], unread: 'all', prepared: {} };
+function stateToResume(
+  stored: SavedState | undefined,
+  selection: Selection,
+  { identity }: ServerSettings,
+  now: SourcePosition,
+): SavedState {
+  if (!stored)
+    return { selection: selection.id, identity, position: now, definitions: [], unread: 'all', prepared: {} };
   if (stored.selection !== selection.id) throw new BrokenHistory('other databases or patterns are now mirrored');
   // After a restart, the follower checks that the position's file is still the same one.
   const wasReset = stored.identity === identity && stored.position.history !== now.history;

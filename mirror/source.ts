@@ -15,7 +15,6 @@ export interface Source {
   readonly verifyIntervalSeconds?: number;
 }
 
-
 /** Every value is text, as the server printed it. */
 export type Row = Readonly<Record<string, string | null>>;
 

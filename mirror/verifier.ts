@@ -31,7 +31,8 @@ export class Verifier {
       try {
         await sleep(pause, undefined, { signal });
         const failed = (await this.verify(REST_PER_WORK)).filter(({ outcome }) => outcome === 'failed');
-        for (const { database, name, reason } of failed) this.context.onWarning(`cannot verify ${database}.${name}: ${reason}`);
+        for (const { database, name, reason } of failed)
+          this.context.onWarning(`cannot verify ${database}.${name}: ${reason}`);
       } catch (thrown) {
         if (!signal.aborted) this.context.onWarning(`cannot verify the mirror: ${MyriadError.from(thrown).message}`);
       }
@@ -49,7 +50,12 @@ export class Verifier {
       signal.throwIfAborted();
       if (outcome === 'same') verdicts.push({ ...entry.name, outcome, reason: null });
       else if (outcome instanceof Error) verdicts.push({ ...entry.name, outcome: 'failed', reason: outcome.message });
-      else verdicts.push({ ...entry.name, outcome: outcome === 'skipped' && !served.has(entry) ? 'skipped' : 'reloading', reason: entry.reason });
+      else
+        verdicts.push({
+          ...entry.name,
+          outcome: outcome === 'skipped' && !served.has(entry) ? 'skipped' : 'reloading',
+          reason: entry.reason,
+        });
     }
     return verdicts;
   }
@@ -60,9 +66,11 @@ export class Verifier {
     if (!table) return 'skipped';
     for (const range of rangesOf(table)) {
       const start = performance.now();
-      const same = await this.turns.take(() => this.matches(table, range)).catch((thrown: unknown) => {
-        if (entry.table === table) throw thrown;
-      });
+      const same = await this.turns
+        .take(() => this.matches(table, range))
+        .catch((thrown: unknown) => {
+          if (entry.table === table) throw thrown;
+        });
       if (entry.table !== table) return 'skipped';
       if (!same) {
         counters.mismatches++;

@@ -14,7 +14,9 @@ export async function run(args: string[]): Promise<void> {
   const findings = await examine(source);
   // Only the fixes are not comments, so that the output can be run as it is.
   for (const { level, text, statements = [] } of findings) {
-    console.log([`-- ${level}: ${text.replace(/[\r\n]/g, ' ')}`, ...statements.map((statement) => `${statement};`)].join('\n'));
+    console.log(
+      [`-- ${level}: ${text.replace(/[\r\n]/g, ' ')}`, ...statements.map((statement) => `${statement};`)].join('\n'),
+    );
   }
   const problems = findings.filter(({ level }) => level === 'problem').length;
   if (problems > 0) throw new Error(`the source has ${problems} ${problems === 1 ? 'problem' : 'problems'} to fix`);

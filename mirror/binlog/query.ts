@@ -15,7 +15,14 @@ const [SQL_MODE, CHARSETS, CATALOG] = [1, 4, 6];
 /** Of the status variables that are written before the character sets. */
 const VARIABLE_SIZES: Readonly<Record<number, number>> = { 0: 4, 3: 4 };
 const MODE_BITS = { ANSI_QUOTES: 1 << 2, NO_BACKSLASH_ESCAPES: 1 << 20 };
-const UTF8_COLLATION_IDS = [[33, 33], [45, 46], [83, 83], [192, 247], [255, 323], [2048, 2559]] as const;
+const UTF8_COLLATION_IDS = [
+  [33, 33],
+  [45, 46],
+  [83, 83],
+  [192, 247],
+  [255, 323],
+  [2048, 2559],
+] as const;
 
 export function readQuery({ type, body }: LogEvent): LoggedQuery {
   const reader = new PayloadReader(body, 8);
@@ -25,7 +32,8 @@ export function readQuery({ type, body }: LogEvent): LoggedQuery {
   const database = reader.bytes(databaseLength).toString();
   const stored = body.subarray(reader.at + 1);
   const text = type === EventType.compressedQuery ? uncompress(stored) : stored;
-  const isUtf8 = isAscii(text) || UTF8_COLLATION_IDS.some(([first, last]) => collationId >= first && collationId <= last);
+  const isUtf8 =
+    isAscii(text) || UTF8_COLLATION_IDS.some(([first, last]) => collationId >= first && collationId <= last);
   const sqlMode = Object.entries(MODE_BITS).flatMap(([name, bit]) => (modes & bit ? [name] : []));
   return { sql: text.toString(isUtf8 ? 'utf8' : 'latin1'), database, sqlMode: sqlMode.join(), namesAreExact: isUtf8 };
 }

@@ -70,7 +70,8 @@ function judge(tokens: TokenReader, database: string): Control | Effect {
 
 /** The source spells an id as `X'61',X'',1`. */
 function judgeXa(tokens: TokenReader): Control | Effect {
-  const kind = XA_KINDS[tokens.next().key as keyof typeof XA_KINDS] as (typeof XA_KINDS)[keyof typeof XA_KINDS] | undefined;
+  const kind = XA_KINDS[tokens.next().key as keyof typeof XA_KINDS] as
+    (typeof XA_KINDS)[keyof typeof XA_KINDS] | undefined;
   const parts = [];
   do parts.push(tokens.next().value.toLowerCase());
   while (tokens.accept(','));
@@ -97,7 +98,9 @@ function judgeDefinition(verb: string, tokens: TokenReader, database: string): C
       if (tokens.accept('COLUMN', 'INDEX', 'KEY')) continue;
       tokens.accept('TO', 'AS', '=');
       const other = tokens.table('');
-      tables.push(...(other.database ? [other] : [first.database, database].map((each) => ({ ...other, database: each }))));
+      tables.push(
+        ...(other.database ? [other] : [first.database, database].map((each) => ({ ...other, database: each }))),
+      );
     }
   } else if (object !== 'INDEX') {
     while (tokens.seek(',', 'TO')) tables.push(tokens.table(database));

@@ -25,7 +25,13 @@ export async function streamBinlog(
   await connection.query(SETTINGS);
   // The source drops any other reader that has the same id.
   const readerId = integer(randomInt(2 ** 31, 2 ** 32), 4);
-  const request = [integer(COM_BINLOG_DUMP, 1), integer(from.offset, 4), integer(0, 2), readerId, Buffer.from(from.file)];
+  const request = [
+    integer(COM_BINLOG_DUMP, 1),
+    integer(from.offset, 4),
+    integer(0, 2),
+    readerId,
+    Buffer.from(from.file),
+  ];
   let checksummed = false;
   await connection.command(Buffer.concat(request), (packet, marker, end) => {
     if (packet[marker] !== 0) throw new MyriadError('unavailable', 'the source has stopped sending its binary log');

@@ -15,8 +15,20 @@ export interface LoggedColumn {
 }
 
 export type Format =
-  | 'integer' | 'float' | 'decimal' | 'year' | 'date' | 'datetime' | 'timestamp' | 'time'
-  | 'bit' | 'enum' | 'char' | 'bytes' | 'json' | 'opaque';
+  | 'integer'
+  | 'float'
+  | 'decimal'
+  | 'year'
+  | 'date'
+  | 'datetime'
+  | 'timestamp'
+  | 'time'
+  | 'bit'
+  | 'enum'
+  | 'char'
+  | 'bytes'
+  | 'json'
+  | 'opaque';
 
 export const TABLE_ID_BYTES = 6;
 
@@ -31,7 +43,11 @@ export class TableMap implements TableName {
 
   constructor(readonly body: Buffer) {
     const reader = new PayloadReader(body, TABLE_ID_BYTES + 2);
-    const name = (): string => reader.bytes(reader.integer(1) + 1).toString().slice(0, -1);
+    const name = (): string =>
+      reader
+        .bytes(reader.integer(1) + 1)
+        .toString()
+        .slice(0, -1);
     this.database = name();
     this.name = name();
     this.columnsAt = reader.at;

@@ -169,7 +169,11 @@ export class Transactions {
     const { open } = this;
     if (!open) return;
     if (keptSteps === undefined || this.isPartlyApplied) {
-      return this.add({ kind: 'tables', tables: [...open.tables.values()], reason: 'a large transaction was rolled back' });
+      return this.add({
+        kind: 'tables',
+        tables: [...open.tables.values()],
+        reason: 'a large transaction was rolled back',
+      });
     }
     open.steps = open.steps.filter((step, i) => i < keptSteps || step.kind !== 'rows');
   }

@@ -26,7 +26,8 @@ export async function copyTable(
   };
   await Promise.all(
     readers.map(async (reader) => {
-      for (const [i, range] of ranges) runs[i] = await copyRange(reader, table.schema, range, writer.startRun(), countRow);
+      for (const [i, range] of ranges)
+        runs[i] = await copyRange(reader, table.schema, range, writer.startRun(), countRow);
     }),
   );
   return writer.finish(runs.flat());
@@ -51,14 +52,17 @@ async function copyRange(
 ): Promise<readonly Segment[]> {
   const key = schema.primaryKey.map((position) => quoteName(schema.columns[position]!.name));
   const { columns } = run;
-  await reader.scan(`${selectRange(schema, range)} ${key.length > 0 ? `ORDER BY ${key.join()}` : ''}`, (bytes, bounds) => {
-    for (let i = 0; i < columns.length; i++) {
-      const start = bounds[2 * i]!;
-      if (start < 0) columns[i]?.addNull();
-      else if (!columns[i]!.addText(bytes, start, bounds[2 * i + 1]!)) misfit(schema, i);
-    }
-    run.endRow();
-    onRow();
-  });
+  await reader.scan(
+    `${selectRange(schema, range)} ${key.length > 0 ? `ORDER BY ${key.join()}` : ''}`,
+    (bytes, bounds) => {
+      for (let i = 0; i < columns.length; i++) {
+        const start = bounds[2 * i]!;
+        if (start < 0) columns[i]?.addNull();
+        else if (!columns[i]!.addText(bytes, start, bounds[2 * i + 1]!)) misfit(schema, i);
+      }
+      run.endRow();
+      onRow();
+    },
+  );
   return run.finish();
 }

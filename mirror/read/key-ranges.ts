@@ -34,7 +34,9 @@ export async function keyRanges(
     column.type.kind === 'integer'
       ? await evenBounds(connection, table, key, leaves)
       : await sampledBounds(connection, table, key, column.type, leafRows);
-  return split({ first: 0, end: bounds.length + 1 }, readers, halves).map(({ first, end }) => rangeCondition(key, bounds[first - 1], bounds[end - 1]));
+  return split({ first: 0, end: bounds.length + 1 }, readers, halves).map(({ first, end }) =>
+    rangeCondition(key, bounds[first - 1], bounds[end - 1]),
+  );
 }
 
 /** A bound that is missing leaves that side open. */

@@ -16,7 +16,10 @@ const LOCK_WAIT_SECONDS = 1;
 const POSITION_READINGS = 4;
 
 /** MariaDB tells each snapshot's position. If commits keep falling between the snapshots, fewer readers will do. */
-export async function beginOnMariadb(candidates: readonly SourceConnection[], server: ServerSettings): Promise<Snapshot> {
+export async function beginOnMariadb(
+  candidates: readonly SourceConnection[],
+  server: ServerSettings,
+): Promise<Snapshot> {
   const { history } = await readPosition(candidates[0]!, server);
   for (let attempt = 1; ; attempt++) {
     await Promise.all(candidates.map((reader) => reader.query(BEGIN)));

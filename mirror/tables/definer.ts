@@ -9,7 +9,11 @@ import { SourceConnection } from '../source.js';
  * Reads definitions, and runs `use` once the binlog has been applied up to a position read after them. By then any
  * DDL that they reflect has been seen, so they hold from there until the binlog says otherwise.
  */
-async function withCatalog(context: Context, names: readonly TableName[] | 'all', use: (catalog: Catalog) => void): Promise<void> {
+async function withCatalog(
+  context: Context,
+  names: readonly TableName[] | 'all',
+  use: (catalog: Catalog) => void,
+): Promise<void> {
   const { catalog, position } = await SourceConnection.using(context.source.url, async (connection) => {
     const server = await readServerSettings(connection);
     const read = await readCatalog(connection, server.dialect, context.registry.selection, names);
@@ -30,8 +34,14 @@ export async function checkDefinitions(context: Context): Promise<void> {
   const text = (definition: Definition | undefined): string => JSON.stringify({ ...definition, estimatedRows: 0 });
   await withCatalog(context, 'all', ({ definitions }) => {
     const found = new Set(definitions.map((definition) => registry.find(definition)));
-    const differing = definitions.filter((definition) => text(registry.find(definition)?.definition) !== text(definition));
+    const differing = definitions.filter(
+      (definition) => text(registry.find(definition)?.definition) !== text(definition),
+    );
     const missing = registry.all().flatMap((entry) => (found.has(entry) ? [] : [entry.name]));
-    registry.redefine({ kind: 'tables', tables: [...differing, ...missing], reason: 'its definition differs from the source' });
+    registry.redefine({
+      kind: 'tables',
+      tables: [...differing, ...missing],
+      reason: 'its definition differs from the source',
+    });
   });
 }

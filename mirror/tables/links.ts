@@ -19,7 +19,9 @@ export function linkOf(key: ForeignKey, parent: TableSchema, child: Entry, child
     names.map((name) => columns.findIndex((column) => column.name.toLowerCase() === name.toLowerCase()));
   const columns = positionsIn(childSchema, key.columns);
   const parentColumns = positionsIn(parent, key.parentColumns);
-  const canFollow = columns.every((position, i) => alike(childSchema.columns[position], parent.columns[parentColumns[i]!]));
+  const canFollow = columns.every((position, i) =>
+    alike(childSchema.columns[position], parent.columns[parentColumns[i]!]),
+  );
   return { child, columns, parentColumns, onDelete: key.onDelete, onUpdate: key.onUpdate, canFollow };
 }
 

@@ -93,8 +93,10 @@ async function catchUp(
       if (!spool.isShort) await nextTurn();
     }
   };
-  await store.keeping(() => objectsInUse(table), replay).catch((thrown: unknown) => {
-    store.live.close(table);
-    throw thrown;
-  });
+  await store
+    .keeping(() => objectsInUse(table), replay)
+    .catch((thrown: unknown) => {
+      store.live.close(table);
+      throw thrown;
+    });
 }

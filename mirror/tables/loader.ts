@@ -44,7 +44,9 @@ export class Loader {
       if (!registry.hasUnread) await this.changeOr(Infinity);
       else if (catalogBackOff.waitMs > 0) await this.changeOr(catalogBackOff.waitMs);
       else {
-        await catalogBackOff.attempt(() => define(context)).catch((thrown: unknown) => this.warn('cannot read the catalog', thrown));
+        await catalogBackOff
+          .attempt(() => define(context))
+          .catch((thrown: unknown) => this.warn('cannot read the catalog', thrown));
         registry.changed();
       }
     }
@@ -61,10 +63,12 @@ export class Loader {
         continue;
       }
       this.current = entry;
-      await entry.backOff.attempt(() => loadTable(context, this.runner, entry)).catch((thrown: unknown) => {
-        entry.reason = MyriadError.from(thrown).message;
-        this.warn(`cannot load ${entry.label}`, thrown);
-      });
+      await entry.backOff
+        .attempt(() => loadTable(context, this.runner, entry))
+        .catch((thrown: unknown) => {
+          entry.reason = MyriadError.from(thrown).message;
+          this.warn(`cannot load ${entry.label}`, thrown);
+        });
       if (entry.table) this.copiedRows = (this.copiedRows ?? 0) + entry.table.rows;
       if (this.copiedRows !== undefined && !registry.all().some(({ needsLoad }) => needsLoad)) {
         context.onProgress({ table: entry.name.name, rows: this.copiedRows, fraction: 1 });
@@ -77,9 +81,15 @@ export class Loader {
   private report(currentRows: number): void {
     const { registry } = this.context;
     const copied = this.copiedRows ?? 0;
-    const left = registry.all().reduce((sum, entry) => sum + (entry.needsLoad ? entry.definition!.estimatedRows : 0), 1);
+    const left = registry
+      .all()
+      .reduce((sum, entry) => sum + (entry.needsLoad ? entry.definition!.estimatedRows : 0), 1);
     const rows = copied + currentRows;
-    this.context.onProgress({ table: this.current!.name.name, rows, fraction: Math.min(MOST_FRACTION, rows / (copied + left)) });
+    this.context.onProgress({
+      table: this.current!.name.name,
+      rows,
+      fraction: Math.min(MOST_FRACTION, rows / (copied + left)),
+    });
   }
 
   private warn(what: string, thrown: unknown): void {

@@ -84,7 +84,9 @@ export class Registry extends EventEmitter {
     const { selection, reading } = this;
     let named: Entry[];
     if (effect.kind === 'tables') {
-      named = effect.tables.filter(({ database }) => selection.hasDatabase(database)).map((name) => this.entryFor(name));
+      named = effect.tables
+        .filter(({ database }) => selection.hasDatabase(database))
+        .map((name) => this.entryFor(name));
       if (named.length === 0) return;
     } else {
       if (effect.kind === 'database' && !selection.hasDatabase(effect.database)) return;
@@ -124,7 +126,8 @@ export class Registry extends EventEmitter {
       entry.definition = definition;
       entry.name = { database: definition.database, name: definition.name };
     }
-    for (const { name, definition } of gone) if (!definition && !isOutdated(name)) this.entries.delete(this.keyOf(name));
+    for (const { name, definition } of gone)
+      if (!definition && !isOutdated(name)) this.entries.delete(this.keyOf(name));
     this.mayLackNames = false;
     this.databases = databases;
     this.relink();
@@ -156,7 +159,8 @@ export class Registry extends EventEmitter {
     for (const child of entries) {
       for (const key of child.definition?.foreignKeys ?? []) {
         const parent = this.find(key.parent);
-        if (parent?.definition?.schema) parent.links.push(linkOf(key, parent.definition.schema, child, child.definition!.schema!));
+        if (parent?.definition?.schema)
+          parent.links.push(linkOf(key, parent.definition.schema, child, child.definition!.schema!));
         else orphans.set(child, key.parent);
       }
     }

@@ -15,7 +15,8 @@ type OnAction = (before: Row, after: Row | undefined) => void;
 /** `links` are those that lead on from the table. */
 export function applyRowChange(table: LiveTable, change: RowChange, links: readonly Link[], onAction: OnAction): void {
   if (change.kind === 'row') {
-    if (change.before && !table.delete(change.before)) throw new Inexact('the source changed a row that the mirror lacks');
+    if (change.before && !table.delete(change.before))
+      throw new Inexact('the source changed a row that the mirror lacks');
     if (change.after && !table.insert(change.after)) throw new Inexact('the source added a key that the mirror has');
     return;
   }

@@ -124,7 +124,10 @@ export class Part {
   /** Whether its bounds show that no value of a column is between those that the two rows have. */
   liesOutside(position: number, from: Row | undefined, to: Row | undefined): boolean {
     const [low, high] = [from?.[position], to?.[position]];
-    return (typeof low === 'number' && low > this.highs[position]!) || (typeof high === 'number' && high < this.lows[position]!);
+    return (
+      (typeof low === 'number' && low > this.highs[position]!) ||
+      (typeof high === 'number' && high < this.lows[position]!)
+    );
   }
 
   /** Frees what it has read. */

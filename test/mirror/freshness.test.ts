@@ -56,11 +56,13 @@ test('GLOBAL sees each commit that was acknowledged, while others commit and sna
   const mirror = await mirrorOf(server.url);
   await sql.query('CREATE DATABASE elsewhere; CREATE TABLE elsewhere.noise (n INT)');
   const done = new AbortController();
-  const noise = ['INSERT INTO elsewhere.noise VALUES (1)', "SHOW STATUS LIKE 'binlog_snapshot%'"].map(async (statement, i) => {
-    const connection = await server.connect();
-    if (i > 0) await connection.query('START TRANSACTION WITH CONSISTENT SNAPSHOT');
-    while (!done.signal.aborted) await connection.query(statement);
-  });
+  const noise = ['INSERT INTO elsewhere.noise VALUES (1)', "SHOW STATUS LIKE 'binlog_snapshot%'"].map(
+    async (statement, i) => {
+      const connection = await server.connect();
+      if (i > 0) await connection.query('START TRANSACTION WITH CONSISTENT SNAPSHOT');
+      while (!done.signal.aborted) await connection.query(statement);
+    },
+  );
   for (let id = 2; id < 150; id++) {
     await sql.query('UPDATE t SET id = ?', [id]);
     expect(await currentIds(mirror, PATIENT_MS)).toEqual([String(id)]);
@@ -75,7 +77,10 @@ test('a mirror that cannot catch up in time declines, and never shows part of a 
   await sql.query('INSERT INTO t SELECT 1000 + seq FROM seq_1_to_100000');
   const { versionId } = await mirror.client.acquire('EVENTUAL', 0);
   expect([1, 100_001]).toContain(liveRowsOf((await mirror.client.version(versionId)).tables[0]!));
-  const answer = await currentIds(mirror, 0).then(({ length }) => length, ({ message }: Error) => message);
+  const answer = await currentIds(mirror, 0).then(
+    ({ length }) => length,
+    ({ message }: Error) => message,
+  );
   expect(String(answer)).toMatch(/^100001$|could not catch up/);
   expect(await currentIds(mirror, PATIENT_MS)).toHaveLength(100_001);
   await sql.query('TRUNCATE t; INSERT INTO t VALUES (1)');
@@ -101,7 +106,9 @@ test('a restart resumes from the binlog, unless that was purged or belongs to an
   expect(await restarted(server.url)).toEqual([['5'], 0]);
   await sql.query('UPDATE t SET id = 6; FLUSH BINARY LOGS');
   await eventually(async () => {
-    const [[, logs]] = await sql.query("PURGE BINARY LOGS BEFORE '2037-01-01'; SHOW BINARY LOGS") as unknown as [unknown[][]];
+    const [[, logs]] = (await sql.query("PURGE BINARY LOGS BEFORE '2037-01-01'; SHOW BINARY LOGS")) as unknown as [
+      unknown[][],
+    ];
     expect(logs).toHaveLength(1);
   });
   expect(await restarted(server.url)).toEqual([['6'], 1]);
@@ -112,7 +119,9 @@ test('a restart resumes from the binlog, unless that was purged or belongs to an
 
 test('a lost connection is replaced, and a source that is down means decline', async () => {
   const other = await otherServer({});
-  await other.sql.query('CREATE USER m@localhost; GRANT SELECT, BINLOG MONITOR, REPLICATION SLAVE ON *.* TO m@localhost');
+  await other.sql.query(
+    'CREATE USER m@localhost; GRANT SELECT, BINLOG MONITOR, REPLICATION SLAVE ON *.* TO m@localhost',
+  );
   const mirror = await mirrorOf(other.url.replace('root', 'm'));
   await other.sql.query('KILL USER m');
   await other.sql.query('INSERT INTO t VALUES (2)');

@@ -37,7 +37,9 @@ afterAll(async () => {
 
 function run(...args: string[]): Promise<{ failed: boolean; output: string }> {
   return new Promise((resolve) => {
-    execFile(process.execPath, [MAIN, ...args], (error, output, errors) => resolve({ failed: error !== null, output: output || errors }));
+    execFile(process.execPath, [MAIN, ...args], (error, output, errors) =>
+      resolve({ failed: error !== null, output: output || errors }),
+    );
   });
 }
 
@@ -51,7 +53,13 @@ test('patterns leave out tables and columns, and status tells why', async () => 
   const { output } = await ask('status');
   expect(output).toMatch(/my_db.users +ready +2 +\d+ ms/);
   expect(output).toMatch(/my_db.orphan +excluded +foreign keys let outside.p change it/);
-  const mistaken = await run('serve', '--data=unused', `--source=${server.url}`, '--databases=my_db', '--exclude=users.secret');
+  const mistaken = await run(
+    'serve',
+    '--data=unused',
+    `--source=${server.url}`,
+    '--databases=my_db',
+    '--exclude=users.secret',
+  );
   expect(mistaken).toEqual({ failed: true, output: expect.stringContaining('does not start with one of --databases') });
 });
 
@@ -65,7 +73,10 @@ test('damaged files are noticed, and their table is copied again', async () => {
 
 test('verify finds an unlogged write, which is counted and repaired', async () => {
   await sql.query('SET sql_log_bin = 0; UPDATE users SET id = 3 WHERE id = 2; SET sql_log_bin = 1');
-  expect(await ask('verify')).toEqual({ failed: true, output: expect.stringMatching(/users +reloading +its rows differ/) });
+  expect(await ask('verify')).toEqual({
+    failed: true,
+    output: expect.stringMatching(/users +reloading +its rows differ/),
+  });
   expect(await metricOf(myriad, 'mismatches_total')).toBe(1);
   expect(await eventually(() => textRows(client, 'SELECT MAX(id) FROM users'))).toEqual([['3']]);
 });

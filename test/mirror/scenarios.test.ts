@@ -10,7 +10,10 @@ import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { type Myriad, startMyriad } from '../support/myriad.js';
 import { eventually, metricOf, textRows } from './mirrors.js';
 
-const directories = [fileURLToPath(new URL('scenarios', import.meta.url)), ...(hasCorpus ? [corpusPath('changes')] : [])];
+const directories = [
+  fileURLToPath(new URL('scenarios', import.meta.url)),
+  ...(hasCorpus ? [corpusPath('changes')] : []),
+];
 const scenarios = directories
   .flatMap((directory) => readdirSync(directory).map((file) => join(directory, file)))
   .filter((path) => path.endsWith('.sql'))
@@ -36,7 +39,6 @@ beforeAll(async () => {
   myriad = await startMyriad({ source: url, databases: scenarios.map(({ name }) => name) });
 });
 afterAll(async () => {
-  (await import('node:fs')).writeFileSync('/tmp/wt/mirror.log', myriad.log()); // DEBUG
   await myriad.stop();
   await admin.end();
   await server?.stop();
@@ -56,7 +58,8 @@ async function selects(database: string, heldOnly: boolean): Promise<string[]> {
 }
 
 async function expectSame(client: Connection, sql: string): Promise<void> {
-  const sorted = async (connection: Connection) => (await textRows(connection, sql)).map((row) => JSON.stringify(row)).sort();
+  const sorted = async (connection: Connection) =>
+    (await textRows(connection, sql)).map((row) => JSON.stringify(row)).sort();
   expect(await sorted(client)).toEqual(await sorted(admin));
 }
 
@@ -70,7 +73,8 @@ async function check(client: Connection, database: string, kind: string, loadsBe
     if (kind === 'engine') await eventually(() => client.query(`${sql} LIMIT 1`));
     await expectSame(client, sql);
   }
-  if (kind === 'applied') expect(await metricOf(myriad, 'loads_total')).toBe(loadsBefore);
+  const reloads = kind === 'applied' ? (await metricOf(myriad, 'loads_total')) - loadsBefore : 0;
+  expect(reloads).toBe(0);
 }
 
 test.each(scenarios)('$name', async ({ name, text }) => {

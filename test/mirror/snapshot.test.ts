@@ -26,7 +26,9 @@ const LEAF_ROWS = 100;
 
 const jobs = new SourceJobs(() => undefined, LEAF_ROWS);
 
-async function snapshot(database: string): Promise<{ tables: TableVersion[]; unavailable: (TableName & { reason: string })[] }> {
+async function snapshot(
+  database: string,
+): Promise<{ tables: TableVersion[]; unavailable: (TableName & { reason: string })[] }> {
   const selection = new Selection({ url: server.url, databases: [database] }, true);
   const { definitions } = await SourceConnection.using(server.url, (connection) =>
     readCatalog(connection, { flavor: 'mariadb', version: 101100 }, selection, 'all'),
@@ -36,9 +38,14 @@ async function snapshot(database: string): Promise<{ tables: TableVersion[]; una
     if (!schema) continue;
     await jobs.connect(server.url, estimatedRows);
     await jobs.begin(schema, true);
-    await store.replaceTable(async ({ path }) => tables[tables.push(await jobs.copy({ schema, estimatedRows }, path)) - 1]!);
+    await store.replaceTable(
+      async ({ path }) => tables[tables.push(await jobs.copy({ schema, estimatedRows }, path)) - 1]!,
+    );
   }
-  return { tables, unavailable: definitions.flatMap((each) => (each.excluded ? [{ ...each, reason: each.excluded }] : [])) };
+  return {
+    tables,
+    unavailable: definitions.flatMap((each) => (each.excluded ? [{ ...each, reason: each.excluded }] : [])),
+  };
 }
 
 async function expectSameAsSource(table: TableVersion, order: string): Promise<void> {
