@@ -117,9 +117,11 @@ export class FrontDoor {
       this.announce((client, endpoint) => proxy.serve(client, endpoint));
     } else {
       const server = new StandaloneServer({ engine, store, writer: behind.writer, metrics }, behind.password);
-      this.announce((client, endpoint) =>
-        server.serve(client, endpoint.name, endpoint.defaults(engine.workers), endpoint.config.workload),
-      );
+      this.announce((client, endpoint) => {
+        const { name, workload, mode, maxNodes } = endpoint.config;
+        const defaults = endpoint.defaults(engine.workers);
+        return server.serve(client, name, { defaults, workload, mostNodes: maxNodes, readOnly: mode === 'read-only' });
+      });
     }
     void this.loader.watch((config) => this.reload(config), this.stopping.signal);
   }

@@ -14,6 +14,7 @@ const CONDITIONS = {
   wrongName: ['user', 1103, '42000'],
   valueCount: ['user', 1136, '21S01'],
   unknownStatement: ['user', 1243, 'HY000'],
+  readOnly: ['user', 1792, '25006'],
   noDefault: ['user', 1364, 'HY000'],
   accessDenied: ['user', 1045, '28000'],
   noDatabase: ['user', 1046, '3D000'],

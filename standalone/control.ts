@@ -40,7 +40,6 @@ export function rollback(statement: Statement): void {
 
 /** Refuses a write that the client would expect to be able to roll back. */
 export function beginWrite(session: StandaloneSession): void {
-  if (session.system.transaction_read_only) decline('The session is read-only');
   if (!session.inTransaction && session.system.autocommit) return;
   if (!session.isRestoring) unsupported('writes inside a transaction: leave out BEGIN, and turn autocommit on');
   session.hasWritten = true;

@@ -1,3 +1,4 @@
+import { MyriadError } from '../sql/errors.js';
 import { Cursor } from '../sql/syntax/cursor.js';
 import { setOfWords } from '../sql/syntax/reserved-words.js';
 import { readExplainPrefix } from '../sql/variables/explain.js';
@@ -15,29 +16,37 @@ import { loadData } from './write/load-data.js';
 
 type Handler = (statement: Statement) => Promise<void> | void;
 
+function writing(handler: Handler): Handler {
+  return (statement) => {
+    const { endpoint, system } = statement.session;
+    if (!endpoint.readOnly && !system.transaction_read_only) return handler(statement);
+    throw new MyriadError('readOnly', `Cannot write: the ${endpoint.readOnly ? 'endpoint' : 'session'} is read-only`);
+  };
+}
+
 /** By the words that a statement starts with. */
 const HANDLERS = Object.entries<Handler>({
   'ALTER TABLE': alterTable,
   BEGIN: begin,
   COMMIT: commit,
-  'CREATE DATABASE': createDatabase,
-  'CREATE SCHEMA': createDatabase,
-  'CREATE TABLE': createTable,
+  'CREATE DATABASE': writing(createDatabase),
+  'CREATE SCHEMA': writing(createDatabase),
+  'CREATE TABLE': writing(createTable),
   DESC: describe,
   DESCRIBE: describe,
-  'DROP DATABASE': dropDatabase,
-  'DROP SCHEMA': dropDatabase,
-  'DROP TABLE': dropTable,
+  'DROP DATABASE': writing(dropDatabase),
+  'DROP SCHEMA': writing(dropDatabase),
+  'DROP TABLE': writing(dropTable),
   EXPLAIN: describe,
-  INSERT: insert,
+  INSERT: writing(insert),
   KILL: kill,
-  'LOAD DATA': loadData,
+  'LOAD DATA': writing(loadData),
   'LOCK TABLES': lockTables,
   ROLLBACK: rollback,
   SET: set,
   SHOW: show,
   'START TRANSACTION': begin,
-  TRUNCATE: truncateTable,
+  TRUNCATE: writing(truncateTable),
   'UNLOCK TABLES': nothing,
   USE: use,
 }).map(([words, handler]) => ({ words: words.split(' '), handler }));

@@ -21,7 +21,7 @@ async function query<T>(
   { context, rowFormat }: { context: Session; rowFormat: RowFormat },
   read: (result: QueryResult) => Promise<T>,
 ): Promise<T> {
-  const { engine, running, catalog, workload } = session.endpoint;
+  const { engine, running, catalog, workload, mostNodes } = session.endpoint;
   const hinted = applyHints(text, context, session.parallel.settings);
   if (hinted.foreignVariable) unsupported(`a hint that sets ${hinted.foreignVariable}`);
   const wait = Math.max(hinted.settings.pq_max_queuing_time, SHORTEST_WAIT_MS);
@@ -29,7 +29,9 @@ async function query<T>(
   const sql = await withInformationSchema(catalog, withSessionValues(session, text), context);
   return running.run(session.id, DIALECT, hinted.timeoutMs || session.system.max_execution_time, async (signal) => {
     try {
-      return await read(await engine.execute({ sql, session: context, settings, workload, rowFormat }, signal));
+      return await read(
+        await engine.execute({ sql, session: context, settings, workload, mostNodes, rowFormat }, signal),
+      );
     } catch (thrown) {
       throw failureOf(thrown, signal);
     }

@@ -4,12 +4,11 @@ import type { PacketSocket } from '../mysql/packet-socket.js';
 import { Capability } from '../mysql/protocol.js';
 import { RunningQueries } from '../mysql/running-queries.js';
 import type { Metrics } from '../service/metrics.js';
-import type { ParallelSettings, Workload } from '../sql/settings.js';
 import type { StoreWriter } from '../store/changes.js';
 import type { StoreClient } from '../store/client.js';
 import { Catalog } from './catalog/catalog.js';
 import { useDatabase } from './control.js';
-import { StandaloneSession } from './session.js';
+import { type PortSettings, StandaloneSession } from './session.js';
 import { variablesAtLogin } from './variables.js';
 import { StandaloneConnection } from './wire/connection.js';
 import { authenticate } from './wire/login.js';
@@ -30,7 +29,7 @@ export class StandaloneServer {
   }
 
   /** Serves one client until it leaves. */
-  async serve(client: PacketSocket, name: string, defaults: ParallelSettings, workload?: Workload): Promise<void> {
+  async serve(client: PacketSocket, name: string, port: PortSettings): Promise<void> {
     const { catalog, running, hangUps } = this;
     const { engine, metrics } = this.parts;
     const id = ++this.lastId;
@@ -38,7 +37,7 @@ export class StandaloneServer {
     const loginTimer = setTimeout(hangUp, LOGIN_TIMEOUT_MS);
     const login = await authenticate(client, id, this.password).finally(() => clearTimeout(loginTimer));
     const onSelect = (): void => metrics.selects.inc({ endpoint: name, engine: 'parallel' });
-    const endpoint = { defaults, workload, engine, catalog, running, hangUps, onSelect };
+    const endpoint = { ...port, engine, catalog, running, hangUps, onSelect };
     const session = new StandaloneSession(
       endpoint,
       id,

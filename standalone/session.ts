@@ -9,10 +9,15 @@ import type { VariableValue } from '../sql/variables/references.js';
 import type { Catalog } from './catalog/catalog.js';
 import { DEFAULT_VARIABLES, sessionOf, type SystemVariables } from './variables.js';
 
-/** A port's defaults, and what it shares with the other ports of its server. */
-export interface Endpoint {
+export interface PortSettings {
   readonly defaults: ParallelSettings;
   readonly workload?: Workload;
+  readonly mostNodes?: number;
+  readonly readOnly?: boolean;
+}
+
+/** A port's settings, and what it shares with the other ports of its server. */
+export interface Endpoint extends PortSettings {
   readonly engine: EngineClient;
   readonly catalog: Catalog;
   readonly running: RunningQueries;

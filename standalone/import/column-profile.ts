@@ -15,6 +15,11 @@ interface NumberSizes {
   exponent: boolean;
 }
 
+/** Whether it is a number or a date, in some spelling. */
+export function isValue(cell: string): boolean {
+  return parseDate(cell.trim()) !== undefined || DECIMAL_MARKS.some((mark) => respellNumber(cell.trim(), mark));
+}
+
 /** What stands for a missing value among numbers and dates. Among text it is text. */
 export const MISSING = /^(?:|null|na|n\/a|#n\/a|nan|none|-)$/i;
 const [ZERO, NINE] = [0x30, 0x39];
@@ -47,6 +52,8 @@ export class ColumnProfile {
   spoiler: Sighting | undefined;
   isEmpty = true;
   private hasValues = false;
+  /** A first value that is text, until the next shows whether it was the odd one out. */
+  private opening: Sighting | undefined;
   private longest = 0;
   private readonly shapes = new Set<number>();
 
@@ -66,6 +73,11 @@ export class ColumnProfile {
     const [start, end] = [fields.starts[field]!, fields.ends[field]!];
     this.isEmpty = false;
     this.longest = Math.max(this.longest, end - start);
+    if (this.opening) {
+      const text = fields.text(field);
+      if (isValue(text) && !isCode(text)) this.spoiler = this.opening;
+      this.opening = undefined;
+    }
     if (this.numbers.size === 0 && !this.dates) return;
     const shape = shapeOf(fields.bytes, start, end);
     if (this.shapes.has(shape)) return;
@@ -98,7 +110,7 @@ export class ColumnProfile {
     const numbers = marks.map((mark) => (this.given || !isCode(text) ? respellNumber(text, mark) : undefined));
     if (!date && !numbers.some(Boolean)) {
       if (this.given) return;
-      if (this.hasValues && !isCode(text)) this.spoiler = sighting;
+      if (!isCode(text)) this[this.hasValues ? 'spoiler' : 'opening'] = sighting;
     }
     this.hasValues = true;
     if (date) this.observeDate(date, sighting);

@@ -1,9 +1,7 @@
 import { MyriadError } from '../../sql/errors.js';
 import { BAR_SEPARATED } from '../delimited-table.js';
 import { RecordScanner, type TextFormat } from '../rows/record-scanner.js';
-import { MISSING } from './column-profile.js';
-import { parseDate } from './dates.js';
-import { DECIMAL_MARKS, respellNumber } from './numbers.js';
+import { isValue, MISSING } from './column-profile.js';
 
 export interface LayoutChoices {
   readonly delimiter?: string;
@@ -35,8 +33,6 @@ const SAMPLE_ROWS = 200;
 const MOST_TITLE_ROWS = 10;
 
 const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
-const isValue = (cell: string): boolean =>
-  parseDate(cell.trim()) !== undefined || DECIMAL_MARKS.some((mark) => respellNumber(cell.trim(), mark));
 
 /** Up to the first malformed record, which a wrong delimiter causes and a real read reports. */
 function sampleRows(start: Uint8Array, isWhole: boolean, format: TextFormat, skip: number): Row[] {
@@ -79,13 +75,31 @@ function countTitleRows(rows: readonly Row[]): number {
   );
 }
 
-function startsWithHeader(path: string, [first, ...rows]: readonly Row[]): boolean {
-  const value = first!.cells.find(isValue);
-  const namesValues = (cell: string, i: number): boolean =>
-    !MISSING.test(cell.trim()) && !isValue(cell) && rows.some(({ cells }) => isValue(cells[i] ?? ''));
-  if (value === undefined || first!.cells.some(namesValues)) return true;
-  const problem = `with '${value}' in it, this may be a header or a row: give --header yes or no`;
-  throw new MyriadError('badValue', `${path}: line ${first!.line}: ${problem}`);
+/** Whether a row has words above the numbers or dates of later rows. */
+function namesValues({ cells }: Row, later: readonly Row[]): boolean {
+  const hasValues = (field: number): boolean => {
+    const present = later.map((row) => row.cells[field] ?? '').filter((cell) => !MISSING.test(cell.trim()));
+    return present.filter(isValue).length * 2 > present.length;
+  };
+  return cells.some((cell, field) => !MISSING.test(cell.trim()) && !isValue(cell) && hasValues(field));
+}
+
+function startsWithHeader(path: string, rows: readonly Row[]): boolean {
+  const [first, second] = rows as [Row, ...Row[]];
+  const ask = ({ line }: Row, problem: string): never => {
+    throw new MyriadError('badValue', `${path}: line ${line}: ${problem}`);
+  };
+  const value = first.cells.find(isValue);
+  if (value !== undefined && !namesValues(first, rows.slice(1))) {
+    ask(first, `with '${value}' in it, this may be a header or a row: give --header yes or no`);
+  }
+  if (second && filled(second) > 1 && !second.cells.some(isValue) && namesValues(second, rows.slice(2))) {
+    ask(
+      second,
+      `this looks like a second header: give --skip ${second.line - 1} if it has the names, --header yes if it is a row, or remove it`,
+    );
+  }
+  return true;
 }
 
 /** Judges from the start of a file. */

@@ -11,8 +11,8 @@ const SPELLINGS = { point: spelling('.', ','), comma: spelling(',', '.') };
 
 /** A number as people write it, respelled as SQL does. Undefined if it is none with this decimal mark. */
 export function respellNumber(text: string, mark: DecimalMark): string | undefined {
-  // Accountants write a negative amount in parentheses.
-  const parts = SPELLINGS[mark].exec(text.replace(/^\((.*[.,].*)\)$/, '-$1'))?.groups;
+  // Accountants write a negative amount in parentheses, or with the minus last.
+  const parts = SPELLINGS[mark].exec(/[.,]/.test(text) ? text.replace(/^\((.*)\)$|^(.*)-$/, '-$1$2') : text)?.groups;
   if (!parts) return undefined;
   const { sign, whole, fraction, exponent = '' } = parts;
   const digits = `${whole!.replace(/\D/g, '') || '0'}${fraction ? `.${fraction}` : ''}`;

@@ -4,10 +4,12 @@ import { RecordScanner } from '../rows/record-scanner.js';
 import { asUtf8, cannotRead, readChunks } from './file-chunks.js';
 import { type Layout, type LayoutChoices, layoutOf } from './layout.js';
 import type { ReadOptions, TableFile } from './table-file.js';
+import { TotalRowFilter } from './total-row.js';
 
 export interface TextChoices extends LayoutChoices {
   /** UTF-8 by default. */
   readonly encoding?: string;
+  readonly totalRow?: 'skip' | 'keep';
 }
 
 const SAMPLE_BYTES = 1 << 20;
@@ -57,10 +59,13 @@ export async function openTextFile(path: string, choices: TextChoices): Promise<
     delimiter: format.delimiter,
     notes: titleLines > 0 ? [`${path}: the lines above line ${firstLine} were taken for a title (see --skip)`] : [],
     async read(onRecord, options) {
+      const filter = new TotalRowFilter(onRecord);
       const scanner = new RecordScanner(path, format, (fields) => {
-        if (fields.line >= firstRowLine && !isBlank(fields)) onRecord(fields);
+        if (fields.line >= firstRowLine && !isBlank(fields)) filter.push(fields);
       });
-      if (await feed((chunk) => scanner.push(chunk), options)) scanner.finish();
+      if (!(await feed((chunk) => scanner.push(chunk), options))) return;
+      scanner.finish();
+      filter.finish(path, choices.totalRow);
     },
   };
 }

@@ -33,7 +33,9 @@ export class StandaloneConnection {
       const { payload } = await this.client.read(MOST_STATEMENT_BYTES);
       if (payload[0] === Command.quit || this.client.closed) return;
       const reply = this.newReply();
+      this.client.holdsWork = true;
       await this.serveCommand(payload, reply).catch((thrown: unknown) => reply.writer.error(errorReplyOf(thrown)));
+      this.client.holdsWork = false;
     }
   }
 

@@ -69,6 +69,8 @@ test('gzip, other encodings and given conventions load', async () => {
   expect(await load(gzipSync(CLEAN), {}, 't.csv.gz')).toEqual(EXPECTED);
   expect(await load(Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), { encoding: 'utf-16le' })).toEqual(EXPECTED);
   expect(await load(Buffer.from('a\n\x80', 'latin1'), { encoding: 'windows-1252' })).toEqual({ 'a text': ['€'] });
+  expect(await load(`${CLEAN}Total,,1234.25,\n`, { totalRow: 'skip' })).toEqual(EXPECTED);
+  expect((await load('a,b\nTotal,1\nx,2\nTotal,3\n'))['b bigint']).toEqual(['1', '2', '3']);
   expect(await load(withDays('31/01/24', '01/02/24'), { dateOrder: 'dmy' })).toEqual(EXPECTED);
   const types = parseColumnList('', 'id int primary key, x char(2)');
   expect(await load('2|b|\n01|a|\n', { types }, 't.tbl')).toEqual({ 'id int': ['1', '2'], 'x char(2)': ['a', 'b'] });
@@ -77,6 +79,7 @@ test('gzip, other encodings and given conventions load', async () => {
 test.each([
   ['bigint', ['1', 'N/A', '-20'], ['1', null, '-20']],
   ['decimal(38,0)', ['12345678901234567890123'], ['12345678901234567890123']],
+  ['decimal(18,1)', ['1.5-', '(2.5)'], ['-1.5', '-2.5']],
   ['double', ['1.5e-3', '2'], ['0.0015', '2']],
   ['text', ['+4915112345678', '1'], ['+4915112345678', '1']],
   ['text', ['NA', '""', 'x'], ['NA', '', 'x']],
@@ -117,6 +120,8 @@ test.each([
     Buffer.from('a\ncafé\n', 'latin1'),
     "line 2, column 1 (a): 'caf\ufffd' is not a value of text, since it is not UTF-8",
   ],
+  ['a,b\nx,1\nTotal,1\n', 'line 3: the last row looks like the total'],
+  ['a,b\nname,kg\nx,1\n', 'line 2: this looks like a second header'],
   ['', 'it has no rows'],
 ])('%j is refused and changes nothing', async (content, message) => {
   const before = await store.latest();

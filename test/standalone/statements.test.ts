@@ -71,6 +71,13 @@ test.each(['BEGIN', 'SET autocommit = 0'])('after %s a write is refused', async 
   expect(await valueOf(other, 'SELECT COUNT(*) FROM t')).toBe(1);
 });
 
+test('a read-only session cannot write', async () => {
+  const other = await myriad.connect({ database: 'd' });
+  await other.query('SET SESSION TRANSACTION READ ONLY');
+  for (const sql of ['TRUNCATE t', "INSERT INTO t VALUES ('b', 2)"])
+    await expect(other.query(sql)).rejects.toMatchObject({ errno: 1792 });
+});
+
 test("a dump's writes are not said to be rolled back", async () => {
   const other = await myriad.connect({ database: 'd' });
   for (const sql of [
