@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
-import { callThread } from '../service/thread-calls.js';
+import { callThread, type Remote } from '../service/thread-calls.js';
 import type { EngineClient } from './client.js';
 import type { Leader } from './leader/leader.js';
 import { executeThrough, type QueryCursor } from './query-cursor.js';
@@ -31,7 +31,11 @@ export async function startEngine(options: EngineOptions): Promise<LocalEngine> 
     transferList: [options.store, port2],
   });
   await once(thread, 'message');
-  const leader = callThread<Leader>(thread);
+  const stop = async (): Promise<void> => void (await thread.terminate());
+  return { ...clientOf(callThread<Leader>(thread), options.workers), sharing, stop };
+}
+
+export function clientOf(leader: Remote<Leader> | Leader, workers: number): Omit<LocalEngine, 'sharing' | 'stop'> {
   let lastQuery = 0;
   const cursor = (): QueryCursor => {
     const id = ++lastQuery;
@@ -43,12 +47,10 @@ export async function startEngine(options: EngineOptions): Promise<LocalEngine> 
     };
   };
   return {
-    workers: options.workers,
+    workers,
     assess: (query) => leader.assess(query),
     execute: (query, signal) => executeThrough(cursor(), query, signal),
-    status: () => leader.status(),
+    status: async () => leader.status(),
     cursor,
-    sharing,
-    stop: async () => void (await thread.terminate()),
   };
 }

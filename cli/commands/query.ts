@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -35,6 +36,9 @@ export async function run(args: string[]): Promise<void> {
   if (!existsSync(join(options.directory, 'objects'))) {
     throw new Error(`${options.directory} is not a data directory: myriad load makes one`);
   }
-  const { runStatement } = await import('../query/run-statement.js');
+  // Loading modules is most of a small query's time, and `require` does it a quarter faster than `import`.
+  const { runStatement } = createRequire(import.meta.url)(
+    '../query/run-statement.js',
+  ) as typeof import('../query/run-statement.js');
   await runStatement(sql === '-' ? await text(process.stdin) : sql, options);
 }

@@ -62,7 +62,8 @@ export class Execution {
   }
 
   column(object: ObjectName, request: ColumnRequest): LoadedColumn | Promise<LoadedColumn> {
-    const held = this.node.cache.hold(object, request, this.nextRunner());
+    const { workers, inline, cache } = this.node;
+    const held = cache.hold(object, request, workers.started || request.rows > FEW_ROWS ? this.nextRunner() : inline);
     this.held.push(held);
     return held.column instanceof Promise ? this.track(held.column) : held.column;
   }

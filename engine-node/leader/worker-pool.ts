@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { log } from '../../service/log.js';
-import { callThread, type Remote } from '../../service/thread-calls.js';
+import { callThread, forwardCalls, type Remote } from '../../service/thread-calls.js';
 import type { SharedPool } from '../runtime/memory-pool.js';
 import type { TaskRunner } from '../runtime/task-runner.js';
 
@@ -23,6 +23,7 @@ export interface Lanes {
 /** The node's worker threads. They end with the thread that made them. */
 export class WorkerPool {
   private readonly threads: Thread[];
+  private readonly workers = new Map<number, Worker>();
   private readonly awaitingIdle: (() => void)[] = [];
 
   constructor(
@@ -30,12 +31,30 @@ export class WorkerPool {
     readonly size: number,
   ) {
     this.threads = Array.from({ length: size }, (_, i) => {
-      const thread: Thread = {
-        load: 0,
-        runner: this.spawn(LEADER_THREAD + 1 + i, (runner) => (thread.runner = runner)),
-      };
-      return thread;
+      const runner = forwardCalls<TaskRunner>((method, args) => {
+        this.start();
+        return (this.threads[i]!.runner[method as keyof TaskRunner] as (...args: unknown[]) => Promise<unknown>)(
+          ...args,
+        );
+      });
+      return { load: 0, runner };
     });
+  }
+
+  get started(): boolean {
+    return this.workers.size > 0;
+  }
+
+  /** Unless this is called first, the threads start when one of them gets work. */
+  start(): void {
+    if (this.started) return;
+    this.threads.forEach((thread, i) => {
+      thread.runner = this.spawn(LEADER_THREAD + 1 + i, (runner) => (thread.runner = runner));
+    });
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.workers.values()].map((worker) => worker.terminate()));
   }
 
   get load(): number {
@@ -64,6 +83,7 @@ export class WorkerPool {
     const worker = new Worker(new URL('../runtime/worker-thread.js', import.meta.url), {
       workerData: { pool: this.memory, thread },
     });
+    this.workers.set(thread, worker);
     worker.once('error', (error) => {
       log(`A worker failed and is replaced: ${error.message}`);
       replace(this.spawn(thread, replace));

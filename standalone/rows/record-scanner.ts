@@ -44,8 +44,14 @@ export class RecordScanner {
   private readonly stops = new Uint8Array(256);
   /** The record's fields that hold escapes, with the quote of each. They are rewritten only once it is whole. */
   private readonly escapedFields: (readonly [field: number, quote: number])[] = [];
+  /** The delimiter, if that one byte always ends a field. */
+  private readonly simpleDelimiter: number;
+  /** By byte, whether a NULL may start with it. */
+  private readonly nullInitials = new Uint8Array(256);
   private unfinished: Uint8Array = new Uint8Array();
   private line = 1;
+  /** The line ends inside the record's quotes. */
+  private quotedLines = 0;
 
   constructor(
     private readonly name: string,
@@ -59,6 +65,10 @@ export class RecordScanner {
     this.quote = bytesOf(format.quote)[0] ?? NONE;
     this.escape = format.escape === format.quote ? NONE : (bytesOf(format.escape ?? '')[0] ?? NONE);
     const lineStops = this.lineEnd ? [this.lineEnd[0]!] : [LF, CR];
+    const isSimple =
+      this.delimiter.length === 1 && !format.padded && ![this.escape, ...lineStops].includes(this.delimiter[0]!);
+    this.simpleDelimiter = isSimple ? this.delimiter[0]! : NONE;
+    for (const word of this.nulls) this.nullInitials[word[0] ?? this.delimiter[0]!] = 1;
     for (const byte of [this.delimiter[0]!, this.escape, ...lineStops]) if (byte !== NONE) this.stops[byte] = 1;
   }
 
@@ -83,22 +93,35 @@ export class RecordScanner {
     const { fields, delimiter, quote, escapedFields } = this;
     fields.count = 0;
     if (escapedFields.length > 0) escapedFields.length = 0;
-    let hasQuotes = false;
+    this.quotedLines = 0;
     for (let at = recordStart; ; at += delimiter.length) {
+      at = this.scanSimpleFields(bytes, at);
       if (this.format.padded) while (bytes[at] === SPACE) at++;
       if (at >= bytes.length) return UNFINISHED;
-      const quoted = bytes[at] === quote;
-      hasQuotes ||= quoted;
-      at = quoted ? this.scanQuoted(bytes, at + 1) : this.scanPlain(bytes, at);
+      at = bytes[at] === quote ? this.scanQuoted(bytes, at + 1) : this.scanPlain(bytes, at);
       if (at === UNFINISHED) return UNFINISHED;
       const lineEnd = this.lineEndAt(bytes, at);
       if (lineEnd === 0) continue;
       // The next chunk may bring the other half of a CRLF.
       if (!this.lineEnd && bytes[at] === CR && at + 1 === bytes.length) return UNFINISHED;
-      fields.line = this.line++;
-      if (hasQuotes) for (let i = recordStart; i < at; i++) if (bytes[i] === LF) this.line++;
+      fields.line = this.line;
+      this.line += 1 + this.quotedLines;
       for (const [field, fieldQuote] of escapedFields) this.unescape(field, fieldQuote);
       return at + lineEnd;
+    }
+  }
+
+  /** Most fields need none of the rules below. Returns where the first that may need some starts. */
+  private scanSimpleFields(bytes: Uint8Array, first: number): number {
+    const { stops, fields, quote, simpleDelimiter, nullInitials } = this;
+    const { length } = bytes;
+    for (let start = first; ;) {
+      let at = start;
+      while (at < length && stops[bytes[at]!] === 0) at++;
+      if (at >= length || bytes[at] !== simpleDelimiter || bytes[start] === quote || nullInitials[bytes[start]!])
+        return start;
+      fields.add(start, at);
+      start = at + 1;
     }
   }
 
@@ -111,8 +134,10 @@ export class RecordScanner {
     for (; ; at++) {
       while (at < length && stops[bytes[at]!] === 0) at++;
       if (at >= length) return UNFINISHED;
-      if (bytes[at] === this.escape) [escaped, at] = [true, at + 1];
-      else if (this.endsField(bytes, at)) break;
+      if (bytes[at] === this.escape) {
+        escaped = true;
+        at++;
+      } else if (this.endsField(bytes, at)) break;
     }
     let end = at;
     if (this.format.padded) while (end > start && bytes[end - 1] === SPACE) end--;
@@ -128,8 +153,11 @@ export class RecordScanner {
     for (; ; end++) {
       if (end + 1 >= bytes.length) return UNFINISHED;
       const byte = bytes[end];
-      if (byte === escape || (byte === quote && bytes[end + 1] === quote)) [escaped, end] = [true, end + 1];
-      else if (byte === quote) break;
+      if (byte === escape || (byte === quote && bytes[end + 1] === quote)) {
+        escaped = true;
+        end++;
+      } else if (byte === quote) break;
+      else if (byte === LF) this.quotedLines++;
     }
     let at = end + 1;
     while (bytes[at] === SPACE && this.delimiter[0] !== SPACE) at++;

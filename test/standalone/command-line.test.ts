@@ -29,6 +29,11 @@ test('query prints a table, CSV and JSON', () => {
   ]);
 });
 
+test('a query too large for one thread starts the workers, and still ends', () => {
+  myriad('load', ...where, fileWith(`n\n${'3\n'.repeat(50_000)}`, 'many.csv'));
+  expect(query('csv', 'SELECT SUM(n) AS total FROM many')).toBe('total\n150000\n');
+});
+
 test.each([
   [['--version'], 0, /^myriad \d+\.\d+\.\d+\n$/],
   [['help', 'load'], 0, /--date-order[^]*Examples:\n {2}myriad load/],
