@@ -14,6 +14,9 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
     "myriad query --data data --database shop 'SELECT COUNT(*) FROM orders'",
     "myriad query --data data --database shop --format csv 'SELECT * FROM orders' > orders.csv",
   ],
+  engine: ['myriad engine --store http://localhost:8080 --redis redis://localhost:6379 --workers 4'],
+  proxy: ['myriad proxy --store http://localhost:8080 --redis redis://localhost:6379 --http-port 8081'],
+  store: ['myriad store --data data --redis redis://localhost:6379'],
   serve: [
     'myriad serve --data data',
     'MYRIAD_SOURCE=mysql://myriad:password@localhost:3306 myriad serve --data mirror --databases shop',

@@ -55,10 +55,12 @@ export function selectForUs<T>(session: StandaloneSession, sql: string, read: (r
   return query(session, sql, { context, rowFormat: TEXT_ROWS }, read);
 }
 
-/** Plans a SELECT. Unless it has a LIMIT of its own, it runs for no rows. */
+/** Runs a SELECT for no rows, which takes only planning. */
 export function resultColumnsOf(session: StandaloneSession, sql: string): Promise<readonly ResultColumn[]> {
   const context = { ...session.context, selectLimit: 0 };
-  return query(session, sql, { context, rowFormat: TEXT_ROWS }, async ({ columns, rows }) => {
+  // A LIMIT of its own would beat the session's.
+  const text = sql.replace(/\bLIMIT\s+\d+(?:\s*,\s*\d+|\s+OFFSET\s+\d+)?[\s;]*$/i, 'LIMIT 0');
+  return query(session, text, { context, rowFormat: TEXT_ROWS }, async ({ columns, rows }) => {
     for await (const _ of rows) break;
     return columns;
   });

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { MyriadError } from '../../sql/errors.js';
 import type { Fields } from '../rows/fields.js';
 import { RecordScanner } from '../rows/record-scanner.js';
@@ -25,6 +26,10 @@ function namesOf({ header, rows }: Layout): (string | null)[] {
 
 /** CSV, TSV and the like, plain or gzipped. */
 export async function openTextFile(path: string, choices: TextChoices): Promise<TableFile> {
+  const stats = await stat(path).catch((thrown: unknown) => Promise.reject(cannotRead(path, thrown)));
+  if (!stats.isFile())
+    throw new MyriadError('badValue', `${path}: it must be a regular file, since it is read more than once`);
+
   /** Returns whether it got to the end. */
   const feed = async (push: (chunk: Uint8Array) => void, { sample, onFraction }: ReadOptions): Promise<boolean> => {
     let bytes = 0;

@@ -10,11 +10,15 @@ import { type Constant, parseValue, type Value } from './value.js';
 /** Undefined for DEFAULT. */
 type Item = Value | undefined;
 
+/** All of a statement is in memory at once. A value is about two tokens. */
+const MOST_TOKENS = 4_000_000;
+
 function parseItem(cursor: Cursor): Item {
   return !cursor.sees('DEFAULT', '(') && cursor.accept('DEFAULT') ? undefined : parseValue(cursor);
 }
 
 function parsePossiblyEmpty<T>(cursor: Cursor, parse: (cursor: Cursor) => T): T[] {
+  if (cursor.position > MOST_TOKENS) unsupported('more than about a million values in one INSERT');
   return cursor.parenthesized(() => (cursor.sees(')') ? [] : cursor.list(parse)));
 }
 

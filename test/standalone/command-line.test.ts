@@ -42,6 +42,7 @@ test.each([
   [['query', ...where, '--format', 'xml', 'SELECT 1'], 2, /--format must be one of table, csv, json/],
   [['query', ...where, 'SELECT x FROM my_orders'], 1, /Unknown column 'x'/],
   [['query', '--data', newPath('none'), 'SELECT 1'], 1, /is not a data directory/],
+  [['load', ...where, '/dev/stdin'], 1, /must be a regular file/],
   [['load', ...where, 'missing.csv'], 1, /cannot read missing.csv/],
 ])('myriad %j exits with %i', (args, code, output) => {
   const { status, stdout, stderr } = myriad(...args);
