@@ -1,4 +1,4 @@
-import type { Flag, Options } from './options.js';
+import { type Flag, type Options, UsageError } from './options.js';
 
 export const CLUSTER_FLAGS = {
   store: { value: 'URL', help: 'http://HOST:HTTP_PORT of the store' },
@@ -13,7 +13,7 @@ function urlOf<Name extends string>(flags: Pick<Options<Name>, 'text'>, name: Na
   const text = flags.text(name);
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.hostname && schemes.includes(url.protocol)) return text;
-  throw new Error(`--${name} must look like ${schemes[0]}//HOST:PORT`);
+  throw new UsageError(`--${name} must look like ${schemes[0]}//HOST:PORT`);
 }
 
 export const redisUrlOf = (flags: Pick<Options<'redis'>, 'text'>): string =>

@@ -1,6 +1,6 @@
 import { log } from '../service/log.js';
 import { MIRROR_FLAGS, mirrorSettingsOf } from './mirror-flags.js';
-import type { Flag, Options } from './options.js';
+import { type Flag, type Options, UsageError } from './options.js';
 import type { Progress, StoreSettings } from './store-thread.js';
 
 export const STORE_FLAGS = {
@@ -25,7 +25,7 @@ export function sourceUrlOf(flags: Pick<Options<'source'>, 'optional'>): string 
   const url = flags.optional('source');
   if (url === undefined) return undefined;
   if (!URL.canParse(url) || new URL(url).protocol !== 'mysql:' || new URL(url).hostname === '') {
-    throw new Error('--source must look like mysql://user:password@host:port, with special characters percent-encoded');
+    throw new UsageError('--source must look like mysql://user:password@host:port, with special characters percent-encoded');
   }
   return url;
 }
@@ -36,13 +36,13 @@ export function sourceOf(
   const url = sourceUrlOf(flags);
   if (url === undefined) {
     const stray = (['databases', 'include', 'exclude'] as const).find((flag) => flags.optional(flag) !== undefined);
-    if (stray) throw new Error(`--${stray} needs --source`);
+    if (stray) throw new UsageError(`--${stray} needs --source`);
     return undefined;
   }
   const databases = flags
     .text('databases')
     .split(',')
     .map((name) => name.trim());
-  if (databases.includes('')) throw new Error('--databases must be names with commas between them');
+  if (databases.includes('')) throw new UsageError('--databases must be names with commas between them');
   return { url, databases, ...mirrorSettingsOf(flags, databases) };
 }

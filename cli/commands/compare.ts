@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Outcome } from '../compare/comparer.js';
 import { statementsIn } from '../compare/statements.js';
-import { type Flag, Options } from '../options.js';
+import { type Flag, Options, UsageError } from '../options.js';
 
 const USAGE = 'Usage: myriad compare FILE --source URL [--proxy HOST:PORT] [--database NAME]';
 const FLAGS = {
@@ -22,13 +22,13 @@ export async function run(args: string[]): Promise<void> {
   if (args.includes('--help') || args.includes('-h'))
     return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
   const [file, ...rest] = args;
-  if (!file || file.startsWith('-')) throw new Error(USAGE);
+  if (!file || file.startsWith('-')) throw new UsageError(USAGE);
   const flags = new Options(FLAGS, rest);
   const statements = statementsIn(await readFile(file, 'utf8'));
   if (!URL.canParse(flags.text('source')))
-    throw new Error('--source must be a URL like mysql://user:password@host:port');
+    throw new UsageError('--source must be a URL like mysql://user:password@host:port');
   const [source, proxy] = [new URL(flags.text('source')), new URL(flags.text('source'))];
-  if (!/^[^/@]+:\d+$/.test(flags.text('proxy'))) throw new Error('--proxy must be HOST:PORT');
+  if (!/^[^/@]+:\d+$/.test(flags.text('proxy'))) throw new UsageError('--proxy must be HOST:PORT');
   proxy.host = flags.text('proxy');
 
   const [{ createConnection }, { Comparer }] = await Promise.all([

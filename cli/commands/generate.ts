@@ -1,4 +1,4 @@
-import { type Flag, Options } from '../options.js';
+import { type Flag, Options, UsageError } from '../options.js';
 import { ProgressBar } from '../progress-bar.js';
 import { type GenerateOptions, generateTpch, parseScale } from '../tpch/generate.js';
 
@@ -13,7 +13,7 @@ export const summary = 'Write benchmark data to files';
 export async function run(args: string[]): Promise<void> {
   if (args.includes('--help') || args.includes('-h'))
     return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
-  if (args[0] !== 'tpch') throw new Error(USAGE);
+  if (args[0] !== 'tpch') throw new UsageError(USAGE);
   const flags = new Options(FLAGS, args.slice(1));
   generateWithProgress({ scale: parseScale(flags.text('scale')), directory: flags.text('out') });
 }

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { UsageError } from '../options.js';
 import { writeCustomers, writeSuppliers } from './businesses.js';
 import { writeOrders } from './orders.js';
 import { writeParts, writePartSuppliers } from './parts.js';
@@ -23,7 +24,7 @@ export interface GenerateOptions {
 export function parseScale(text: string): number {
   const scale = Number(text);
   if (scale >= SMALLEST_SCALE && scale <= LARGEST_SCALE) return scale;
-  throw new Error(`--scale must be a number from ${SMALLEST_SCALE} to ${LARGEST_SCALE}, not '${text}'`);
+  throw new UsageError(`--scale must be a number from ${SMALLEST_SCALE} to ${LARGEST_SCALE}, not '${text}'`);
 }
 
 export function tableFile(directory: string, table: string): string {
