@@ -25,7 +25,9 @@ export function sourceUrlOf(flags: Pick<Options<'source'>, 'optional'>): string 
   const url = flags.optional('source');
   if (url === undefined) return undefined;
   if (!URL.canParse(url) || new URL(url).protocol !== 'mysql:' || new URL(url).hostname === '') {
-    throw new UsageError('--source must look like mysql://user:password@host:port, with special characters percent-encoded');
+    throw new UsageError(
+      '--source must look like mysql://user:password@host:port, with special characters percent-encoded',
+    );
   }
   return url;
 }

@@ -18,6 +18,8 @@ export interface Query {
   readonly startedAt?: number;
   /** Text by default. */
   readonly rowFormat?: RowFormat;
+  /** It is planned for the sake of its columns, and gives no rows. */
+  readonly describeOnly?: boolean;
 }
 
 export interface Warning {

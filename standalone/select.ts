@@ -1,10 +1,8 @@
-import type { QueryResult, ResultColumn, RowPackets } from '../engine-node/client.js';
+import type { Query, QueryResult, ResultColumn, RowPackets } from '../engine-node/client.js';
 import { PayloadReader, payloadLength } from '../mysql/payload.js';
 import { FULL_PACKET, HEADER_BYTES } from '../mysql/protocol.js';
-import { type RowFormat, TEXT_ROWS } from '../mysql/row-format.js';
 import { failureOf } from '../mysql/running-queries.js';
 import { applyHints } from '../sql/hints.js';
-import type { Session } from '../sql/session.js';
 import { withInformationSchema } from './catalog/information-schema.js';
 import { unsupported } from './grammar.js';
 import { withSessionValues } from './session-values.js';
@@ -18,10 +16,11 @@ const SHORTEST_WAIT_MS = 60_000;
 async function query<T>(
   session: StandaloneSession,
   text: string,
-  { context, rowFormat }: { context: Session; rowFormat: RowFormat },
+  manner: Pick<Query, 'session' | 'rowFormat' | 'describeOnly'>,
   read: (result: QueryResult) => Promise<T>,
 ): Promise<T> {
   const { engine, running, catalog, workload, mostNodes } = session.endpoint;
+  const context = manner.session;
   const hinted = applyHints(text, context, session.parallel.settings);
   if (hinted.foreignVariable) unsupported(`a hint that sets ${hinted.foreignVariable}`);
   const wait = Math.max(hinted.settings.pq_max_queuing_time, SHORTEST_WAIT_MS);
@@ -29,9 +28,7 @@ async function query<T>(
   const sql = await withInformationSchema(catalog, withSessionValues(session, text), context);
   return running.run(session.id, DIALECT, hinted.timeoutMs || session.system.max_execution_time, async (signal) => {
     try {
-      return await read(
-        await engine.execute({ sql, session: context, settings, workload, mostNodes, rowFormat }, signal),
-      );
+      return await read(await engine.execute({ ...manner, sql, settings, workload, mostNodes }, signal));
     } catch (thrown) {
       throw failureOf(thrown, signal);
     }
@@ -41,7 +38,7 @@ async function query<T>(
 /** A SELECT, or an EXPLAIN of one. */
 export function select({ session, client, sql }: Statement): Promise<void> {
   const { rowFormat } = client;
-  return query(session, sql, { context: session.context, rowFormat }, ({ columns, rows, workers, nodes, warnings }) => {
+  return query(session, sql, { session: session.context, rowFormat }, ({ columns, rows, workers, nodes, warnings }) => {
     session.parallel.lastQuery = { engine: 'parallel', workers, nodes };
     session.warnings = warnings;
     session.endpoint.onSelect?.();
@@ -52,18 +49,11 @@ export function select({ session, client, sql }: Statement): Promise<void> {
 /** For rows that we read ourselves: all of them, as text in UTF-8. */
 export function selectForUs<T>(session: StandaloneSession, sql: string, read: (result: QueryResult) => Promise<T>) {
   const context = { ...session.context, resultCharset: 'utf8mb4', selectLimit: null };
-  return query(session, sql, { context, rowFormat: TEXT_ROWS }, read);
+  return query(session, sql, { session: context }, read);
 }
 
-/** Runs a SELECT for no rows, which takes only planning. */
 export function resultColumnsOf(session: StandaloneSession, sql: string): Promise<readonly ResultColumn[]> {
-  const context = { ...session.context, selectLimit: 0 };
-  // A LIMIT of its own would beat the session's.
-  const text = sql.replace(/\bLIMIT\s+\d+(?:\s*,\s*\d+|\s+OFFSET\s+\d+)?[\s;]*$/i, 'LIMIT 0');
-  return query(session, text, { context, rowFormat: TEXT_ROWS }, async ({ columns, rows }) => {
-    for await (const _ of rows) break;
-    return columns;
-  });
+  return query(session, sql, { session: session.context, describeOnly: true }, async ({ columns }) => columns);
 }
 
 export function* textRowsIn(packets: RowPackets): Iterable<(Buffer | null)[]> {

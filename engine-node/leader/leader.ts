@@ -108,6 +108,8 @@ export class Leader {
     abort.signal.throwIfAborted();
 
     const planned = this.#planner.plan(query, version);
+    const { columns } = explanation ?? planned;
+    if (query.describeOnly) return { packets: [], done: true, columns, workers: 0, nodes: 0, warnings: [] };
     const left = { ...settings, pq_max_queuing_time: Math.max(0, deadline - performance.now()) };
     const isShort = planned.scannedRows <= SHORT_QUERY_ROWS || explanation?.analyze === false;
     const grant = await this.#grants.request({ settings: left, workload, isShort }, abort.signal);
@@ -131,7 +133,7 @@ export class Leader {
     });
     const first = await nextRows(rows);
     const nodes = attempts.last?.nodes ?? 1;
-    return { ...first, columns: (explanation ?? planned).columns, workers, nodes, warnings: warningsOf(planned) };
+    return { ...first, columns, workers, nodes, warnings: warningsOf(planned) };
   }
 
   async #work<Result extends Rows>(id: number, work: (open: OpenQuery) => Promise<Result>): Promise<Result> {

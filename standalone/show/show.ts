@@ -1,4 +1,5 @@
 import { tokenize } from '../../sql/syntax/lexer.js';
+import type { Token } from '../../sql/syntax/token.js';
 import { sortedByName, spellVariable } from '../../sql/variables/parallel-variables.js';
 import { parseShowVariables, type ShowVariables, splitStatements } from '../../sql/variables/statements.js';
 import { expectEnd, unsupported } from '../grammar.js';
@@ -7,6 +8,20 @@ import { DEFAULT_VARIABLES } from '../variables.js';
 import { COLUMNS, LISTINGS, showListing } from './listings.js';
 import { showCreateDatabase, showCreateTable } from './show-create.js';
 import { replyWithText } from './text-result.js';
+
+/** What drivers write in place of LIKE, with `?` for each string. */
+const BY_NAMES = /^(?:(?:WHERE|OR) VARIABLE_NAME (?:= \? |IN \( \? (?:, \? )*\) ))+$/;
+
+function parseShowNamed(tokens: readonly Token[]): ShowVariables | undefined {
+  const where = tokens.findIndex(({ key }) => key === 'WHERE');
+  const asked = where < 0 ? undefined : parseShowVariables(tokens.slice(0, where));
+  const condition = tokens
+    .slice(where)
+    .map(({ kind, value }) => (kind === 'string' ? '? ' : `${value.toUpperCase()} `));
+  if (!asked || !BY_NAMES.test(condition.join(''))) return undefined;
+  const names = tokens.flatMap(({ kind, value }) => (kind === 'string' ? [value.toLowerCase()] : []));
+  return { ...asked, matches: (name) => names.includes(name.toLowerCase()) };
+}
 
 async function showVariables(statement: Statement, asked: ShowVariables): Promise<void> {
   const { system, parallel, endpoint } = statement.session;
@@ -28,7 +43,7 @@ export function show(statement: Statement): Promise<void> {
   const { session, cursor, sql } = statement;
   const [tokens, ...later] = splitStatements(tokenize(sql, session.context));
   if (later.length > 0) unsupported('several statements in one query');
-  const variables = parseShowVariables(tokens!);
+  const variables = parseShowVariables(tokens!) ?? parseShowNamed(tokens!);
   if (variables) return showVariables(statement, variables);
   if (cursor.accept('WARNINGS')) return showWarnings(statement);
   if (cursor.accept('CREATE', 'TABLE')) return showCreateTable(statement);

@@ -3,6 +3,7 @@ import { readParameters, typesSent } from '../../mysql/parameters.js';
 import { BINARY_ROWS } from '../../mysql/row-format.js';
 import { MyriadError } from '../../sql/errors.js';
 import { findCharset } from '../../sql/text/charset.js';
+import { readExplainPrefix } from '../../sql/variables/explain.js';
 import { bindParameters, findPlaceholders, type Parameter } from '../../sql/variables/placeholders.js';
 import { firstKeyword, opensSelect } from '../../sql/variables/statements.js';
 import { execute } from '../execute.js';
@@ -111,7 +112,7 @@ export class PreparedStatements {
   /** Some drivers size their buffers by this. The types that count come with each execution. */
   private async describe(sql: string): Promise<readonly ResultColumn[]> {
     const { context } = this.session;
-    if (!opensSelect(firstKeyword(sql, context).key)) return [];
+    if (!opensSelect(firstKeyword(sql, context).key) && !readExplainPrefix(sql, context)) return [];
     const standIns = findPlaceholders(sql, context).map(({ role }): Parameter =>
       role === 'count' ? { kind: 'integer', text: '0', unsigned: false } : { kind: 'null' },
     );

@@ -156,6 +156,9 @@ test('SHOW takes LIKE and WHERE', async () => {
     ['k', 'varchar(3)', 'NO', 'PRI', null, ''],
     ['n', 'int', 'NO', '', null, ''],
   ]);
+  expect(await rowsOf(client, "SHOW VARIABLES WHERE Variable_name IN ('autocommit', 'x')")).toEqual([
+    ['autocommit', '1'],
+  ]);
   expect((await client.query("SHOW FULL TABLES LIKE 't'"))[0]).toEqual([
     { Tables_in_d: 't', Table_type: 'BASE TABLE' },
   ]);
