@@ -4,10 +4,7 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   doctor: ['myriad doctor --source mysql://myriad:password@localhost:3306 --databases shop'],
   status: ['myriad status --data mirror', 'MYRIAD_CLUSTER_SECRET=secret myriad status --store http://store:8080'],
   verify: ['myriad verify --data mirror'],
-  doctor: ['MYRIAD_SOURCE=mysql://myriad:password@localhost:3306 myriad doctor --databases shop'],
   compare: ['myriad compare queries.sql --source mysql://ann:password@localhost:3306 --database shop'],
-  status: ['myriad status --data mirror'],
-  verify: ['myriad verify --data mirror --json'],
   generate: ['myriad generate tpch --scale 1 --out tpch-files'],
   load: [
     'myriad load --data data --database shop orders.csv customers.parquet',
