@@ -51,7 +51,7 @@ export function timesTable(measurements: readonly Measurement[], contenders: rea
   ]);
 }
 
-function geometricMean(values: readonly number[]): number | undefined {
+export function geometricMean(values: readonly number[]): number | undefined {
   if (values.length === 0) return undefined;
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }

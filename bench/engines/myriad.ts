@@ -36,7 +36,7 @@ export async function startLoadedMyriad(
   return { contenders, connect, peakMemoryBytes: () => peakMemoryBytes(server.pid), stop: () => server.stop() };
 }
 
-async function load(dataDirectory: string, workspace: Workspace): Promise<void> {
+export async function load(dataDirectory: string, workspace: Workspace): Promise<void> {
   const files = await workspace.tableFiles();
   const store = await startStoreThread({ dataDirectory });
   try {

@@ -24,7 +24,21 @@ export function gauge({ registry }: Metrics, name: string, help: string, value: 
   });
 }
 
+export function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
 export function measureEngine(metrics: Metrics, engine: EngineClient): void {
+  new Counter({
+    name: 'process_cpu_seconds_total',
+    help: 'CPU time of all threads.',
+    registers: [metrics.registry],
+    collect() {
+      this.reset();
+      this.inc(cpuSeconds());
+    },
+  });
   for (const [field, name, help] of ENGINE_GAUGES) {
     gauge(metrics, `myriad_engine_${name}`, help, async () => (await engine.status())[field]);
   }

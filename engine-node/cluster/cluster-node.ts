@@ -7,7 +7,7 @@ import { answerCalls } from '../../service/thread-calls.js';
 import type { Workload } from '../../sql/settings.js';
 import type { QueryCursor } from '../query-cursor.js';
 import type { LocalEngine } from '../start.js';
-import { measureEngine, measureView } from './cluster-metrics.js';
+import { cpuSeconds, measureEngine, measureView } from './cluster-metrics.js';
 import { Dispatcher } from './dispatcher.js';
 import { NO_DEMAND, type NodeReport } from './members.js';
 import { SHARE_PATH } from './query/protocol.js';
@@ -81,7 +81,6 @@ export class ClusterNode {
     const { workers, grantedWorkers, runningQueries, queuedQueries, memoryBytes, cacheBytes, queryBytes } = status;
     const queries = runningQueries + queuedQueries + shares;
     if (queries > 0) this.busyAt = performance.now();
-    const { user, system } = process.cpuUsage();
     // Online work goes first, so what waits is offline work if there is any.
     const offline = [...this.led.values()].filter((workload) => workload === 'offline').length;
     const queued = Math.min(offline, queuedQueries);
@@ -99,7 +98,7 @@ export class ClusterNode {
         workers,
         busyWorkers: Math.min(workers, grantedWorkers),
         queries,
-        cpu: Math.min(1, this.cpu.of((user + system) / 1e6) / workers),
+        cpu: Math.min(1, this.cpu.of(cpuSeconds()) / workers),
         memoryBytes,
         cacheBytes,
         queryBytes,

@@ -1,0 +1,45 @@
+import type { RowDataPacket } from 'mysql2/promise';
+import { median, timed } from '../../cli/tpch/timing.js';
+import { counter, metricOf, until } from '../../test/support/cluster.js';
+import { repeat, type Trial } from './speed.js';
+
+/** It runs until it is killed. */
+const ENDLESS = 'SELECT COUNT(*) FROM lineitem, orders WHERE l_quantity + o_totalprice < 0';
+
+/** One of two nodes is kept busy by a query of its own. */
+export async function busyNode({ cluster, queries, runs }: Trial): Promise<string> {
+  const { name, sql } = queries[0]!;
+  await cluster.scaleTo(2);
+  const [hog, client] = [await cluster.connect('LOCAL'), await cluster.connect('AUTO')];
+  const hogging = hog.query(ENDLESS).catch(() => undefined);
+  await until(async () => (await cluster.total('myriad_engine_granted_workers')) > 0);
+  const milliseconds: number[] = [];
+  let avoided = 0;
+  while (milliseconds.length < runs) {
+    milliseconds.push(...(await repeat(1, client, sql)));
+    const [[status]] = await client.query<RowDataPacket[]>("SHOW STATUS LIKE 'Last_query_nodes'");
+    avoided += Number(status!.Value === '1');
+  }
+  await client.query(`KILL QUERY ${hog.threadId}`);
+  await hogging;
+  return `With one of 2 nodes kept busy, ${name} ran on one node ${avoided} of ${runs} times, in ${median(milliseconds).toFixed(1)} ms.`;
+}
+
+/** From the start of a node's process until it has finished splits of the queries that were running. */
+export async function coldNode({ cluster, queries }: Trial): Promise<string> {
+  const { name, sql } = queries[0]!;
+  await cluster.scaleTo(1);
+  const client = await cluster.connect('AUTO');
+  await repeat(1, client, sql);
+  const done = new AbortController();
+  const asking = (async () => {
+    while (!done.signal.aborted) await client.query(sql);
+  })();
+  const { milliseconds } = await timed(async () => {
+    const engine = cluster.startEngine();
+    await engine.ready;
+    await until(async () => (await metricOf(engine, counter('PQ_shared_splits'))) > 0);
+  }).finally(() => done.abort());
+  await asking;
+  return `A new node finished its first splits of ${name} ${Math.round(milliseconds)} ms after its process started.`;
+}
