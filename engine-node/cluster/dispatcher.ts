@@ -39,10 +39,10 @@ export class Dispatcher {
         this.calls.set(ticket, { ...call, counted: new Set() });
         this.invite(ticket);
       },
-      withdraw: (ticket) => {
+      withdraw: (ticket, joined) => {
         const call = this.calls.get(ticket)!;
         this.calls.delete(ticket);
-        this.queueFor(call).remove([...call.counted].map((peer) => jobId(ticket, peer)));
+        if (joined < call.counted.size) this.queueFor(call).remove([...call.counted].map((peer) => jobId(ticket, peer)));
       },
     });
     view.on('change', () => this.follow());

@@ -70,6 +70,10 @@ export class QueryMemory {
     return Atomics.add(this.control, FIRST_CURSOR + slice, 1);
   }
 
+  nextSplit(slice: number): number {
+    return Atomics.load(this.control, FIRST_CURSOR + slice);
+  }
+
   rewindSplits(slice: number): void {
     Atomics.store(this.control, FIRST_CURSOR + slice, 0);
   }

@@ -47,8 +47,8 @@ export async function assist(
     if (!briefing) return link.close();
     const { settings, session, workload = 'online' } = briefing.query;
     const version = await planner.versionNamed(briefing.versionId);
-    const { plan, fingerprint } = planAcrossNodes(briefing, version, planner);
-    if (fingerprint !== briefing.fingerprint)
+    const plan = planAcrossNodes(briefing, version, planner);
+    if (plan.fingerprint !== briefing.fingerprint)
       throw new MyriadError('internal', 'two nodes planned a query differently');
     const grant = await grants.request(
       { settings: { ...settings, pq_max_queuing_time: 0 }, workload, isShort: true },

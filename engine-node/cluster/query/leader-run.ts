@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { MyriadError } from '../../../sql/errors.js';
 import type { Version } from '../../../store/version.js';
@@ -49,7 +50,8 @@ export class LeaderRun extends SharedRun {
   }
 
   get briefing(): Briefing {
-    const { terms, fingerprint } = this.spread;
+    const { terms } = this.spread;
+    const { fingerprint } = this.plan;
     return { ...terms, fingerprint, counting: this.runOptions.counting, finished: this.complete };
   }
 
@@ -68,9 +70,14 @@ export class LeaderRun extends SharedRun {
     const owed = await this.mustered;
     const progress = this.progressOf(id);
     if (ask.warm.length === 0) progress.finish();
-    progress.board ??= new SplitBoard(ask.warm.length, this.spread.nodes, owed, async (from, thief) => {
-      if (this.team.isOver) return undefined;
-      return from === this.seat.url ? this.giveBack(id, thief) : this.team.helper(from).giveBack(id, thief);
+    progress.board ??= new SplitBoard(ask.warm.length, {
+      expected: this.spread.nodes,
+      owed,
+      takeBack: async (from, thief) => {
+        if (this.team.isOver) return undefined;
+        return from === this.seat.url ? this.giveBack(id, thief) : this.team.helper(from).giveBack(id, thief);
+      },
+      pause: (milliseconds) => this.team.during(Promise.race([progress.done, sleep(milliseconds)])),
     });
     const claim = await progress.board.claim(node, ask);
     if (claim.splits.length > 0) this.team.relyOn(node);

@@ -2,68 +2,68 @@
 import { createHash } from 'node:crypto';
 import type { Version } from '../../../store/version.js';
 import { type PhysicalPlan, prerequisitesOf, type Slice, type SliceId } from '../../plan/physical.js';
-import { factsOf } from '../../table-facts.js';
-import { sumOf } from '../sum.js';
-
-export type Placement =
-  | 'leader'
-  /** Its splits are handed out to the nodes. */
-  | 'shared'
-  /** Each node that needs this join table makes it from the store. */
-  | 'everywhere';
+import { inputsOf, type Placement, PlacementCost } from './placement-cost.js';
 
 export interface PlacedPlan extends PhysicalPlan {
   /** Of the slices that the result needs. */
   readonly placements: ReadonlyMap<SliceId, Placement>;
-  /** The rows that the shared slices read, by estimate. */
-  readonly sharedRows: number;
+  /** The time of one worker that a second node is estimated to save. */
+  readonly savedMs: number;
+  /** Equal for equal plans. */
+  readonly fingerprint: string;
 }
 
-/** A slice that only passes on more than this share of its rows reads them faster than they could be sent. */
-const DENSE = 0.25;
 /** A larger result is streamed from the leader's own scan, so that a slow client holds no memory. */
 const MOST_GATHERED_RESULT_ROWS = 2 ** 20;
+const MOST_PASSES = 3;
 
-/** The slices whose rows are this one's source. */
-export function inputsOf({ source }: Slice): readonly SliceId[] {
-  if (source.kind === 'receive') return [source.slice];
-  return source.kind === 'append' ? source.slices : [];
-}
-
-export function placeSlices(planned: PhysicalPlan, version: Version, leastRows: number): PlacedPlan {
-  const rowsRead = (slice: Slice): number =>
-    slice.source.kind === 'table-scan'
-      ? factsOf(version.tables[slice.source.table]!).rows
-      : sumOf(inputsOf(slice), (input) => planned.slices[input]!.rows);
-
-  const placementOf = (slice: Slice): Placement => {
-    const { source, steps, exchange, parallel, rows } = slice;
-    const readsJoinTable = inputsOf(slice).some((input) => planned.slices[input]!.exchange.kind === 'join-table');
-    if (exchange.kind === 'result' || readsJoinTable || source.kind === 'one-row') return 'leader';
-    // Groups and sorts are left out: sums of doubles, and rows among equals, could differ from node to node.
-    const isRepeatable = steps.every(({ kind }) => kind === 'filter' || kind === 'compute' || kind === 'probe');
-    const isSmall = rowsRead(slice) < leastRows;
-    const isDense = rows > DENSE * rowsRead(slice) && steps.every(({ kind }) => kind === 'filter');
-    const isProbed = exchange.kind === 'join-table' && exchange.use === 'probe' && exchange.layout === 'shared';
-    if (isProbed && isRepeatable && source.kind === 'table-scan' && (isSmall || isDense)) return 'everywhere';
-    const goesToOneNode = exchange.kind === 'gather' && slice.output.length > 0;
-    return !parallel || isSmall || (isDense && goesToOneNode && leastRows > 0) ? 'leader' : 'shared';
-  };
-
+/** When `eager`, a slice that can be shared never stays on the leader for being small. */
+export function placeSlices(planned: PhysicalPlan, version: Version, eager: boolean): PlacedPlan {
   const last = planned.slices[planned.root]!;
-  const gathers = last.rows <= MOST_GATHERED_RESULT_ROWS && placementOf(gathering(last)) === 'shared';
+  const gathers = last.rows <= MOST_GATHERED_RESULT_ROWS && choicesFor(gathering(last), planned, true)[0] === 'shared';
   const plan = gathers ? withGatheredResult(planned) : planned;
   // Each round of a recursion would be a round trip between the nodes.
   const recurs = plan.slices.some(({ source }) => source.kind === 'iteration');
-  const placements = new Map<SliceId, Placement>();
-  const place = (id: SliceId): void => {
-    if (placements.has(id)) return;
-    placements.set(id, recurs ? 'leader' : placementOf(plan.slices[id]!));
-    prerequisitesOf(plan.slices[id]!).forEach(place);
+  const choices = new Map<SliceId, readonly Placement[]>();
+  const reach = (id: SliceId): void => {
+    if (choices.has(id)) return;
+    choices.set(id, recurs ? ['leader'] : choicesFor(plan.slices[id]!, plan, eager));
+    prerequisitesOf(plan.slices[id]!).forEach(reach);
   };
-  place(plan.root);
-  const sharedRows = sumOf([...placements], ([id, where]) => (where === 'shared' ? rowsRead(plan.slices[id]!) : 0));
-  return { ...plan, placements, sharedRows };
+  reach(plan.root);
+
+  const cost = new PlacementCost(plan, version);
+  const placements = new Map([...choices].map(([id, [first]]) => [id, first!]));
+  // One slice at a time moves to where the whole plan is cheapest.
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    for (const [id, open] of choices) {
+      const costs = open.map((placement) => cost.of(placements.set(id, placement)));
+      placements.set(id, open[costs.indexOf(Math.min(...costs))] ?? open[0]!);
+    }
+  }
+  const alone = cost.of(new Map([...choices.keys()].map((id) => [id, 'leader'])));
+  const json = JSON.stringify([plan, [...placements]], (_, value: unknown) => (typeof value === 'bigint' ? `${value}n` : value));
+  return {
+    ...(gathers && placements.get(planned.root) === 'leader' ? ungathered(planned, placements) : { ...plan, placements }),
+    savedMs: (alone - cost.of(placements)) / 1e6,
+    fingerprint: createHash('sha256').update(json).digest('hex'),
+  };
+}
+
+function choicesFor(slice: Slice, { slices }: PhysicalPlan, eager: boolean): Placement[] {
+  const { source, steps, exchange, parallel } = slice;
+  const readsJoinTable = inputsOf(slice).some((input) => slices[input]!.exchange.kind === 'join-table');
+  if (exchange.kind === 'result' || readsJoinTable || source.kind === 'one-row') return ['leader'];
+  // Groups and sorts are left out: sums of doubles, and rows among equals, could differ from node to node.
+  const isRepeatable = source.kind === 'table-scan' && steps.every(({ kind }) => ['filter', 'compute', 'probe'].includes(kind));
+  const mayBeCopied = exchange.kind === 'join-table' && exchange.use === 'probe' && exchange.layout === 'shared';
+  const unshared = isRepeatable && mayBeCopied ? 'everywhere' : 'leader';
+  if (!parallel) return [unshared];
+  return eager && unshared === 'leader' ? ['shared'] : ['shared', unshared];
+}
+
+function ungathered(planned: PhysicalPlan, placements: ReadonlyMap<SliceId, Placement>) {
+  return { ...planned, placements: new Map([...placements].filter(([id]) => id < planned.slices.length)) };
 }
 
 function gathering(slice: Slice): Slice {
@@ -81,13 +81,3 @@ function withGatheredResult({ slices, root }: PhysicalPlan): PhysicalPlan {
   return { slices: [...slices.with(root, gathered), reader], root: slices.length };
 }
 
-const fingerprints = new WeakMap<PhysicalPlan, string>();
-
-/** Equal for equal plans. */
-export function fingerprintOf(plan: PhysicalPlan): string {
-  if (!fingerprints.has(plan)) {
-    const json = JSON.stringify(plan, (_, value: unknown) => (typeof value === 'bigint' ? `${value}n` : value));
-    fingerprints.set(plan, createHash('sha256').update(json).digest('hex'));
-  }
-  return fingerprints.get(plan)!;
-}

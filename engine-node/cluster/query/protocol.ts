@@ -23,8 +23,8 @@ export interface Invitation {
 export interface Terms {
   readonly query: Query;
   readonly versionId: string;
-  /** A source with fewer rows is not shared out. */
-  readonly leastRows: number;
+  /** See `placeSlices`. */
+  readonly eager: boolean;
   /** The degree times the nodes, as expected at the start. */
   readonly totalDegree: number;
 }
@@ -93,7 +93,7 @@ export interface LeaderCalls extends RowCalls {
 }
 
 export interface HelperCalls extends RowCalls {
-  /** Splits that it has not begun, for an idle node. Undefined once it has none left for anyone. */
+  /** Splits that it has not begun, if an idle node would finish them sooner. Undefined once it has none left. */
   giveBack(slice: SliceId, thief: Ask): Promise<number[] | undefined>;
   marks(joinTable: SliceId): Uint8Array;
 }
@@ -118,7 +118,7 @@ export interface Call {
 /** What a node's main thread, which has the sockets and the queue, answers to its leader's thread. */
 export interface DispatchCalls {
   invite(ticket: string, call: Call): void;
-  withdraw(ticket: string): void;
+  withdraw(ticket: string, joined: number): void;
 }
 
 /** And the other way round. */

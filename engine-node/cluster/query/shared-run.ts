@@ -6,7 +6,8 @@ import type { RunOptions } from '../../leader/slice-tasks.js';
 import { prerequisitesOf, type Slice, type SliceId, subqueriesOf } from '../../plan/physical.js';
 import type { Chunk } from '../../runtime/chunk-writer.js';
 import { chunksOf, Exchange, type Scattered } from './exchange.js';
-import { inputsOf, type PlacedPlan } from './placement.js';
+import { inputsOf } from './placement-cost.js';
+import type { PlacedPlan } from './placement.js';
 import type { Ask, ChunkPlace, Claim, Manifest, Part, Partitions } from './protocol.js';
 import { sharedOutputs, type SharedSource, sharedTable } from './shared-source.js';
 import { SliceShare } from './slice-share.js';
@@ -83,8 +84,8 @@ export abstract class SharedRun extends PlanRun {
     const whole = { rows: source.rows, degree: seat.totalDegree };
     const share = new SliceShare(source, {
       home: seat.home,
-      degree: execution.degree,
       claim: (ask) => this.claim(id, ask),
+      nextSplit: () => execution.memory.nextSplit(id),
       takeSplit: () => execution.memory.claimSplit(id),
       run: async (open, splits) => {
         const result = await this.runTasks(this.assign(id, { ...open, whole }));

@@ -80,7 +80,7 @@ export class Sharing {
       signal.removeEventListener('abort', abort);
       this.runs.delete(ticket);
       run.team.end(over());
-      void this.dispatch.withdraw(ticket);
+      void this.dispatch.withdraw(ticket, run.nodes.size - 1);
     }
   }
 

@@ -5,15 +5,17 @@ import type { SharedSource } from './shared-source.js';
 /** A node begins with about a million rows that it must fetch, so that it is soon of use, and then doubles that. */
 const FIRST_COLD_SPLITS = 16;
 const MOST_COLD_SPLITS = 128;
-/** Fetching a split takes about this many times as long as reading it. */
-const FETCH_COST = 8;
+/** About what a node takes to fetch a split, and to start tasks. */
+const FETCH_MS = 5;
+const START_MS = 4;
 
 export interface ShareWork {
   readonly home: number;
-  readonly degree: number;
   claim(ask: Ask): Promise<Claim>;
   /** Starts the tasks before it returns. `splits` is called after them, and says how many they had. */
   run(source: OpenSource, splits: () => number): Promise<void>;
+  /** How many splits of the running tasks have been taken. */
+  nextSplit(): number;
   /** Takes the next split from the running tasks, as they take them from each other. */
   takeSplit(): number;
 }
@@ -21,7 +23,7 @@ export interface ShareWork {
 type State =
   | { readonly kind: 'idle' }
   | { readonly kind: 'fetching'; splits: readonly number[]; readonly warm: Uint8Array; readonly isPinned: boolean }
-  | { readonly kind: 'running'; readonly splits: readonly number[]; givenBack: number };
+  | { readonly kind: 'running'; readonly splits: readonly number[]; readonly since: number; givenBack: number };
 
 /** One node's work on a shared slice. A claim is large, so that its tasks keep few partial results, and can shrink. */
 export class SliceShare {
@@ -41,7 +43,7 @@ export class SliceShare {
       if (splits.some((split) => !warm[split])) mostCold = Math.min(2 * mostCold, MOST_COLD_SPLITS);
       const fetching = (this.state = { kind: 'fetching', splits, warm, isPinned });
       const open = await source.fetch(splits);
-      const running = (this.state = { kind: 'running', splits: fetching.splits, givenBack: 0 });
+      const running = (this.state = { kind: 'running', splits: fetching.splits, since: performance.now(), givenBack: 0 });
       if (running.splits.length > 0)
         await work.run(open(running.splits), () => running.splits.length - running.givenBack);
       this.state = { kind: 'idle' };
@@ -60,19 +62,21 @@ export class SliceShare {
       state.splits = state.splits.filter((split, i) => !goes(split, i));
       return given;
     }
-    if (state.splits.length - state.givenBack <= this.work.degree) return undefined;
+    const { work } = this;
+    const left = (): number => state.splits.length - work.nextSplit();
+    const splitMs = (performance.now() - state.since) / Math.max(1, work.nextSplit() - state.givenBack);
     const given: number[] = [];
-    // Until the thief has as much to do as we have left.
-    for (let cost = 0, cold = 0, left = Infinity; cost < left && cold < thief.mostCold;) {
-      const position = this.work.takeSplit();
-      const split = state.splits[position];
-      if (split === undefined) break;
-      given.push(split);
-      left = state.splits.length - position - 1;
-      cost += thief.warm[split] ? 1 : FETCH_COST;
-      cold += 1 - thief.warm[split]!;
+    // For as long as the thief would be done with one more before we would.
+    for (let thiefMs = START_MS, cold = 0; left() > 0 && cold < thief.mostCold; ) {
+      const isCold = !thief.warm[state.splits[work.nextSplit()] ?? 0];
+      thiefMs += splitMs + (isCold ? FETCH_MS : 0);
+      // Its first split stays, so that a node which must take part does.
+      if (thiefMs > (left() + 0.5) * splitMs || work.nextSplit() === 0) break;
+      const split = state.splits[work.takeSplit()];
+      if (split !== undefined) given.push(split);
+      cold += Number(isCold);
     }
     state.givenBack += given.length;
-    return given.length > 0 ? given : undefined;
+    return left() > 0 || given.length > 0 ? given : undefined;
   }
 }

@@ -2,41 +2,38 @@
 import type { Version } from '../../../store/version.js';
 import type { Query } from '../../client.js';
 import type { Planner } from '../../leader/planner.js';
+import type { PhysicalPlan } from '../../plan/physical.js';
 import type { PlannedQuery } from '../../plan/plan-query.js';
-import { fingerprintOf, type PlacedPlan, placeSlices } from './placement.js';
+import { type PlacedPlan, placeSlices } from './placement.js';
 import type { Terms } from './protocol.js';
 
-/** For each unit of its degree, a node reads this many rows in about the time that it takes to bring in another. */
-const ROWS_WORTH_A_NODE = 2 ** 21;
-const ROWS_WORTH_SHARING = 2 ** 17;
+/** What calling in other nodes must save, by estimate. It is well above what the calling takes. */
+const WORTHWHILE_MS = 20;
 
 export interface Spread {
   readonly terms: Terms;
   readonly plan: PlacedPlan;
-  readonly fingerprint: string;
   readonly nodes: number;
   /** Whether every node is to take part, busy or not. */
   readonly insists: boolean;
 }
 
+const placed = { eager: new WeakMap<PhysicalPlan, PlacedPlan>(), byCost: new WeakMap<PhysicalPlan, PlacedPlan>() };
+
 /** The plan that every node arrives at. It is parallel even at a degree of 1, which is for each node. */
-export function planAcrossNodes({ query, leastRows }: Terms, version: Version, planner: Planner) {
+export function planAcrossNodes({ query, eager }: Terms, version: Version, planner: Planner): PlacedPlan {
   const { plan } = planner.plan({ ...query, settings: { ...query.settings, max_parallel_degree: 2 } }, version);
-  return { plan: placeSlices(plan, version, leastRows), fingerprint: fingerprintOf(plan) };
+  const known = placed[eager ? 'eager' : 'byCost'];
+  if (!known.has(plan)) known.set(plan, placeSlices(plan, version, eager));
+  return known.get(plan)!;
 }
 
 /** Undefined for a query that stays on its leader. `available` counts the leader, and may be 1: others can still come. */
-export function spreadOf(
-  query: Query,
-  { sourceWork, scannedRows }: PlannedQuery,
-  available: number,
-  version: Version,
-  planner: Planner,
-): Spread | undefined {
+export function spreadOf(query: Query, { sourceWork }: PlannedQuery, available: number, version: Version, planner: Planner): Spread | undefined {
   const { settings, mostNodes = Infinity, startedAt = Date.now() * 1000 } = query;
   const { parallel_workers_policy: policy, max_parallel_degree: degree } = settings;
-  const nodes = Math.min(available, mostNodes);
   if (policy === 'LOCAL' || degree === 0 || mostNodes < 2) return undefined;
+  const nodes = Math.min(available, mostNodes);
   const insists = policy === 'MULTI_NODES';
   const { records_threshold_for_mpp: records, cost_threshold_for_mpp: cost } = settings;
   const isAdmitted =
@@ -45,15 +42,9 @@ export function spreadOf(
   if (!insists && !isAdmitted) return undefined;
 
   // Whoever sets a threshold has said what is large enough.
-  const isAskedFor = insists || records > 0 || cost > 0;
-  const terms = {
-    query: { ...query, startedAt },
-    versionId: version.id,
-    leastRows: isAskedFor ? 0 : ROWS_WORTH_SHARING,
-    totalDegree: degree * nodes,
-  };
-  const worthwhile = isAskedFor ? 0 : ROWS_WORTH_A_NODE * degree;
-  if (scannedRows <= worthwhile) return undefined;
-  const { plan, fingerprint } = planAcrossNodes(terms, version, planner);
-  return plan.sharedRows > worthwhile ? { terms, plan, fingerprint, nodes, insists } : undefined;
+  const eager = insists || records > 0 || cost > 0;
+  const terms = { query: { ...query, startedAt }, versionId: version.id, eager, totalDegree: degree * nodes };
+  const plan = planAcrossNodes(terms, version, planner);
+  const isWorthwhile = eager ? [...plan.placements.values()].includes('shared') : plan.savedMs / degree >= WORTHWHILE_MS;
+  return isWorthwhile ? { terms, plan, nodes, insists } : undefined;
 }
