@@ -2,6 +2,7 @@
 import { type IncomingMessage, request, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { MyriadError } from '../sql/errors.js';
+import { type Channel, Channels } from './channels.js';
 import { isSameSecret } from './cluster-secret.js';
 import type { HttpServer } from './health.js';
 import { Link } from './link.js';
@@ -13,16 +14,10 @@ const REFUSALS: Readonly<Record<number, string>> = {
   401: 'has another cluster secret',
   404: 'does not have that role',
   426: 'runs another release of Myriad',
-  503: 'is not taking work',
 };
 
-interface LinkRoute {
-  accept(link: Link): void;
-  isOpen?(): boolean;
-}
-
 export class InternalApi {
-  private readonly links = new Map<string, LinkRoute>();
+  private readonly links = new Map<string, (link: Link) => void>();
 
   constructor(
     private readonly server: HttpServer,
@@ -42,9 +37,14 @@ export class InternalApi {
   }
 
   /** Takes what `openLink` opens. The end that opened a link must be the first to speak. */
-  link(path: string, route: LinkRoute): void {
-    this.links.set(path, route);
+  link(path: string, accept: (link: Link) => void): void {
+    this.links.set(path, accept);
     this.server.app.all(path, (asked, response) => void response.sendStatus(this.hasSecret(asked) ? 426 : 401));
+  }
+
+  /** Takes what a `ChannelPool` opens. */
+  channels(path: string, accept: (channel: Channel) => void): void {
+    this.link(path, (link) => new Channels(link, accept));
   }
 
   private hasSecret({ headers }: IncomingMessage): boolean {
@@ -55,13 +55,12 @@ export class InternalApi {
     const head = (status: number): string => `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n`;
     const refuse = (status: number): void => void socket.end(`${head(status)}\r\n`, () => socket.destroy());
     socket.on('error', () => socket.destroy());
-    const route = this.links.get(asked.url!);
+    const accept = this.links.get(asked.url!);
     if (!this.hasSecret(asked)) return refuse(401);
-    if (!route) return refuse(404);
+    if (!accept) return refuse(404);
     if (asked.headers.upgrade !== PROTOCOL) return refuse(426);
-    if (route.isOpen?.() === false) return refuse(503);
     socket.write(`${head(101)}Connection: Upgrade\r\nUpgrade: ${PROTOCOL}\r\n\r\n`);
-    route.accept(new Link(socket, `the process at ${socket.remoteAddress}`));
+    accept(new Link(socket, `the process at ${socket.remoteAddress}`));
   }
 }
 

@@ -25,7 +25,7 @@ export class Link extends EventEmitter {
   constructor(
     private readonly socket: Socket,
     /** Names the other end in errors. */
-    private readonly peer: string,
+    readonly peer: string,
   ) {
     super();
     socket.setNoDelay(true).setTimeout(0);

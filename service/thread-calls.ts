@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { type Condition, MyriadError } from '../sql/errors.js';
 
-/** A `MessagePort`, a `Worker` or a `Link`. */
+/** A `MessagePort`, a `Worker`, a `Link` or a `Channel`. */
 export interface Port {
   postMessage(message: unknown): void;
   on(event: 'message', listener: (message: Call | Reply) => void): unknown;

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InternalApi } from '../../service/internal-api.js';
-import type { Link } from '../../service/link.js';
+import type { Channel } from '../../service/channels.js';
 import type { Metrics } from '../../service/metrics.js';
 import { answerCalls } from '../../service/thread-calls.js';
 import type { Workload } from '../../sql/settings.js';
@@ -29,8 +29,8 @@ export interface NodeOptions extends ClusterAccess {
 /** Makes this process's engine a node of the cluster. */
 export class ClusterNode {
   readonly view: ResourceView;
-  /** The links of the queries that proxies have brought here. */
-  private readonly led = new Map<Link, Workload>();
+  /** The channels of the queries that proxies have brought here. */
+  private readonly led = new Map<Channel, Workload>();
   private readonly dispatcher: Dispatcher;
   private readonly cpu = new Rate();
   private busyAt = performance.now();
@@ -38,11 +38,11 @@ export class ClusterNode {
 
   constructor(private readonly options: NodeOptions) {
     const { api, engine, metrics } = options;
-    api.link(QUERY_PATH, { isOpen: () => !this.draining, accept: (link) => this.lead(link, engine.cursor()) });
+    api.channels(QUERY_PATH, (channel) => (this.draining ? channel.close() : this.lead(channel, engine.cursor())));
     this.view = new ResourceView(options, () => this.report());
     this.dispatcher = new Dispatcher(options, engine.sharing, this.view);
     // Also while draining, since the queries that it is finishing may still need their peers.
-    api.link(SHARE_PATH, { accept: (link) => this.dispatcher.accept(link) });
+    api.channels(SHARE_PATH, (channel) => this.dispatcher.accept(channel));
     measureEngine(metrics, engine);
     measureView(metrics, this.view);
   }
@@ -59,17 +59,17 @@ export class ClusterNode {
     this.view.close();
   }
 
-  /** A query lives no longer than its link, so a lost proxy leaves nothing behind. */
-  private lead(link: Link, cursor: QueryCursor): void {
-    this.led.set(link, 'online');
-    link.once('close', () => {
+  /** A query lives no longer than its channel, so a lost proxy leaves nothing behind. */
+  private lead(channel: Channel, cursor: QueryCursor): void {
+    this.led.set(channel, 'online');
+    channel.once('close', () => {
       cursor.close();
-      this.led.delete(link);
+      this.led.delete(channel);
       this.busyAt = performance.now();
     });
-    answerCalls<CursorCalls>(link, {
+    answerCalls<CursorCalls>(channel, {
       open: (query) => {
-        this.led.set(link, query.workload ?? 'online');
+        this.led.set(channel, query.workload ?? 'online');
         return cursor.open(query);
       },
       read: () => cursor.read(),

@@ -1,6 +1,6 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { Histogram } from 'prom-client';
-import type { Link } from '../../service/link.js';
+import type { Channel } from '../../service/channels.js';
 import { log } from '../../service/log.js';
 import type { Metrics } from '../../service/metrics.js';
 import { answerCalls, callThread, type Remote } from '../../service/thread-calls.js';
@@ -42,7 +42,8 @@ export class Dispatcher {
       withdraw: (ticket, joined) => {
         const call = this.calls.get(ticket)!;
         this.calls.delete(ticket);
-        if (joined < call.counted.size) this.queueFor(call).remove([...call.counted].map((peer) => jobId(ticket, peer)));
+        if (joined < call.counted.size)
+          this.queueFor(call).remove([...call.counted].map((peer) => jobId(ticket, peer)));
       },
     });
     view.on('change', () => this.follow());
@@ -67,10 +68,10 @@ export class Dispatcher {
   }
 
   /** Passes a peer's connection through to the leader's thread. Its beats stay here, where no query delays them. */
-  accept(link: Link): void {
+  accept(channel: Channel): void {
     const { port1, port2 } = new MessageChannel();
-    link.on('message', (message) => port1.postMessage(message)).once('close', () => port1.close());
-    port1.on('message', (message) => link.postMessage(message)).once('close', () => link.close());
+    channel.on('message', (message) => port1.postMessage(message)).once('close', () => port1.close());
+    port1.on('message', (message) => channel.postMessage(message)).once('close', () => channel.close());
     this.port.postMessage({ peer: port2 }, [port2]);
   }
 

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { Counter, Histogram } from 'prom-client';
 import { openLink } from '../../service/internal-api.js';
-import type { Link } from '../../service/link.js';
+import { type Channel, ChannelPool } from '../../service/channels.js';
 import type { Metrics } from '../../service/metrics.js';
 import { callThread, portTo } from '../../service/thread-calls.js';
 import { MyriadError } from '../../sql/errors.js';
@@ -54,6 +54,9 @@ export class Engines implements EngineClient {
   workers = availableParallelism();
   private readonly thread: Worker;
   private readonly planner: Pick<EngineClient, 'assess'>;
+  private readonly channels = new ChannelPool((url) =>
+    openLink('the engine node', url, QUERY_PATH, this.options.secret),
+  );
   private readonly choice = new LeaderChoice();
   /** The offline queries that wait for a node to wake. */
   private readonly waiting = new Set<{ since: number }>();
@@ -121,23 +124,24 @@ export class Engines implements EngineClient {
 
   async stop(): Promise<void> {
     this.view.close();
+    this.channels.close();
     await this.thread.terminate();
   }
 
   /** Throws what the query itself fails with, and returns a failure of the node. */
   private async executeOn(node: Node, query: Query, signal: AbortSignal): Promise<QueryResult | NodeFailure> {
     const ended = this.choice.send(node);
-    let link: Link;
+    let channel: Channel;
     try {
-      link = await openLink('the engine node', node.url, QUERY_PATH, this.options.secret);
+      channel = await this.channels.open(node.url);
     } catch (thrown) {
       ended();
       return { failure: MyriadError.from(thrown), began: false };
     }
     let closedBy: MyriadError | undefined;
-    link.once('close', ended).once('close', (reason: MyriadError) => (closedBy = reason));
+    channel.once('close', ended).once('close', (reason: MyriadError) => (closedBy = reason));
     try {
-      return await executeThrough(cursorOver(link), query, signal);
+      return await executeThrough(cursorOver(channel), query, signal);
     } catch (thrown) {
       signal.throwIfAborted();
       if (!closedBy || thrown !== closedBy) throw thrown;

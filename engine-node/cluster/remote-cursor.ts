@@ -1,13 +1,13 @@
-import type { Link } from '../../service/link.js';
+import type { Channel } from '../../service/channels.js';
 import { callThread } from '../../service/thread-calls.js';
 import type { QueryCursor } from '../query-cursor.js';
 
 export const QUERY_PATH = '/query';
 
-/** Closing the link closes the cursor. */
+/** Closing the channel closes the cursor. */
 export type CursorCalls = Omit<QueryCursor, 'close'>;
 
-export function cursorOver(link: Link): QueryCursor {
-  const calls = callThread<CursorCalls>(link);
-  return { open: (query) => calls.open(query), read: () => calls.read(), close: () => link.close() };
+export function cursorOver(channel: Channel): QueryCursor {
+  const calls = callThread<CursorCalls>(channel);
+  return { open: (query) => calls.open(query), read: () => calls.read(), close: () => channel.close() };
 }

@@ -6,6 +6,6 @@ export const STORE_PATH = '/store';
 
 /** Lets other processes make the calls of a `StoreClient`, and tells the operator how far the mirror has got. */
 export function serveStore(api: InternalApi, store: StoreClient): void {
-  api.link(STORE_PATH, { accept: (link) => answerCalls(link, store) });
+  api.link(STORE_PATH, (link) => answerCalls(link, store));
   api.report('/tables', () => store.tables());
 }

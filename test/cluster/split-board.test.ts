@@ -27,7 +27,8 @@ test('every split is run exactly once, whoever comes when and steals what', asyn
     const board = new SplitBoard<number>(splits, {
       expected: 1 + dice.below(count),
       owed: [...queues.keys()].filter(() => dice.below(2)),
-      takeBack: async (from) => (queues[from].length > 1 ? queues[from].splice(1, dice.below(queues[from].length)) : undefined),
+      takeBack: async (from) =>
+        queues[from].length > 1 ? queues[from].splice(1, dice.below(queues[from].length)) : undefined,
       pause: nextTurn,
     });
     const [ran, lasts]: [number[], boolean[]] = [[], []];

@@ -1,50 +1,44 @@
 import { TEXT_ROWS } from '../../../mysql/row-format.js';
-import { openLink } from '../../../service/internal-api.js';
+import type { ChannelPool } from '../../../service/channels.js';
 import { answerCalls, callThread } from '../../../service/thread-calls.js';
 import { MyriadError } from '../../../sql/errors.js';
 import { Execution } from '../../leader/execution.js';
 import type { Resources } from '../../leader/leader.js';
 import { HelperRun } from './helper-run.js';
-import {
-  type HelperCalls,
-  type Invitation,
-  type LeaderCalls,
-  type RowCalls,
-  SHARE_PATH,
-  type Standing,
-} from './protocol.js';
+import { type HelperCalls, type Invitation, type LeaderCalls, type RowCalls, type Standing } from './protocol.js';
 import type { SharedRun } from './shared-run.js';
 import { planAcrossNodes } from './spread.js';
 
 interface Registry {
+  readonly channels: ChannelPool;
   readonly rows: RowCalls['rows'];
   readonly runs: Map<string, SharedRun>;
   readonly assisting: Set<string>;
 }
 
 /**
- * Joins another node's query, and resolves once it holds its workers. All that it holds is dropped when the link to
+ * Joins another node's query, and resolves once it holds its workers. All that it holds is dropped when the channel to
  * the leader closes, for whatever reason.
  */
 export async function assist(
   { leader: leaderUrl, ticket }: Invitation,
-  { url, home, secret }: Standing,
+  { url, home }: Standing,
   { node, planner, grants }: Resources,
-  { runs, assisting, rows }: Registry,
+  { runs, assisting, rows, channels }: Registry,
 ): Promise<void> {
-  const open = (peer: string) => openLink('the engine node', peer, SHARE_PATH, secret);
-  const link = await open(leaderUrl);
-  const leader = callThread<LeaderCalls>(link);
+  const open = (peer: string) => channels.open(peer);
+  const channel = await open(leaderUrl);
+  const leader = callThread<LeaderCalls>(channel);
   const closed = new AbortController();
   assisting.add(ticket);
-  link.once('close', () => {
+  channel.once('close', () => {
     assisting.delete(ticket);
     runs.delete(ticket);
     closed.abort();
   });
   try {
     const briefing = await leader.join(ticket, url);
-    if (!briefing) return link.close();
+    if (!briefing) return channel.close();
     const { settings, session, workload = 'online' } = briefing.query;
     const version = await planner.versionNamed(briefing.versionId);
     const plan = planAcrossNodes(briefing, version, planner);
@@ -59,8 +53,8 @@ export async function assist(
       await execution?.close();
       grant.release();
     };
-    if (link.closed) return await release();
-    link.once('close', () => void release());
+    if (channel.closed) return await release();
+    channel.once('close', () => void release());
 
     execution = new Execution(node, grant, workload, plan.slices.length);
     // Only the leader writes result rows.
@@ -69,16 +63,16 @@ export async function assist(
       counting: briefing.counting === true,
     };
     const seat = { ticket, url, home, totalDegree: Number(briefing.totalDegree) };
-    const run = new HelperRun(plan, version, options, execution, seat, { leaderUrl, link, leader, open });
+    const run = new HelperRun(plan, version, options, execution, seat, { leaderUrl, channel, leader, open });
     runs.set(ticket, run);
-    answerCalls<HelperCalls>(link, {
+    answerCalls<HelperCalls>(channel, {
       rows,
       giveBack: (slice, thief) => run.giveBackToLeader(slice, thief),
       marks: (joinTable) => run.marks(joinTable),
     });
     run.start(briefing.finished);
   } catch (thrown) {
-    link.close();
+    channel.close();
     throw thrown;
   }
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Link } from '../../../service/link.js';
+import type { Channel } from '../../../service/channels.js';
 import { callThread, type Remote } from '../../../service/thread-calls.js';
 import { MyriadError } from '../../../sql/errors.js';
 import type { Version } from '../../../store/version.js';
@@ -13,9 +13,9 @@ import type { WireChunk } from './wire-chunk.js';
 
 export interface Connections {
   readonly leaderUrl: string;
-  readonly link: Link;
+  readonly channel: Channel;
   readonly leader: Remote<LeaderCalls>;
-  open(node: string): Promise<Link>;
+  open(node: string): Promise<Channel>;
 }
 
 /** A node's part in another node's query. */
@@ -34,12 +34,12 @@ export class HelperRun extends SharedRun {
     this.peers.set(connections.leaderUrl, Promise.resolve(connections.leader));
   }
 
-  /** Takes a share of each slice that is left. The leader's closing the link ends it. */
+  /** Takes a share of each slice that is left. The leader's closing the channel ends it. */
   start(finished: readonly SliceId[]): void {
-    const { link, leader } = this.connections;
+    const { channel, leader } = this.connections;
     const fail = async (thrown: unknown): Promise<void> => {
       if (MyriadError.from(thrown).fault !== 'outside') await leader.giveUp().catch(() => undefined);
-      link.close();
+      channel.close();
     };
     for (const [id, placement] of this.plan.placements) {
       if (placement === 'shared' && !finished.includes(id)) this.execution.track(this.share(id)).catch(fail);
@@ -49,7 +49,7 @@ export class HelperRun extends SharedRun {
   async giveBackToLeader(id: SliceId, thief: Ask): Promise<number[] | undefined> {
     // The claim that this is about may have come in the same packet.
     await nextTurn();
-    return this.connections.link.closed ? undefined : this.giveBack(id, thief);
+    return this.connections.channel.closed ? undefined : this.giveBack(id, thief);
   }
 
   protected manifest(id: SliceId): Promise<Manifest> {
@@ -61,7 +61,7 @@ export class HelperRun extends SharedRun {
   }
 
   protected report(id: SliceId, part: Part): void {
-    // It fails only with the link. The next claim follows it without waiting.
+    // It fails only with the channel. The next claim follows it without waiting.
     this.connections.leader.report(id, part).catch(() => undefined);
   }
 
@@ -71,11 +71,11 @@ export class HelperRun extends SharedRun {
   }
 
   private async connect(node: string): Promise<Remote<RowCalls>> {
-    const { link } = this.connections;
+    const { channel } = this.connections;
     const peer = await this.connections.open(node);
     const calls = callThread<RowCalls>(peer);
-    if (link.closed) peer.close();
-    link.setMaxListeners(0).once('close', () => peer.close());
+    if (channel.closed) peer.close();
+    channel.setMaxListeners(0).once('close', () => peer.close());
     return calls;
   }
 }

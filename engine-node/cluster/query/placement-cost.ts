@@ -13,7 +13,15 @@ export type Placement =
   | 'everywhere';
 
 /** For each row of the source. They are low, since most rows of a scan never reach its steps. */
-const STEP_NS: Record<Step['kind'], number> = { filter: 1, compute: 0.5, limit: 0, probe: 2, aggregate: 3, sort: 5, window: 40 };
+const STEP_NS: Record<Step['kind'], number> = {
+  filter: 1,
+  compute: 0.5,
+  limit: 0,
+  probe: 2,
+  aggregate: 3,
+  sort: 5,
+  window: 40,
+};
 const READ_NS = { table: 1.5, received: 10 };
 const WRITE_NS = 5;
 const SEND_NS = { number: 20, string: 250 };
@@ -27,7 +35,12 @@ export function inputsOf({ source }: Slice): readonly SliceId[] {
 }
 
 export class PlacementCost {
-  private readonly slices: readonly { work: number; send: number; before: readonly SliceId[]; inputs: readonly SliceId[] }[];
+  private readonly slices: readonly {
+    work: number;
+    send: number;
+    before: readonly SliceId[];
+    inputs: readonly SliceId[];
+  }[];
 
   constructor(
     private readonly plan: PhysicalPlan,
@@ -36,7 +49,9 @@ export class PlacementCost {
     const coded = new Set(plan.slices.flatMap((slice) => this.dictionaryColumns(slice)));
     this.slices = plan.slices.map((slice) => ({
       work: this.workOf(slice),
-      send: slice.rows * sumOf(slice.output, ({ id, type }) => SEND_NS[type.kind === 'string' && !coded.has(id) ? 'string' : 'number']),
+      send:
+        slice.rows *
+        sumOf(slice.output, ({ id, type }) => SEND_NS[type.kind === 'string' && !coded.has(id) ? 'string' : 'number']),
       before: prerequisitesOf(slice),
       inputs: inputsOf(slice),
     }));

@@ -42,9 +42,13 @@ export function placeSlices(planned: PhysicalPlan, version: Version, eager: bool
     }
   }
   const alone = cost.of(new Map([...choices.keys()].map((id) => [id, 'leader'])));
-  const json = JSON.stringify([plan, [...placements]], (_, value: unknown) => (typeof value === 'bigint' ? `${value}n` : value));
+  const json = JSON.stringify([plan, [...placements]], (_, value: unknown) =>
+    typeof value === 'bigint' ? `${value}n` : value,
+  );
   return {
-    ...(gathers && placements.get(planned.root) === 'leader' ? ungathered(planned, placements) : { ...plan, placements }),
+    ...(gathers && placements.get(planned.root) === 'leader'
+      ? ungathered(planned, placements)
+      : { ...plan, placements }),
     savedMs: (alone - cost.of(placements)) / 1e6,
     fingerprint: createHash('sha256').update(json).digest('hex'),
   };
@@ -55,7 +59,8 @@ function choicesFor(slice: Slice, { slices }: PhysicalPlan, eager: boolean): Pla
   const readsJoinTable = inputsOf(slice).some((input) => slices[input]!.exchange.kind === 'join-table');
   if (exchange.kind === 'result' || readsJoinTable || source.kind === 'one-row') return ['leader'];
   // Groups and sorts are left out: sums of doubles, and rows among equals, could differ from node to node.
-  const isRepeatable = source.kind === 'table-scan' && steps.every(({ kind }) => ['filter', 'compute', 'probe'].includes(kind));
+  const isRepeatable =
+    source.kind === 'table-scan' && steps.every(({ kind }) => ['filter', 'compute', 'probe'].includes(kind));
   const mayBeCopied = exchange.kind === 'join-table' && exchange.use === 'probe' && exchange.layout === 'shared';
   const unshared = isRepeatable && mayBeCopied ? 'everywhere' : 'leader';
   if (!parallel) return [unshared];
@@ -80,4 +85,3 @@ function withGatheredResult({ slices, root }: PhysicalPlan): PhysicalPlan {
   const reader = { ...last, source, steps: [], parallel: false };
   return { slices: [...slices.with(root, gathered), reader], root: slices.length };
 }
-

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { MessagePort } from 'node:worker_threads';
+import { ChannelPool } from '../../../service/channels.js';
+import { openLink } from '../../../service/internal-api.js';
 import { answerCalls, callThread, type Remote } from '../../../service/thread-calls.js';
 import { MyriadError } from '../../../sql/errors.js';
 import type { Version } from '../../../store/version.js';
@@ -11,7 +13,14 @@ import type { RunOptions } from '../../leader/slice-tasks.js';
 import type { PlannedQuery } from '../../plan/plan-query.js';
 import { assist } from './assist.js';
 import { LeaderRun } from './leader-run.js';
-import type { DispatchCalls, LeaderCalls, RowCalls, SharingCalls, Standing } from './protocol.js';
+import {
+  type DispatchCalls,
+  type LeaderCalls,
+  type RowCalls,
+  SHARE_PATH,
+  type SharingCalls,
+  type Standing,
+} from './protocol.js';
 import type { SharedRun } from './shared-run.js';
 import { type Spread, spreadOf } from './spread.js';
 
@@ -22,6 +31,9 @@ export class Sharing {
   /** By ticket. A run is taken out before its memory is freed. */
   private readonly runs = new Map<string, SharedRun>();
   private readonly assisting = new Set<string>();
+  private readonly channels = new ChannelPool((url) =>
+    openLink('the engine node', url, SHARE_PATH, this.standing!.secret),
+  );
 
   constructor(
     port: MessagePort,
@@ -38,8 +50,8 @@ export class Sharing {
         const { ticket } = invitation;
         const isTakingPart = this.runs.has(ticket) || this.assisting.has(ticket);
         if (isTakingPart || (!evenIfBusy && workers.load >= workers.size)) return false;
-        const { runs, assisting, rows } = this;
-        await assist(invitation, this.standing!, resources, { runs, assisting, rows });
+        const { runs, assisting, rows, channels } = this;
+        await assist(invitation, this.standing!, resources, { runs, assisting, rows, channels });
         return true;
       },
     });

@@ -43,7 +43,12 @@ export class SliceShare {
       if (splits.some((split) => !warm[split])) mostCold = Math.min(2 * mostCold, MOST_COLD_SPLITS);
       const fetching = (this.state = { kind: 'fetching', splits, warm, isPinned });
       const open = await source.fetch(splits);
-      const running = (this.state = { kind: 'running', splits: fetching.splits, since: performance.now(), givenBack: 0 });
+      const running = (this.state = {
+        kind: 'running',
+        splits: fetching.splits,
+        since: performance.now(),
+        givenBack: 0,
+      });
       if (running.splits.length > 0)
         await work.run(open(running.splits), () => running.splits.length - running.givenBack);
       this.state = { kind: 'idle' };
@@ -67,7 +72,7 @@ export class SliceShare {
     const splitMs = (performance.now() - state.since) / Math.max(1, work.nextSplit() - state.givenBack);
     const given: number[] = [];
     // For as long as the thief would be done with one more before we would.
-    for (let thiefMs = START_MS, cold = 0; left() > 0 && cold < thief.mostCold; ) {
+    for (let thiefMs = START_MS, cold = 0; left() > 0 && cold < thief.mostCold;) {
       const isCold = !thief.warm[state.splits[work.nextSplit()] ?? 0];
       thiefMs += splitMs + (isCold ? FETCH_MS : 0);
       // Its first split stays, so that a node which must take part does.

@@ -29,7 +29,13 @@ export function planAcrossNodes({ query, eager }: Terms, version: Version, plann
 }
 
 /** Undefined for a query that stays on its leader. `available` counts the leader, and may be 1: others can still come. */
-export function spreadOf(query: Query, { sourceWork }: PlannedQuery, available: number, version: Version, planner: Planner): Spread | undefined {
+export function spreadOf(
+  query: Query,
+  { sourceWork }: PlannedQuery,
+  available: number,
+  version: Version,
+  planner: Planner,
+): Spread | undefined {
   const { settings, mostNodes = Infinity, startedAt = Date.now() * 1000 } = query;
   const { parallel_workers_policy: policy, max_parallel_degree: degree } = settings;
   if (policy === 'LOCAL' || degree === 0 || mostNodes < 2) return undefined;
@@ -45,6 +51,8 @@ export function spreadOf(query: Query, { sourceWork }: PlannedQuery, available: 
   const eager = insists || records > 0 || cost > 0;
   const terms = { query: { ...query, startedAt }, versionId: version.id, eager, totalDegree: degree * nodes };
   const plan = planAcrossNodes(terms, version, planner);
-  const isWorthwhile = eager ? [...plan.placements.values()].includes('shared') : plan.savedMs / degree >= WORTHWHILE_MS;
+  const isWorthwhile = eager
+    ? [...plan.placements.values()].includes('shared')
+    : plan.savedMs / degree >= WORTHWHILE_MS;
   return isWorthwhile ? { terms, plan, nodes, insists } : undefined;
 }
