@@ -41,9 +41,9 @@ export class Channels {
     readonly link: Link,
     accept?: (channel: Channel) => void,
   ) {
-    link.on('message', (frame: Frame) => {
+    link.on('message', (frame: Frame, buffer: ArrayBuffer) => {
       if (frame.kind === 'open') accept?.(this.add(frame.id));
-      else if (frame.kind === 'message') this.open.get(frame.id)?.emit('message', frame.message);
+      else if (frame.kind === 'message') this.open.get(frame.id)?.emit('message', frame.message, buffer);
       else this.open.get(frame.id)?.close();
     });
     link.once('close', (reason: MyriadError) => this.open.forEach((channel) => channel.close(reason)));

@@ -11,7 +11,8 @@ const BEAT = Buffer.alloc(HEADER_BYTES);
 
 /**
  * Carries messages between two processes as a `MessagePort` does between threads, so `callThread` and `answerCalls`
- * work over it. It emits `close`, with the reason, at once if the other process dies and within 3 s if it freezes.
+ * work over it. A `message` event also gives the buffer under its typed arrays, which the listener may transfer.
+ * It emits `close`, with the reason, at once if the other process dies and within 3 s if it freezes.
  */
 export class Link extends EventEmitter {
   closed = false;
@@ -78,6 +79,6 @@ export class Link extends EventEmitter {
     // A message's typed arrays are views of its bytes, which therefore share their buffer with nothing else.
     this.filling = announced > 0 ? Buffer.allocUnsafeSlow(announced) : this.header;
     this.filled = 0;
-    if (full !== this.header) this.emit('message', deserialize(full));
+    if (full !== this.header) this.emit('message', deserialize(full), full.buffer);
   }
 }

@@ -70,7 +70,9 @@ export class Dispatcher {
   /** Passes a peer's connection through to the leader's thread. Its beats stay here, where no query delays them. */
   accept(channel: Channel): void {
     const { port1, port2 } = new MessageChannel();
-    channel.on('message', (message) => port1.postMessage(message)).once('close', () => port1.close());
+    channel
+      .on('message', (message, buffer: ArrayBuffer) => port1.postMessage(message, [buffer]))
+      .once('close', () => port1.close());
     port1.on('message', (message) => channel.postMessage(message)).once('close', () => channel.close());
     this.port.postMessage({ peer: port2 }, [port2]);
   }

@@ -1,7 +1,9 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
 import { TPCH_QUERY_NUMBERS, tpchQuery } from '../../cli/tpch/queries.js';
+import { randomHints, randomQuery } from '../engine/random-queries.js';
 import { linesOf, queries, statusOf } from '../engine/world.js';
+import { Dice } from '../support/dice.js';
 import { counter, until } from '../support/cluster.js';
 import { generateInto } from '../tpch/generated-data.js';
 import { Cluster } from './cluster.js';
@@ -31,6 +33,13 @@ test.each(queries)('on 3 nodes: %s', async (_, sql) => {
   await expectSourceAnswer(sql);
 });
 
+const seeds = Array.from({ length: Number(process.env.MYRIAD_TEST_SEEDS ?? 8) }, (_, seed) => seed);
+
+test.each(seeds)('any hints give the same answer on 3 nodes, seed %i', async (seed) => {
+  const dice = new Dice(seed * 104_729 + 5);
+  await expectSourceAnswer(randomQuery(dice)(randomHints(dice)));
+});
+
 test.each(TPCH_QUERY_NUMBERS)('TPC-H Q%i runs on 3 nodes', async (number) => {
   expect(await expectSourceAnswer(tpchQuery(number, { scale }), 'tpch')).toBe(3);
 });
@@ -38,6 +47,10 @@ test.each(TPCH_QUERY_NUMBERS)('TPC-H Q%i runs on 3 nodes', async (number) => {
 test.each([
   ['strings, NULLs and codes', 'SELECT note, colour, COUNT(*), MIN(note) FROM t WHERE a < 4 GROUP BY note, colour'],
   ['integers beyond a double', 'SELECT b, SUM(huge), MAX(huge), SUM(sparse * 1000) FROM t GROUP BY b'],
+  [
+    'a broadcast',
+    'SELECT /*+ PQ_DISTRIBUTE(r PQ_NONE PQ_BROADCAST) */ name, SUM(qty) FROM line JOIN r ON part = r.id GROUP BY name',
+  ],
   ['a union', 'SELECT v, COUNT(*) FROM (SELECT a v FROM t UNION ALL SELECT qty FROM line) u GROUP BY v'],
   ['windows', 'SELECT id, RANK() OVER (PARTITION BY b ORDER BY price) FROM t WHERE a < 4'],
   ['a last slice', 'SELECT id, note, id FROM t WHERE b = 17'],

@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import { Redis } from 'ioredis';
 import type { Connection } from 'mysql2/promise';
 import { linesOf, statusOf } from '../engine/world.js';
-import { Dice } from '../sql/dice.js';
+import { Dice } from '../support/dice.js';
 import { CLUSTER_SECRET, counter, httpUrlOf, metricOf, startRedis, until } from '../support/cluster.js';
 import type { Role } from '../support/role.js';
 import { Cluster } from './cluster.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { SplitBoard } from '../../engine-node/cluster/query/split-board.js';
-import { Dice } from '../sql/dice.js';
+import { Dice } from '../support/dice.js';
 
 const nextTurn = () => new Promise<void>((resolve) => setImmediate(resolve));
 const alone = { expected: 2, owed: [], takeBack: async () => undefined, pause: nextTurn };

@@ -24,7 +24,7 @@ const STEP_NS: Record<Step['kind'], number> = {
 };
 const READ_NS = { table: 1.5, received: 10 };
 const WRITE_NS = 5;
-const SEND_NS = { number: 20, string: 250 };
+const SEND_NS = { number: 10, string: 250 };
 /** The round trips of handing out a slice. */
 const SHARE_NS = 2e6;
 

@@ -38,6 +38,8 @@ export function toWire(
   const heap = heapOf(memory);
   const columns = formats.map(({ form, array }, column): WireColumn => {
     const held = memory.pool.view(array, chunk.columns[column]!, chunk.rows);
+    // The chunk stays as it is until the attempt ends, and after that nobody uses what was sent.
+    if (!partitions && form.kind !== 'ref' && !isWide(form)) return { values: held };
     const values = new ARRAYS[array](rows);
     let at = 0;
     for (const [from, to] of spans) {
@@ -88,7 +90,8 @@ function takeStrings(refs: Vector, heap: StringHeap): StringData {
   const offsets = new Int32Array(refs.length + 1);
   const hashes = new Int32Array(refs.length);
   let size = 0;
-  for (const ref of refs) if (!Number.isNaN(ref)) size += heap.view(ref, text).end - text.start;
+  for (let row = 0; row < refs.length; row++)
+    if (!Number.isNaN(refs[row])) size += heap.view(refs[row]!, text).end - text.start;
   const bytes = new Uint8Array(size);
   for (let row = 0, end = 0; row < refs.length; offsets[++row] = end) {
     const ref = refs[row]!;
