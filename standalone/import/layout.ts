@@ -58,20 +58,20 @@ function commonWidth(rows: readonly Row[]): { width: number; rows: number } {
   return { width, rows: count };
 }
 
-/** A title is a short line of words above a table, or any that a blank line sets apart from a fuller one. */
+/** A title is a comment, or a short line of words above a table. */
 function countTitleRows(rows: readonly Row[]): number {
   const fullest = Math.max(...rows.map(filled));
-  const isTitle = (row: Row, next: Row | undefined): boolean => {
-    if (!next || filled(row) === fullest) return false;
-    const short = filled(row) === 1 ? row.cells[0] !== '' : row.cells.length <= fullest / 2;
-    return (
-      !isValue(row.cells[0]!) &&
-      (short || /^#\s/.test(row.cells[0]!) || (next.line > row.line + 1 && filled(row) <= fullest / 2))
-    );
+  const isTitle = (row: Row, at: number): boolean => {
+    const [first = '', next] = [row.cells[0], rows[at + 1]];
+    if (!next || filled(row) === fullest || isValue(first)) return false;
+    if (/^#\s/.test(first) || (filled(row) === 1 && first !== '')) return true;
+    if (filled(row) > fullest / 2) return false;
+    // Several cells may be a header that lacks some names, unless a blank line or a real header follows.
+    return next.line > row.line + 1 || (row.cells.length < fullest && namesValues(next, rows.slice(at + 2)));
   };
   return Math.max(
     0,
-    rows.slice(0, MOST_TITLE_ROWS + 1).findIndex((row, i) => !isTitle(row, rows[i + 1])),
+    rows.slice(0, MOST_TITLE_ROWS + 1).findIndex((row, at) => !isTitle(row, at)),
   );
 }
 

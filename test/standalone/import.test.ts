@@ -47,6 +47,7 @@ test.each([
   ['CR and no last line end', CLEAN.replaceAll('\n', '\r').trim()],
   ['blank rows', CLEAN.replaceAll('\n', '\n\n,,,\n  \n')],
   ['a title', `Sales,,,\nExported by Ann, in May\n\n${CLEAN}`],
+  ['a title with a comma', `Sales, by day\n${CLEAN}`],
   ['empty columns', CLEAN.replace(/^.+$/gm, ',$&,,')],
   ['padding', 'zip, name, total, day\n01234, "Zoë, ""Z""", 1234.50, 2024-01-31\n99999, , -0.25, 2024-02-01\n'],
   [
@@ -122,6 +123,7 @@ test.each([
   ],
   ['a,b\nx,1\nTotal,1\n', 'line 3: the last row looks like the total'],
   ['a,b\nname,kg\nx,1\n', 'line 2: this looks like a second header'],
+  ['a,b\nk,x,y,z\nl,z,e,r\n', 'line 2: expected 2 fields, but found 4'],
   ['', 'it has no rows'],
 ])('%j is refused and changes nothing', async (content, message) => {
   const before = await store.latest();
