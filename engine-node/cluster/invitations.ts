@@ -28,7 +28,8 @@ const ignore = (): void => undefined;
 export class Invitations {
   private readonly queue: Queue<string>;
   private readonly worker: Worker<string>;
-  private readonly connections: readonly Redis[];
+  private readonly producer: Redis;
+  private readonly closed = new AbortController();
 
   constructor(
     name: string,
@@ -37,12 +38,12 @@ export class Invitations {
   ) {
     // Each release has its own queues.
     const prefix = `${namespaceOf(access)}:${RELEASE}`;
-    const producer = connectToRedis(access);
-    const consumer = connectToRedis(access, { enableOfflineQueue: true, maxRetriesPerRequest: null });
-    this.connections = [producer, consumer];
+    const { signal } = this.closed;
+    this.producer = connectToRedis(access, signal);
+    const consumer = connectToRedis(access, signal, { enableOfflineQueue: true, maxRetriesPerRequest: null });
     this.queue = new Queue<string>(name, {
       prefix,
-      connection: producer,
+      connection: this.producer,
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
       streams: { events: { maxLen: 1 } },
     }).on('error', ignore);
@@ -70,7 +71,7 @@ export class Invitations {
   }
 
   async depth(): Promise<number> {
-    return this.connections[0]!.status === 'ready' ? this.queue.count().catch(() => 0) : 0;
+    return this.producer.status === 'ready' ? this.queue.count().catch(() => 0) : 0;
   }
 
   stopPulling(): void {
@@ -79,7 +80,7 @@ export class Invitations {
 
   close(): void {
     this.queue.close().catch(ignore);
-    for (const connection of this.connections) connection.disconnect();
+    this.closed.abort();
   }
 
   private async process(job: Job<string>, token: string, taker: Taker): Promise<void> {

@@ -14,9 +14,21 @@ export function namespaceOf({ secret }: ClusterAccess): string {
   return `myriad:{${signature(secret, 'namespace').slice(0, 8)}}`;
 }
 
-/** It reconnects for ever. Meanwhile commands fail at once, so that no query waits for Redis. */
-export function connectToRedis({ redis }: ClusterAccess, options: RedisOptions = {}): Redis {
-  const defaults = { enableOfflineQueue: false, maxRetriesPerRequest: 0, retryStrategy: () => RECONNECT_MS };
+/** It reconnects until `closed` is aborted. Meanwhile commands fail at once, so that no query waits for Redis. */
+export function connectToRedis({ redis }: ClusterAccess, closed: AbortSignal, options: RedisOptions = {}): Redis {
+  const retryStrategy = (): number | null => (closed.aborted ? null : RECONNECT_MS);
+  const defaults = { enableOfflineQueue: false, maxRetriesPerRequest: 0, disconnectTimeout: 0, retryStrategy };
+  return endWith(closed, new Redis(redis, { ...defaults, ...options }));
+}
+
+/** BullMQ makes copies of a connection, and can reopen one after it was closed during an outage. */
+function endWith(closed: AbortSignal, connection: Redis): Redis {
+  const duplicate = connection.duplicate.bind(connection);
+  closed.addEventListener('abort', () => connection.disconnect());
+  connection.on('connect', () => closed.aborted && connection.disconnect());
   // The resource view reports an outage, once for the whole process.
-  return new Redis(redis, { ...defaults, disconnectTimeout: 0, ...options }).on('error', () => undefined);
+  connection.on('error', () => undefined);
+  return Object.assign(connection, {
+    duplicate: (options?: RedisOptions) => endWith(closed, duplicate(options as never) as Redis),
+  });
 }

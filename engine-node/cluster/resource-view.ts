@@ -32,6 +32,7 @@ export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: 
   private readonly publisher: Redis;
   private readonly subscriber: Redis;
   private readonly timer = setInterval(() => this.beat(), BEAT_MS);
+  private readonly closed = new AbortController();
   private echoes = 0;
   private echoesInARow = 0;
   private unechoed = 0;
@@ -43,8 +44,8 @@ export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: 
     super();
     this.setMaxListeners(0);
     this.channel = `${namespaceOf(access)}:members`;
-    this.publisher = connectToRedis(access);
-    this.subscriber = connectToRedis(access, { autoResubscribe: false });
+    this.publisher = connectToRedis(access, this.closed.signal);
+    this.subscriber = connectToRedis(access, this.closed.signal, { autoResubscribe: false });
     this.subscriber.on('message', (_, sealed: string) => this.hear(unseal<Message>(access.secret, sealed)));
     this.subscriber.on('ready', () => this.join().catch((error: Error) => this.lose(error.message)));
     this.subscriber.on('error', (error: NodeJS.ErrnoException) => this.lose(error.code ?? error.message));
@@ -86,8 +87,7 @@ export class ResourceView extends EventEmitter<{ change: []; broadcast: [topic: 
   close(): void {
     clearInterval(this.timer);
     this.publish({ kind: 'leave', id: this.id });
-    this.publisher.disconnect();
-    this.subscriber.disconnect();
+    this.closed.abort();
   }
 
   private async join(): Promise<void> {

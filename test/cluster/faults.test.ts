@@ -106,8 +106,8 @@ test('KILL frees every node', async () => {
   await until(async () => (await cluster.total('myriad_engine_query_bytes')) === 0);
 });
 
-test('without Redis queries go on, and the cluster forms again when it is back or flushed', async () => {
-  await cluster.scaleTo(2);
+test('without Redis queries go on and a node can stop, and the cluster forms again when it is back or flushed', async () => {
+  const [, , leaving] = await cluster.scaleTo(3);
   const client = await cluster.connect();
   const expected = await rowsOf(cluster.source, SHORT[0]);
   const nodesUsed = async () => {
@@ -116,6 +116,10 @@ test('without Redis queries go on, and the cluster forms again when it is back o
   };
   await cluster.redis.stop('SIGKILL');
   await until(async () => (await demand()) === 503);
+  // Long enough for BullMQ to have begun reopening its connection.
+  await sleep(3000);
+  await leaving.stop();
+  expect(await leaving.exited).toBe(0);
   expect(await nodesUsed()).toBe('1');
   cluster.redis = await startRedis(cluster.redis.port);
   await until(async () => (await nodesUsed()) === '2');
