@@ -20,7 +20,7 @@ const AS_TEXT = 'a change was logged as a statement (binlog_format is not ROW)';
 export const STATEMENT_FORMAT: Effect = { kind: 'everything', reason: AS_TEXT };
 
 const XA_KINDS = { START: 'xaStart', END: 'xaEnd', COMMIT: 'xaCommit', ROLLBACK: 'xaRollback' } as const;
-const HARMLESS_VERBS = ['GRANT', 'REVOKE', 'FLUSH', 'ANALYZE', 'OPTIMIZE', 'RELEASE', 'INSTALL', 'UNINSTALL'];
+const HARMLESS_VERBS = ['GRANT', 'REVOKE', 'FLUSH', 'OPTIMIZE', 'RELEASE', 'INSTALL', 'UNINSTALL'];
 const TABLE_OBJECTS = ['TABLE', 'TABLES', 'VIEW', 'SEQUENCE'];
 const HARMLESS_OBJECTS = 'USER ROLE PROCEDURE FUNCTION PACKAGE TRIGGER EVENT SERVER TABLESPACE INSTANCE'.split(' ');
 const OBJECTS = [...TABLE_OBJECTS, ...HARMLESS_OBJECTS, 'INDEX', 'DATABASE', 'SCHEMA', 'TEMPORARY'];
@@ -49,6 +49,9 @@ function judge(tokens: TokenReader, database: string): Control | Effect {
       return { kind: 'savepoint', name: tokens.name() };
     case 'ROLLBACK':
       return tokens.accept('TO') ? { kind: 'rollbackTo', name: tokens.name() } : { kind: 'rollback' };
+    case 'ANALYZE':
+      // MariaDB's ANALYZE UPDATE does the update.
+      return tokens.accept('TABLE', 'TABLES') ? NONE : STATEMENT_FORMAT;
     case 'XA':
       return judgeXa(tokens);
     case 'SET':

@@ -19,7 +19,8 @@ export interface SavedRegistry {
 export interface Reading {
   readonly names: SavedRegistry['unread'];
   readonly outdated: Set<string>;
-  whollyOutdated: boolean;
+  /** Why all of it is. */
+  whollyOutdated?: string;
 }
 
 /**
@@ -31,6 +32,7 @@ export class Registry extends EventEmitter {
   revision = 0;
   private readonly entries = new Map<string, Entry>();
   private mayLackNames: boolean;
+  private databasesUnread = true;
   private reading: Reading | undefined;
 
   constructor(
@@ -57,7 +59,7 @@ export class Registry extends EventEmitter {
   }
 
   get hasUnread(): boolean {
-    return this.mayLackNames || this.all().some(({ definition }) => !definition);
+    return this.mayLackNames || this.databasesUnread || this.all().some(({ definition }) => !definition);
   }
 
   save(): SavedRegistry {
@@ -82,6 +84,7 @@ export class Registry extends EventEmitter {
   /** Forgets both the rows and the definitions of what an effect reaches. */
   redefine(effect: Effect): void {
     const { selection, reading } = this;
+    const reason = effect.kind === 'database' ? 'its database was dropped or created' : effect.reason;
     let named: Entry[];
     if (effect.kind === 'tables') {
       named = effect.tables
@@ -93,13 +96,17 @@ export class Registry extends EventEmitter {
       const isReached = ({ name }: Entry): boolean =>
         effect.kind === 'everything' || selection.fold(name.database) === selection.fold(effect.database);
       named = this.all().filter(isReached);
-      this.mayLackNames = true;
-      if (reading) reading.whollyOutdated = true;
+      this.mayLackNames ||= effect.kind === 'everything';
+      this.databasesUnread = true;
+      if (reading) reading.whollyOutdated = reason;
     }
-    const reason = effect.kind === 'database' ? 'its database was dropped or created' : effect.reason;
     // Renaming a table or a column rewrites the foreign keys that refer to it.
-    for (const entry of withDescendants(named)) {
-      const why = named.includes(entry) ? reason : 'a table that its foreign keys refer to has changed';
+    const direct = new Set<Entry | undefined>(named);
+    const referring = this.all().filter(({ definition }) =>
+      definition?.foreignKeys.some(({ parent }) => direct.has(this.find(parent))),
+    );
+    for (const entry of withDescendants([...named, ...referring])) {
+      const why = direct.has(entry) ? reason : 'a table that its foreign keys refer to has changed';
       this.reload([entry], why);
       Object.assign(entry, { definition: undefined, reason: why });
       reading?.outdated.add(this.keyOf(entry.name));
@@ -108,13 +115,18 @@ export class Registry extends EventEmitter {
   }
 
   beginReading(): Reading {
-    return (this.reading = { names: this.unread(), outdated: new Set(), whollyOutdated: false });
+    return (this.reading = { names: this.unread(), outdated: new Set() });
   }
 
   /** Call this once the binlog has been applied up to a position that was read after the catalog. */
   adopt({ names, outdated, whollyOutdated }: Reading, { databases, definitions }: Catalog): void {
     this.reading = undefined;
-    if (whollyOutdated) return;
+    if (whollyOutdated !== undefined) {
+      // The names are still worth having, so that users are told why their tables are not served.
+      for (const definition of definitions)
+        if (!this.find(definition)) this.entryFor(definition).reason = whollyOutdated;
+      return this.changed();
+    }
     const isOutdated = (name: TableName): boolean => outdated.has(this.keyOf(name));
     const gone = new Set(names === 'all' ? this.all() : names.map((name) => this.entryFor(name)));
     for (const definition of definitions) {
@@ -129,6 +141,7 @@ export class Registry extends EventEmitter {
     for (const { name, definition } of gone)
       if (!definition && !isOutdated(name)) this.entries.delete(this.keyOf(name));
     this.mayLackNames = false;
+    this.databasesUnread = false;
     this.databases = databases;
     this.relink();
   }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
 import type { StoreThread } from '../../cli/store-thread.js';
@@ -5,7 +6,7 @@ import { startStoreThread } from '../../dist/cli/store-thread.js';
 import { BackOff } from '../../mirror/back-off.js';
 import { liveRowsOf } from '../../store/version.js';
 import { newDirectory, printColumn } from '../store/tables.js';
-import { eventually } from './mirrors.js';
+import { eventually, textRows } from './mirrors.js';
 import { type Mariadb, type MariadbOptions, startMariadb } from '../support/mariadb.js';
 import { freePort } from '../support/ports.js';
 
@@ -115,6 +116,34 @@ test('a restart resumes from the binlog, unless that was purged or belongs to an
   const other = await otherServer({});
   await other.sql.query('FLUSH BINARY LOGS; FLUSH BINARY LOGS; INSERT INTO t VALUES (7)');
   expect(await restarted(other.url)).toEqual([['1', '7'], 1]);
+});
+
+test('a source that has crashed and restarted is followed on, with no reload', async () => {
+  const directory = newDirectory();
+  const first = await otherServer({ args: ['--server-id=7', '--innodb-flush-log-at-trx-commit=2'] });
+  await (await mirrorOf(first.url, directory)).stop();
+  await first.sql.query('INSERT INTO t VALUES (2)');
+  const [[datadir, pidFile]] = (await textRows(first.sql, 'SELECT @@datadir, @@pid_file')) as [string[]];
+  first.sql.destroy();
+  process.kill(Number(readFileSync(pidFile!, 'utf8')), 'SIGKILL');
+  const second = await startMariadb({ args: ['--server-id=7', `--datadir=${datadir}`] });
+  started.push(second);
+  await (await second.connect()).query('INSERT INTO db.t VALUES (3)');
+  const mirror = await mirrorOf(second.url, directory);
+  expect([await currentIds(mirror, PATIENT_MS), await loadsOf(mirror)]).toEqual([['1', '2', '3'], 0]);
+});
+
+test('views are kept current through DDL', async () => {
+  await sql.query('CREATE VIEW v (a) AS SELECT id FROM t');
+  const mirror = await mirrorOf(server.url);
+  const expectViews = (views: unknown[]) =>
+    eventually(async () => expect((await mirror.client.latest()).views).toEqual(views));
+  await expectViews([{ database: 'db', name: 'v', columns: ['a'], definition: expect.stringContaining('`db`.`t`') }]);
+  await sql.query('ALTER VIEW v AS SELECT 1 AS b; RENAME TABLE v TO w');
+  await expectViews([{ database: 'db', name: 'w', columns: ['b'], definition: 'select 1 AS `b`' }]);
+  await sql.query('DROP VIEW w');
+  await expectViews([]);
+  expect(await loadsOf(mirror)).toBe(1);
 });
 
 test('a lost connection is replaced, and a source that is down means decline', async () => {

@@ -44,17 +44,20 @@ afterAll(async () => {
   await server?.stop();
 });
 
-/** A SELECT for each table: of everything, or of the columns that the mirror should hold. */
-async function selects(database: string, heldOnly: boolean): Promise<string[]> {
-  const columns = await textRows(
-    admin,
-    `SELECT TABLE_NAME, COLUMN_NAME, CONCAT(COLUMN_TYPE, EXTRA) FROM information_schema.COLUMNS
-      JOIN information_schema.TABLES USING (TABLE_SCHEMA, TABLE_NAME) WHERE TABLE_SCHEMA = '${database}' AND TABLE_TYPE <> 'VIEW'`,
-  );
-  return [...new Set(columns.map(([table]) => table!))].map((table) => {
-    const held = columns.filter(([owner, , type]) => owner === table && !NOT_HELD.test(type!));
-    return `SELECT ${heldOnly ? held.map(([, name]) => quoteName(name!)).join() : '*'} FROM ${database}.${quoteName(table)}`;
-  });
+/** For each table, a SELECT of everything and one of the columns that the mirror should hold. */
+async function selects(database: string): Promise<{ all: string; held: string }[]> {
+  const found = [];
+  for (const [name, kind] of await textRows(admin, `SHOW FULL TABLES FROM ${database}`)) {
+    if (kind === 'VIEW') continue;
+    const table = `${database}.${quoteName(name!)}`;
+    const columns = await textRows(admin, `SHOW COLUMNS FROM ${table}`);
+    const held = columns.filter(([, type, , , , extra]) => !NOT_HELD.test(`${type} ${extra}`));
+    found.push({
+      all: `SELECT * FROM ${table}`,
+      held: `SELECT ${held.map(([column]) => quoteName(column!)).join()} FROM ${table}`,
+    });
+  }
+  return found;
 }
 
 async function expectSame(client: Connection, sql: string): Promise<void> {
@@ -66,10 +69,11 @@ async function expectSame(client: Connection, sql: string): Promise<void> {
 /** `engine` lets tables reload first. `applied` does not, and fails if one has since the last check. */
 async function check(client: Connection, database: string, kind: string, loadsBefore: number): Promise<void> {
   await client.query('SET parallel_fallback = ON');
-  for (const sql of await selects(database, false)) await expectSame(client, sql);
+  const tables = await selects(database);
+  for (const { all } of tables) await expectSame(client, all);
   if (kind === '') return;
   await client.query('SET parallel_fallback = OFF');
-  for (const sql of await selects(database, true)) {
+  for (const { held: sql } of tables) {
     if (kind === 'engine') await eventually(() => client.query(`${sql} LIMIT 1`));
     await expectSame(client, sql);
   }
@@ -91,7 +95,7 @@ test.each(scenarios)('$name', async ({ name, text }) => {
       }
     }
   } finally {
-    await writer.end();
+    await Promise.all([writer.end(), client.end()]);
     await admin.query(`DROP DATABASE ${name}`);
   }
   expect(myriad.log()).not.toMatch(OWN_FAULT);

@@ -1,0 +1,116 @@
+import { execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import type { Connection } from 'mysql2/promise';
+import { tpchQuery } from '../../cli/tpch/queries.js';
+import { startMyriad } from '../../test/support/myriad.js';
+import { ENGINE_ONLY } from '../../test/support/tpch.js';
+import type { Duration, Rig } from './rig.js';
+
+const QUERIES = [1, 3, 6, 18];
+const RUNS = 7;
+const PATIENT_MS = 600_000;
+const SETTLING_MS = 30_000;
+
+const report = (what: string, value: string): void => console.log(`${what.padEnd(58)}${value}`);
+const perSecond = (count: number, seconds: number): string => `${Math.round(count / seconds).toLocaleString('en')}/s`;
+const rates = (count: number, { seconds, cpuSeconds }: Duration): string =>
+  `${perSecond(count, seconds)} (${perSecond(count, cpuSeconds)} of CPU)`;
+const percentile = (values: readonly number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)]!;
+
+export function measureSnapshot(rig: Rig): Promise<void> {
+  return rig.withStore({ databases: ['tpch'], include: ['tpch.lineitem'] }, rig.newDirectory(), async (store, took) => {
+    const rows = (await store.client.tables()).reduce((sum, table) => sum + (table.rows ?? 0), 0);
+    report(`Snapshot of lineitem, ${rows} rows`, rates(rows, took));
+  });
+}
+
+export async function measureChangedQueries(rig: Rig, scale: number): Promise<void> {
+  const myriad = await startMyriad({ source: rig.server.url, databases: ['tpch'] });
+  try {
+    const client = await myriad.connect({ database: 'tpch' });
+    await client.query(`${ENGINE_ONLY}, pq_max_queuing_time = ${PATIENT_MS}`);
+    const fresh = await timeQueries(client, scale);
+    const compare = async (when: string): Promise<void> => {
+      const ratios = (await timeQueries(client, scale)).map(
+        (ms, i) => `Q${QUERIES[i]} ${(ms / fresh[i]!).toFixed(2)}x`,
+      );
+      report(`Queries after a tenth of lineitem changed, ${when}`, ratios.join(', '));
+    };
+    await rig.sql.query('UPDATE tpch.lineitem SET l_quantity = l_quantity + 1 WHERE l_partkey % 10 = 0');
+    await compare('at once');
+    await sleep(Math.max(3000, SETTLING_MS * scale));
+    await compare('compacted');
+  } finally {
+    await myriad.stop();
+  }
+}
+
+async function timeQueries(client: Connection, scale: number): Promise<number[]> {
+  const medians = [];
+  for (const number of QUERIES) {
+    const times = [];
+    for (let run = 0; run < RUNS; run++) {
+      const start = performance.now();
+      await client.query(tpchQuery(number, { scale }));
+      times.push(performance.now() - start);
+    }
+    medians.push(percentile(times, 0.5));
+  }
+  return medians;
+}
+
+/** The store is stopped while the source writes, so that the source's own speed does not set the pace. */
+export async function measureApply(rig: Rig, rows: number): Promise<void> {
+  const directory = rig.newDirectory();
+  await rig.sql.query(
+    'CREATE DATABASE bulk; USE bulk; CREATE TABLE t (id INT PRIMARY KEY, k INT, amount DECIMAL(12,2), day DATE, note VARCHAR(40))',
+  );
+  await rig.withStore({ databases: ['bulk'] }, directory, () => undefined);
+  const statements = {
+    inserts: `INSERT INTO t SELECT seq, CRC32(seq) % 1000000, seq / 100, '2020-01-01' + INTERVAL seq % 999 DAY, MD5(seq) FROM seq_1_to_${rows}`,
+    'updates in random order': 'UPDATE t SET amount = amount + 1 WHERE k < 200000 ORDER BY k',
+  };
+  for (const [what, statement] of Object.entries(statements)) {
+    await rig.sql.query(statement);
+    let peak = process.memoryUsage.rss();
+    const sampler = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 50);
+    await rig.withStore({ databases: ['bulk'] }, directory, async (store, took) => {
+      const { rowChanges } = (await store.counters())!;
+      report(
+        `One transaction of ${rowChanges} ${what}`,
+        `${rates(rowChanges, took)}, process peak ${Math.round(peak / 2 ** 20)} MiB`,
+      );
+    });
+    clearInterval(sampler);
+  }
+}
+
+export async function measureSysbench(rig: Rig, seconds: number): Promise<void> {
+  const target = [
+    '--mysql-host=127.0.0.1',
+    `--mysql-port=${rig.server.port}`,
+    '--mysql-user=root',
+    '--table-size=100000',
+  ];
+  const sysbench = (...args: string[]) => promisify(execFile)('sysbench', ['oltp_write_only', ...target, ...args]);
+  await rig.sql.query('CREATE DATABASE sbtest');
+  await sysbench('prepare');
+  await rig.withStore({ databases: ['sbtest'] }, rig.newDirectory(), async (store) => {
+    const ended = new AbortController();
+    const load = sysbench('--threads=4', `--time=${seconds}`, 'run').finally(() => ended.abort());
+    const waits: number[] = [];
+    for (; !ended.signal.aborted; await sleep(20)) {
+      const start = performance.now();
+      const { id } = await store.client.acquire('GLOBAL', PATIENT_MS);
+      waits.push(performance.now() - start);
+      await store.client.release(id);
+    }
+    await load;
+    const { rowChanges, loads } = (await store.counters())!;
+    report('Row changes under sysbench oltp_write_only', `${perSecond(rowChanges, seconds)}, ${loads - 1} reloads`);
+    const [p50, p99] = [0.5, 0.99].map((share) => percentile(waits, share).toFixed(1));
+    report('Wait for a current version meanwhile', `p50 ${p50} ms, p99 ${p99} ms`);
+  });
+}
