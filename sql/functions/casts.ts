@@ -10,9 +10,10 @@ import { COERCIBILITY, toDecimal, toDouble, toText } from './conversions.js';
 import { datetimeType, secondsAsTime, toDate, toTemporal, toTime } from './dates/conversions.js';
 import { toDatetime, withDigits } from './dates/instants.js';
 import { decimalType, requireSureDigits } from './decimals.js';
-import { type Context, defineOperation } from './operation.js';
-import { integer, relabel, withoutNegativeZero } from './scaled-integers.js';
-import { leftmost } from './strings/slices.js';
+import { type Context, defineOperation, isMysql } from './operation.js';
+import { opaqueText } from './results.js';
+import { declineOutside, integer, relabel, withoutNegativeZero } from './scaled-integers.js';
+import { characterLength, leftmost, slice } from './strings/slices.js';
 
 export function defaultCollationOf(charset: string, { dialect }: Context): string {
   return findCharset(charset)?.defaultCollation(dialect) ?? decline(`the character set ${charset} is not supported`);
@@ -27,6 +28,15 @@ export function collate(expr: Expr, collation: string, context: Context): Expr {
   if (collationOf(text.type).charset !== collationNamed(collation).charset)
     decline('COLLATE changes the character set');
   return toCollation(text, collation, COERCIBILITY.explicit);
+}
+
+/** MySQL spells a double in another way when it would not fit this many characters. */
+const DOUBLE_WIDTH = 22;
+
+function toCastText(expr: Expr, context: Context): Expr {
+  const text = toText(expr, context);
+  if (expr.type.kind !== 'double' || !isMysql(context)) return text;
+  return slice(text, integer(1), declineOutside(characterLength(text, context), 0, DOUBLE_WIDTH), context);
 }
 
 const clamp = defineOperation('clamp', {
@@ -62,8 +72,8 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
     }
     case 'char': {
       const collation = target.charset ? defaultCollationOf(target.charset, context) : context.collationConnection;
-      const text = toCollation(toText(expr, context), collation, COERCIBILITY.column);
-      if (target.length === null) return text;
+      const text = toCollation(toCastText(expr, context), collation, COERCIBILITY.column);
+      if (target.length === null) return collation === 'binary' ? opaqueText(text) : text;
       return collation === 'binary'
         ? decline('a cast to BINARY(n) is not supported')
         : leftmost(text, target.length, context);

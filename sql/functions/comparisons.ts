@@ -1,5 +1,5 @@
 import { decline, MyriadError } from '../errors.js';
-import { type Comparison, constant, type Expr, isNullConstant, UNKNOWN } from '../expression.js';
+import { type Comparison, constant, type Expr, FALSE, isNullConstant, TRUE, UNKNOWN } from '../expression.js';
 import { collationOf } from './collations.js';
 import { DOUBLE, type EnumType, INT } from '../types.js';
 import { labelOf } from '../values/labels.js';
@@ -10,7 +10,8 @@ import { isTextual } from './conversions.js';
 import { beforeZone } from './dates/zones.js';
 import { hasHiddenDigits, isExactNumber, requireSureDigits, stored } from './decimals.js';
 import { and, isNull, isTrue, not, or, predicate } from './logic.js';
-import { binary, type Context, defineOperation, type SqlFunction } from './operation.js';
+import { binary, type Context, defineOperation, isMysql, type SqlFunction } from './operation.js';
+import { declineOutside, integerBounds } from './scaled-integers.js';
 
 function operands(exprs: readonly Expr[], context: Context): Expr[] {
   exprs.forEach(requireSureDigits);
@@ -58,9 +59,10 @@ const roughOrder = defineOperation('roughOrder', {
  */
 export function ordered(operator: Comparison, left: Expr, right: Expr): Expr {
   if (isNullConstant(left) || isNullConstant(right)) return UNKNOWN;
+  const [a, b] = [exactValue(left), exactValue(right)];
+  if (a !== undefined && b !== undefined) return operator.includes(a === b ? '=' : a < b ? '<' : '>') ? TRUE : FALSE;
   if (left.kind === 'constant' && right.kind === 'call') return ordered(MIRRORED[operator], right, left);
-  const local = exactValue(right);
-  const utc = left.kind === 'call' && local !== undefined ? beforeZone(left, local) : undefined;
+  const utc = left.kind === 'call' && b !== undefined ? beforeZone(left, b) : undefined;
   if (utc && left.kind === 'call') return ordered(operator, left.args[0]!, utc);
   const labelled = operator === '=' || operator === '<>' ? amongLabels(left, [right]) : undefined;
   if (labelled) return operator === '=' ? labelled : not(labelled);
@@ -107,6 +109,16 @@ function byClass(value: Expr, list: readonly Expr[]): (readonly Expr[])[] {
     : decline('a string is compared with a list of mixed types');
 }
 
+/** In a list of values that vary, MySQL takes -1 for the largest BIGINT UNSIGNED. */
+function listed(exprs: readonly Expr[], context: Context): Expr[] {
+  const isGuarded = isMysql(context) && exprs.some(({ type }) => type.kind === 'integer' && !type.unsigned);
+  const mayWrap = ({ type }: Expr): boolean => type.kind === 'integer' && type.unsigned && type.bits === 64;
+  return operands(
+    exprs.map((expr) => (isGuarded && mayWrap(expr) ? declineOutside(expr, 0, integerBounds(false)[1]) : expr)),
+    context,
+  );
+}
+
 function among([operand, ...items]: readonly Expr[]): Expr {
   const isKnown = (item: Expr): boolean => item.kind === 'constant' && item.value !== null;
   const known = items.filter(isKnown);
@@ -118,14 +130,18 @@ function among([operand, ...items]: readonly Expr[]): Expr {
 
 export function inList(value: Expr, list: readonly Expr[], context: Context): Expr {
   if (list.length === 1) return compare('=', value, list[0]!, context);
-  return or(byClass(value, list).map((items) => among(operands([value, ...items], context))));
+  return or(
+    byClass(value, list).map((items) =>
+      among((items.every(({ kind }) => kind === 'constant') ? operands : listed)([value, ...items], context)),
+    ),
+  );
 }
 
 /** The tests of `CASE value WHEN ...`, which compares as IN does. */
 export function equalsEach(value: Expr, list: readonly Expr[], context: Context): Expr[] {
   const isOdd = ({ type }: Expr): boolean => 'isYear' in type || 'isJson' in type;
   if (byClass(value, list).length > 1 || isOdd(value)) decline('CASE compares values of mixed types');
-  const [operand, ...items] = operands([value, ...list], context) as [Expr, ...Expr[]];
+  const [operand, ...items] = listed([value, ...list], context) as [Expr, ...Expr[]];
   return items.map((item) => ordered('=', operand, item));
 }
 

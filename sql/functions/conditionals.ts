@@ -1,5 +1,5 @@
 import { decline } from '../errors.js';
-import { constant, type Expr, isNullConstant } from '../expression.js';
+import { constant, type Expr, isNullConstant, TRUE } from '../expression.js';
 import { heldScale, NULL_TYPE, type SqlType } from '../types.js';
 import { type Exact, rangeOf } from '../values/exact.js';
 import type { Text } from '../values/text.js';
@@ -20,8 +20,15 @@ export const NULL = constant(null, NULL_TYPE);
 
 /** A CASE over results that already have one type. There is one more result than conditions. */
 export function choose(conditions: readonly Expr[], results: readonly Expr[], nullable?: boolean): Expr {
-  if (conditions.length === 0) return results[0]!;
-  const args = [...conditions.flatMap((condition, i) => [toCondition(condition), results[i]!]), results.at(-1)!];
+  // A string that became a constant would be read as a date with other digits than the source allows for.
+  const isKnown = (condition: Expr): boolean => condition.kind === 'constant' && results[0]!.type.kind !== 'string';
+  const branches = conditions
+    .map((condition, i) => [toCondition(condition), results[i]!] as const)
+    .filter(([condition]) => !isKnown(condition) || condition === TRUE);
+  const sure = branches.findIndex(([condition]) => isKnown(condition));
+  const args =
+    sure < 0 ? [...branches.flat(), results.at(-1)!] : [...branches.slice(0, sure).flat(), branches[sure]![1]];
+  if (args.length === 1) return args[0]!;
   const { type } = results[0]!;
   return { kind: 'call', name: 'case', args, type, nullable: nullable ?? results.some((result) => result.nullable) };
 }

@@ -4,13 +4,13 @@ import type { Expr } from '../../expression.js';
 import { BIGINT, heldScale, INT } from '../../types.js';
 import { dayOf, daysInMonth, monthOf, packDate, SECONDS_PER_DAY, yearOf } from '../../values/calendar.js';
 import { addExact, divideExact, type Exact, multiplyExact, rangeOf, remainderExact } from '../../values/exact.js';
+import { LONGEST_SPELLING } from '../../values/spell.js';
 import type { Text } from '../../values/text.js';
 import { collationOf } from '../collations.js';
 import { choose } from '../conditionals.js';
-import { literalText, numericSource, toDecimal, toInteger, toText } from '../conversions.js';
+import { literalText, newText, numericSource, toDecimal, toInteger, toText } from '../conversions.js';
 import { hasHiddenDigits, isExactNumber } from '../decimals.js';
 import { type Context, defineOperation, isMysql } from '../operation.js';
-import { opaqueText } from '../results.js';
 import * as scaled from '../scaled-integers.js';
 import {
   beyondCalendar,
@@ -136,21 +136,16 @@ function addToText(start: Expr, span: Span, context: Context): Expr {
   if (span.scale > 0) decline('date arithmetic on text with a fraction');
   const text = toText(start, context);
   if (collationOf(text.type).charset === 'binary') decline('date arithmetic on a binary string');
-  const starts = [
-    toTemporal(start, context, datetimeType(isMysql(context) ? 0 : digitsInText(start, context))),
-    toDate(start, context),
-  ];
-  const results = starts.map((value) =>
-    toText(
-      addSpan(
-        value.type.kind === 'date' && span.of === 'seconds' ? widened(value, heldScale(starts[0]!.type)) : value,
-        span,
-      ),
-      context,
-    ),
-  );
+  const scale = isMysql(context) ? 0 : digitsInText(start, context);
+  const [moment, date] = [toTemporal(start, context, datetimeType(scale)), toDate(start, context)];
+  const starts = [moment, span.of === 'seconds' ? widened(date, heldScale(moment.type)) : date];
+  const results = starts.map((value) => toText(addSpan(value, span), context));
   const test = hasClock(INT, text);
-  return opaqueText(test.kind === 'constant' ? results[test.value ? 0 : 1]! : choose([test], results));
+  const result = test.kind === 'constant' ? results[test.value ? 0 : 1]! : choose([test], results);
+  return {
+    ...result,
+    type: { ...newText(LONGEST_SPELLING, context), asNumber: 'unknown', ...(scale === 0 && { showsNoDecimals: true }) },
+  };
 }
 
 export function addInterval(start: Expr, amount: Expr, unit: string, sign: 1 | -1, context: Context): Expr {

@@ -9,7 +9,7 @@ import { isTemporal, toInteger } from '../conversions.js';
 import { type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { MICROSECOND_DIGITS, temporalRange, toDate, toTime } from './conversions.js';
-import { defineOfDate } from './instants.js';
+import { defineOfDate, requireReal } from './instants.js';
 
 type Part = (value: Expr, context: Context) => Expr;
 
@@ -88,7 +88,7 @@ export function fieldsIn(unit: string): (keyof typeof FIELDS)[] {
 }
 
 export function extract(unit: string, arg: Expr, context: Context): Expr {
-  if (unit === 'week') return week.bind([arg], context);
+  if (unit === 'week') return week.bind([requireReal(toDate(arg, context))], context);
   if (unit === 'quarter') return quarter(arg, context);
   const fields = fieldsIn(unit);
   if (unit.startsWith('day_') && (arg.kind === 'constant' || !isTemporal(arg.type)))

@@ -11,7 +11,15 @@ import { collationOf, toBytes } from '../collations.js';
 import { firstNotNull } from '../conditionals.js';
 import { COERCIBILITY, isDateOrTime, literalText, newText, toInteger, toNumber, toText } from '../conversions.js';
 import { decimalType, requireSureDigits, wholeDigits } from '../decimals.js';
-import { binary, constantInteger, type Context, defineOperation, type SqlFunction, unary } from '../operation.js';
+import {
+  binary,
+  constantInteger,
+  type Context,
+  defineOperation,
+  isMysql,
+  type SqlFunction,
+  unary,
+} from '../operation.js';
 import { opaqueText } from '../results.js';
 import { roundDouble, SURE_DIGITS } from '../rounding.js';
 import { integer, relabel, shift } from '../scaled-integers.js';
@@ -139,6 +147,30 @@ function quote(arg: Expr, context: Context): Expr {
   return firstNotNull([quoted(type, text), constant(Buffer.from('NULL'), type)]);
 }
 
+const addressOf = defineOperation('inetAton', {
+  create: () => (text: Text) => {
+    const spelled = text.toString('latin1');
+    if (spelled === '' || /[^\d.]/.test(spelled)) return null;
+    const parts = /^\d{1,3}(\.\d{1,3}){3}$/.test(spelled)
+      ? spelled.split('.').map(Number)
+      : decline('INET_ATON of a short address');
+    return parts.some((part) => part > 255) ? null : parts.reduce((address, part) => address * 256 + part);
+  },
+  mayBeNull: () => true,
+  range: () => rangeOf(0, 2 ** 32),
+});
+const dotted = defineSpelling('inetNtoa', (address: Exact) =>
+  address < 0 || address >= 2 ** 32 ? null : [24, 16, 8, 0].map((bits) => (Number(address) >>> bits) & 255).join('.'),
+);
+const uuid = defineSpelling('binToUuid', (text: Text) =>
+  text.length === 16
+    ? text
+        .toBuffer()
+        .toString('hex')
+        .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
+    : decline('BIN_TO_UUID of other than 16 bytes'),
+);
+
 const describing = (describe: (type: SqlType) => string): SqlFunction =>
   unary(({ type }) => {
     const text =
@@ -160,6 +192,13 @@ export const encodingFunctions: Record<string, SqlFunction> = {
   bin: unary((arg, context) => conv([arg, integer(10), integer(2)], context)),
   oct: unary((arg, context) => conv([arg, integer(10), integer(8)], context)),
   format: { arity: [2, 3], bind: format },
+  inet_aton: unary((arg, context) => addressOf(UNSIGNED_BIGINT, toText(arg, context))),
+  inet_ntoa: unary((arg, context) => dotted(newText(15, context), toInteger(arg))),
+  bin_to_uuid: unary((arg, context) =>
+    isMysql(context)
+      ? uuid(newText(36, context), bytesOf(arg, context))
+      : decline('BIN_TO_UUID may be a stored function'),
+  ),
   quote: unary(quote),
   collation: describing((type) => collationOf(type).name),
   charset: describing((type) => collationOf(type).charset),

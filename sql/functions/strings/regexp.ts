@@ -62,7 +62,8 @@ export const regexpFunctions: Record<string, SqlFunction> = {
   regexp,
   regexp_like: {
     arity: [2, 3],
-    bind: (args, context) => (args[2] ? decline('REGEXP_LIKE with flags') : regexp.bind(args, context)),
+    bind: (args, context) =>
+      args[2] || !isMysql(context) ? decline('REGEXP_LIKE with flags, or on MariaDB') : regexp.bind(args, context),
   },
   regexp_substr: binary((text, pattern, context) => {
     const texts = operands([text, pattern], context);

@@ -136,7 +136,9 @@ const order = defineOperation('strcmp', {
 /** In a SET column, the result is the member's place among all the labels. MariaDB does that only for a constant. */
 function findInList(part: Expr, list: Expr, context: Context): Expr {
   const [text, members] = toTexts([part, list], context) as [Expr, Expr];
-  if (part.kind !== 'constant' && collationOf(toText(part, context).type).charset !== collationOf(text.type).charset) {
+  const isConverted = (arg: Expr): boolean =>
+    arg.kind !== 'constant' && collationOf(toText(arg, context).type).charset !== collationOf(text.type).charset;
+  if ([part, list].some(isConverted)) {
     decline('FIND_IN_SET with strings of different character sets');
   }
   const index = findInSet(INT, text, members);

@@ -43,7 +43,7 @@ const TEMPLATES: Record<Kind | 'bool', string[]> = {
     {text} LIKE {like}; {text} REGEXP {regexp}; ({int}, {text}) {cmp} ({int}, {text}); {text} {cmp} {num}`),
   int: list(`{int} {op} {int}; {num} DIV {num}; {int} % {int}; -{int}; ABS({int}); SIGN({num}); {bool}; {int} & {int}; {int} | {int}; {int} ^ {int};
     ~{int}; {int} << {n}; {int} >> {n}; BIT_COUNT({int}); CAST({any} AS SIGNED); CAST({any} AS UNSIGNED); ROUND({int}, {n}); FLOOR({dec}); CEIL({dec});
-    LENGTH({any}); CHAR_LENGTH({text}); LOCATE({text}, {text}); LOCATE({text}, {text}, {n}); ASCII({text}); CRC32({any}); STRCMP({text}, {text});
+    LENGTH({any}); CHAR_LENGTH({text}); LOCATE({text}, {text}); LOCATE({text}, {text}, {n}); ASCII({text}); CRC32({any}); INET_ATON(INET_NTOA({int})); STRCMP({text}, {text});
     FIELD({same}, {same}, {same}); FIND_IN_SET({text}, {text}); {part}({date}); WEEK({date}, {n}); YEARWEEK({date}, {n}); EXTRACT({unit} FROM {date});
     EXTRACT({fields} FROM {date}); EXTRACT(HOUR_SECOND FROM {time}); HOUR({time}); SECOND({time}); DATEDIFF({date}, {date}); TIMESTAMPDIFF({unit}, {date}, {date})`),
   dec: list(`{dec} {op} {dec}; {dec} {op} {int}; {int} / {int}; {dec} / {dec}; {dec} % {dec}; -{dec}; ABS({dec}); ROUND({dec}, {n}); TRUNCATE({dec}, {n});
