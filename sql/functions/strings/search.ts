@@ -136,9 +136,8 @@ const order = defineOperation('strcmp', {
 /** In a SET column, the result is the member's place among all the labels. MariaDB does that only for a constant. */
 function findInList(part: Expr, list: Expr, context: Context): Expr {
   const [text, members] = toTexts([part, list], context) as [Expr, Expr];
-  const isConverted = (arg: Expr): boolean =>
-    arg.kind !== 'constant' && collationOf(toText(arg, context).type).charset !== collationOf(text.type).charset;
-  if ([part, list].some(isConverted)) {
+  const isLatin1 = (arg: Expr): boolean => collationOf(toText(arg, context).type).charset === 'latin1';
+  if ([part, list].some((arg) => arg.kind !== 'constant' && isLatin1(arg) !== isLatin1(text))) {
     decline('FIND_IN_SET with strings of different character sets');
   }
   const index = findInSet(INT, text, members);
