@@ -3,6 +3,8 @@ import { median, timed } from '../../cli/tpch/timing.js';
 import { counter, metricOf, until } from '../../test/support/cluster.js';
 import { repeat, type Trial } from './speed.js';
 
+/** So that a query calls for other nodes at any scale. */
+const ALWAYS_SHARE = 'SET records_threshold_for_mpp = 1';
 /** It runs until it is killed. */
 const ENDLESS = 'SELECT COUNT(*) FROM lineitem, orders WHERE l_quantity + o_totalprice < 0';
 
@@ -11,6 +13,7 @@ export async function busyNode({ cluster, queries, runs }: Trial): Promise<strin
   const { name, sql } = queries[0]!;
   await cluster.scaleTo(2);
   const [hog, client] = [await cluster.connect('LOCAL'), await cluster.connect('AUTO')];
+  await client.query(ALWAYS_SHARE);
   const hogging = hog.query(ENDLESS).catch(() => undefined);
   await until(async () => (await cluster.total('myriad_engine_granted_workers')) > 0);
   const milliseconds: number[] = [];
@@ -30,6 +33,7 @@ export async function coldNode({ cluster, queries }: Trial): Promise<string> {
   const { name, sql } = queries[0]!;
   await cluster.scaleTo(1);
   const client = await cluster.connect('AUTO');
+  await client.query(ALWAYS_SHARE);
   await repeat(1, client, sql);
   const done = new AbortController();
   const asking = (async () => {

@@ -7,7 +7,7 @@ import { readRows } from '../contender.js';
 import { geometricMean, markdownTable } from '../report.js';
 
 /** Caches settle, and generated code is optimized, within this many runs. */
-const WARM_UPS = 4;
+const WARM_UPS = 10;
 
 export interface Trial {
   readonly cluster: LocalCluster;

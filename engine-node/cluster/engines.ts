@@ -57,7 +57,7 @@ export class Engines implements EngineClient {
   private readonly channels = new ChannelPool((url) =>
     openLink('the engine node', url, QUERY_PATH, this.options.secret),
   );
-  private readonly choice = new LeaderChoice();
+  private readonly choice = new LeaderChoice(() => this.view.nodes());
   /** The offline queries that wait for a node to wake. */
   private readonly waiting = new Set<{ since: number }>();
   private readonly rates = { selects: new Rate(), unserved: new Rate() };
@@ -95,7 +95,7 @@ export class Engines implements EngineClient {
   async execute(query: Query, signal: AbortSignal): Promise<QueryResult> {
     const deadline = performance.now() + query.settings.pq_max_queuing_time;
     const tried = new Set<string>();
-    const untried = (): Node | undefined => this.choice.best(this.view.nodes().filter(({ id }) => !tried.has(id)));
+    const untried = (): Node | undefined => this.choice.best(tried);
     let failure = new MyriadError('unavailable', 'no engine node is awake');
     for (let lost = 0; lost < MOST_LOST_LEADERS;) {
       const node =

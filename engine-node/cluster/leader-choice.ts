@@ -2,15 +2,18 @@ import type { Member, NodeReport } from './members.js';
 
 type Node = Member<NodeReport>;
 
-/** Chooses the node that leads a query. It counts what this proxy has sent since a node's last report. */
+/** Chooses the node that leads a query. It corrects each report by the queries of this proxy that began or ended since. */
 export class LeaderChoice {
   private readonly sentSince = new WeakMap<Node, number>();
   /** By report, so that a node is trusted again once it is heard from. */
   private readonly failed = new WeakSet<Node>();
 
+  constructor(private readonly nodes: () => readonly Node[]) {}
+
   /** Of equally idle nodes the one with the fullest cache wins, which lets the others fall idle and be removed. */
-  best(nodes: readonly Node[]): Node | undefined {
-    return nodes.toSorted(
+  best(except: ReadonlySet<string>): Node | undefined {
+    const nodes = this.nodes().filter(({ id }) => !except.has(id));
+    return nodes.sort(
       (a, b) =>
         Number(this.failed.has(a)) - Number(this.failed.has(b)) ||
         this.pressureOn(a) - this.pressureOn(b) ||
@@ -20,16 +23,19 @@ export class LeaderChoice {
 
   /** Returns what to call when the query has ended. */
   send(node: Node): () => void {
-    const add = (queries: number): void => void this.sentSince.set(node, (this.sentSince.get(node) ?? 0) + queries);
-    add(1);
-    return () => add(-1);
+    this.count(node, 1);
+    return () => this.count(this.nodes().find(({ id }) => id === node.id) ?? node, -1);
   }
 
   blame(node: Node): void {
     this.failed.add(node);
   }
 
+  private count(node: Node, queries: number): void {
+    this.sentSince.set(node, (this.sentSince.get(node) ?? 0) + queries);
+  }
+
   private pressureOn(node: Node): number {
-    return (node.load.queries + (this.sentSince.get(node) ?? 0)) / node.load.workers;
+    return Math.max(0, node.load.queries + (this.sentSince.get(node) ?? 0)) / node.load.workers;
   }
 }

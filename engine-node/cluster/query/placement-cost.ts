@@ -18,7 +18,7 @@ const STEP_NS: Record<Step['kind'], number> = {
   compute: 0.5,
   limit: 0,
   probe: 2,
-  aggregate: 3,
+  aggregate: 1,
   sort: 5,
   window: 40,
 };
@@ -26,7 +26,7 @@ const READ_NS = { table: 1.5, received: 10 };
 const WRITE_NS = 5;
 const SEND_NS = { number: 10, string: 250 };
 /** The round trips of handing out a slice. */
-const SHARE_NS = 2e6;
+const SHARE_NS = 4e6;
 
 /** The slices whose rows are this one's source. */
 export function inputsOf({ source }: Slice): readonly SliceId[] {
@@ -82,8 +82,10 @@ export class PlacementCost {
   private workOf(slice: Slice): number {
     const { slices } = this.plan;
     const { source, steps, rows } = slice;
-    const stepNs = (step: Step): number =>
-      STEP_NS[step.kind] * (step.kind === 'probe' && step.keys.length === 0 ? slices[step.slice]!.rows : 1);
+    const stepNs = (step: Step): number => {
+      if (step.kind === 'aggregate') return STEP_NS.aggregate * (step.keys.length + step.accumulations.length);
+      return STEP_NS[step.kind] * (step.kind === 'probe' && step.keys.length === 0 ? slices[step.slice]!.rows : 1);
+    };
     const [read, readNs] =
       source.kind === 'table-scan'
         ? [factsOf(this.version.tables[source.table]!).rows, READ_NS.table]
