@@ -3,7 +3,7 @@ import { cellFormat } from '../runtime/formats.js';
 import type { GroupTableShape } from '../runtime/group-table.js';
 import { accumulatorFor } from './accumulators.js';
 import { baseOf, type Elements, elementsFrom, elementsOf } from './elements.js';
-import { type GroupKey, groupLookup } from './group-lookup.js';
+import { type GroupKey, groupLookup, lookAheadForGroups } from './group-lookup.js';
 import type { Loop, Stage } from './loop.js';
 import { element, load, storedForm } from './values.js';
 
@@ -40,6 +40,7 @@ export function compileAggregate(loop: Loop, step: AggregateStep, tasks: number)
       ['slots', baseOf('Int32Array', `${table}.slots`)],
       ['mask', `(${table}.slots.length - 2) | 0`],
     ]);
+    if (lookup === 'hash') lookAheadForGroups(loop, step.keys, keys, table, width);
     cells = elementsFrom('Float64Array', locals[0]!);
     group = code.variable('group', '0');
     const create = (): void => {

@@ -72,9 +72,12 @@ export function compared(code: FunctionBuilder, a: Value, operator: string, b: V
     const [hashA, hashB] = [knownHash(code, a, type), knownHash(code, b, type)];
     if (hashA && hashB) guards.push(`${hashA} === ${hashB}`);
   }
-  code.when(guards.join(' && ') || undefined, () =>
-    code.line(`${result} = ${collate(code, a, b, type)} ${operator} 0;`),
-  );
+  const sameBytes = inPool ? `strings.haveSameBytes(${refOf(code, a)}, ${refOf(code, b)})` : undefined;
+  code.when(guards.join(' && ') || undefined, () => {
+    code.when(sameBytes && `!(${result} = ${sameBytes})`, () =>
+      code.line(`${result} = ${collate(code, a, b, type)} ${operator} 0;`),
+    );
+  });
   return result;
 }
 

@@ -8,6 +8,7 @@ import { compileChunkOutput } from './chunk-output.js';
 import { compileResultOutput, type ResultEncoding } from './result-output.js';
 import { compileProbe, type JoinTable } from './probe.js';
 import { ProgramBuilder } from './program-builder.js';
+import type { Row } from './row.js';
 import { bindScanned, type ScanShape, selectionOf } from './scan.js';
 import { compileSort } from './sort.js';
 import { compileWindow } from './window.js';
@@ -52,19 +53,22 @@ class SliceCompiler {
     program.member('counts', `task.countRowsAfter(${this.slice.steps.length})`);
     const { scan: shape } = this.surroundings;
     const filters = defineFilters(program, shape);
-    const scan = Loop.define(program, 'scan', shape.rows, (loop) => {
-      loop.code.line(`const row = ${filters.length > 0 ? selectionOf(loop.code, shape, 'to')('at') : 'at'};`);
-      bindScanned(loop.row, shape);
-      this.writeSteps(loop);
-    });
+    const bindSource = (row: Row): void => {
+      row.code.line(`const row = ${filters.length > 0 ? selectionOf(row.code, shape, 'to')('at') : 'at'};`);
+      bindScanned(row, shape);
+    };
+    const scan = Loop.define(program, 'scan', shape.rows, bindSource, (loop) => this.writeSteps(loop));
     const stages: string[] = [];
     for (let { stage } = this; stage; { stage } = this) {
       const current = stage;
       this.stage = undefined;
-      const drain = Loop.define(program, 'drain', current.mostRows, (loop) => {
-        current.bind(loop.row);
-        this.writeSteps(loop);
-      });
+      const drain = Loop.define(
+        program,
+        'drain',
+        current.mostRows,
+        (row) => current.bind(row),
+        (loop) => this.writeSteps(loop),
+      );
       stages.push(`{ rows: ${current.rows}, endsWithSplit: ${current.endsWithSplit}, drain: ${drain} }`);
     }
     // A slice that only marks a join table has no rows to pass on.
@@ -79,7 +83,11 @@ class SliceCompiler {
     if (this.surroundings.counting || !step)
       loop.code.line(`${loop.borrow('rows', `task.rowsAfter[${this.nextStep}]`)}++;`);
     this.nextStep++;
-    if (step) this.writeStep(loop, step, () => this.writeSteps(loop));
+    if (step)
+      this.writeStep(loop, step, () => {
+        loop.isWhole &&= step.kind === 'compute';
+        this.writeSteps(loop);
+      });
     else if (this.slice.exchange.kind === 'result') {
       this.output = { writer: compileResultOutput(loop, this.slice.output, this.surroundings.encoding) };
     } else this.output = compileChunkOutput(loop, this.slice, this.surroundings.partitionBits);

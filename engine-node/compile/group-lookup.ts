@@ -1,12 +1,13 @@
 /** The ways to find a row's group. */
+import type { Column } from '../../sql/expression.js';
 import type { GroupSpan } from '../plan/physical.js';
-import { type Format, integerRange, isInt32 } from '../runtime/formats.js';
+import { type Format, integerRange, isInt32, isWide } from '../runtime/formats.js';
 import type { GroupTableShape } from '../runtime/group-table.js';
 import { equal, hashOf, rankOf, type Typed } from './compare.js';
-import type { Elements } from './elements.js';
+import { type Elements, elementsOf } from './elements.js';
 import type { Loop } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
-import { load, unlessNull } from './values.js';
+import { load, touch, unlessNull } from './values.js';
 
 export interface GroupKey extends Typed {
   /** A group's first cells are its keys. */
@@ -100,5 +101,31 @@ function findByHash(code: FunctionBuilder, keys: readonly GroupKey[], groups: Gr
       code.line('break;');
     });
     code.when(`${slots(`${slot} + 1`)} === ${hash}`, () => code.line(`if (${sameKeys(code, keys, groups)}) break;`));
+  });
+}
+
+/** Beyond this many groups, or with fewer that refer to strings all over the pool, lookups miss the processor's cache. */
+const CACHED_GROUPS = { plain: 2 ** 15, referring: 2 ** 10 };
+
+export function lookAheadForGroups(
+  loop: Loop,
+  columns: readonly Column[],
+  keys: readonly GroupKey[],
+  table: string,
+  width: number,
+): void {
+  if (keys.some(({ value }) => value.form.kind === 'text')) return;
+  const refers = keys.some(({ format: { form } }) => form.kind === 'ref' || isWide(form));
+  loop.lookAhead(columns, `${table}.count > ${CACHED_GROUPS[refers ? 'referring' : 'plain']}`, (row) => {
+    const { code } = row;
+    const own = columns.map((column) => row.typed(column));
+    const slot = `(${hashOf(code, own)} & ${code.local('mask', `(${table}.slots.length - 2) | 0`)})`;
+    const number = code.constant('number', elementsOf(code, 'slots', 'Int32Array', `${table}.slots`)(slot));
+    const group = code.constant('group', `Math.imul(${number} - +(${number} > 0), ${width})`);
+    const cells = elementsOf(code, 'cells', 'Float64Array', `${table}.cells`);
+    const strings = own
+      .filter(({ value }) => value.form.kind === 'ref')
+      .map(({ value }) => `strings.touch(${value.code})`);
+    return [...strings, ...keys.map(({ format }, i) => touch(cells(`${group} + ${i}`), format))];
   });
 }

@@ -1,3 +1,4 @@
+import type { ColumnId, Expr } from '../../sql/expression.js';
 import { BLOCK_ROWS } from '../runtime/workspace.js';
 import { SATISFIED } from '../runtime/pipeline.js';
 import type { FunctionBuilder, ProgramBuilder } from './program-builder.js';
@@ -9,16 +10,27 @@ const [FUEL, OVERDRAFT] = [16 * BLOCK_ROWS, 2 ** 22];
 /** One generated loop over rows, into which the steps up to the next aggregate, sort or exchange are fused. */
 export class Loop {
   readonly row: Row;
+  /** Whether every row of the source still gets this far. */
+  isWhole = true;
+  private readonly sourceColumns = new Set<ColumnId>();
   private fuel: string | undefined;
   private readonly pauses: string[] = [];
   private readonly epilogue: string[] = [];
 
-  /** Defines a function of `from` and `to`. The body sees the position `at`. */
-  static define(program: ProgramBuilder, hint: string, mostRows: number, writeBody: (loop: Loop) => void): string {
+  /** Defines a function of `from` and `to`. `bindSource` binds the columns of the row at the position `at`. */
+  static define(
+    program: ProgramBuilder,
+    hint: string,
+    mostRows: number,
+    bindSource: (row: Row) => void,
+    writeBody: (loop: Loop) => void,
+  ): string {
     return program.define(hint, 'from, to', (code) => {
-      const loop = new Loop(code, mostRows);
+      const loop = new Loop(code, mostRows, bindSource);
       code.line('let at = from | 0;');
       code.block('rows: for (const end = to | 0; at < end; at++)', () => {
+        bindSource(loop.row);
+        for (const id of loop.row.columns) loop.sourceColumns.add(id);
         writeBody(loop);
         if (loop.pauses.length > 0) code.line(`if (${loop.pauses.join(' || ')}) { at++; break; }`);
       });
@@ -31,8 +43,21 @@ export class Loop {
     readonly code: FunctionBuilder,
     /** A true bound on the rows that reach the current step, in all tasks together. */
     public mostRows: number,
+    private readonly bindSource: (row: Row) => void,
   ) {
     this.row = new Row(code);
+  }
+
+  /**
+   * When `isWorthwhile` holds, first runs over the rows only to read what looking their keys up will need. That loop is
+   * so short that the processor waits for many cache misses at once, where the real one would wait for each in turn.
+   */
+  lookAhead(keys: readonly Expr[], isWorthwhile: string, touches: (row: Row) => readonly string[]): void {
+    if (!this.isWhole || !keys.every((key) => key.kind === 'column' && this.sourceColumns.has(key.id))) return;
+    const ahead = Loop.define(this.code.program, 'lookAhead', this.mostRows, this.bindSource, (loop) => {
+      loop.code.line(`${loop.borrow('touched', 'task.touched')} ^= ${touches(loop.row).join(' ^ ')};`);
+    });
+    this.code.prepare(`if (${isWorthwhile}) ${ahead}(from, to);`);
   }
 
   pauseWhen(condition: string): void {

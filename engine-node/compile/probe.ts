@@ -7,7 +7,7 @@ import { equal, hashOf, type Typed } from './compare.js';
 import { elementsAt } from './elements.js';
 import type { Loop } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
-import { load, unlessNull, type Value } from './values.js';
+import { load, touch, unlessNull, type Value } from './values.js';
 
 /** A finished join table. Its row 0 is zeros, and stands for no row. */
 export interface JoinTable {
@@ -52,10 +52,35 @@ function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly 
   return heads(`(${slot})`);
 }
 
+/** A larger hash table does not stay in the processor's cache. */
+const CACHED_ROWS = 2 ** 16;
+
+function lookAheadForMatches(loop: Loop, { keys }: Probe, table: JoinTable, { next }: Index): void {
+  const exprs = keys.map(({ expr }) => expr);
+  loop.lookAhead(exprs, 'true', (row) => {
+    const { code } = row;
+    const match = code.constant(
+      'match',
+      firstCandidate(
+        code,
+        table,
+        exprs.map((expr) => row.typed(expr)),
+      ),
+    );
+    const built = table.columns.map(({ column, format, address }) => {
+      const element = elementsAt(code, 'built', format.array, address)(match);
+      return table.keys.some(({ id }) => id === column.id) ? touch(element, format) : `(${element} | 0)`;
+    });
+    return [elementsAt(code, 'next', 'Int32Array', next)(match), ...built];
+  });
+}
+
 export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: () => void): void {
   const { code, row } = loop;
   const { index } = table;
   const keys = probe.keys.map(({ expr }) => row.typed(expr));
+  if (index?.kind === 'hash' && table.rows > CACHED_ROWS && keys.every(({ value }) => value.form.kind !== 'text'))
+    lookAheadForMatches(loop, probe, table, index);
   const match = code.variable('match', firstCandidate(code, table, keys));
   const advance = (): string => {
     if (table.unique) return `${match} = 0`;

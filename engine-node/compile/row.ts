@@ -18,6 +18,10 @@ export class Row {
     private readonly usesLookups = true,
   ) {}
 
+  get columns(): Iterable<ColumnId> {
+    return this.readers.keys();
+  }
+
   bind(column: ColumnId, read: () => Value): void {
     this.readers.set(column, read);
   }

@@ -4,7 +4,7 @@ import type { KeyFilterShape } from '../runtime/kernel-filters.js';
 import { type Elements, elementsOf } from './elements.js';
 import type { FunctionBuilder } from './program-builder.js';
 import type { Row } from './row.js';
-import { load } from './values.js';
+import { load, TEXT, textOf, type Value } from './values.js';
 
 /** What a slice's source turned out to be. */
 export interface ScanShape {
@@ -17,6 +17,8 @@ export interface ScanShape {
   readonly rows: number;
   /** A table's strings lie end to end. */
   readonly isTable: boolean;
+  /** Whether a batch may be gone once it has been read, and with it all that its columns refer to. */
+  readonly isPaged: boolean;
   readonly conditions: readonly Expr[];
   readonly keyFilters: readonly KeyFilterShape[];
 }
@@ -39,8 +41,18 @@ export function selectionOf(code: FunctionBuilder, { selectionSlab }: ScanShape,
   );
 }
 
+/** Whoever keeps the result copies it. */
+function byValue(code: FunctionBuilder, value: Value): Value {
+  const { form, isNull } = value;
+  if (form.kind === 'ref') return { code: textOf(code, value), isNull, form: TEXT };
+  return value.cell ? { code: code.constant('wide', value.code), isNull, form } : value;
+}
+
 export function bindScanned(row: Row, shape: ScanShape): void {
   for (const [i, { id, format }] of shape.columns.entries()) {
-    row.bind(id, () => load(row.code, scannedElement(row.code, shape, i), format));
+    row.bind(id, () => {
+      const value = load(row.code, scannedElement(row.code, shape, i), format);
+      return shape.isPaged ? byValue(row.code, value) : value;
+    });
   }
 }

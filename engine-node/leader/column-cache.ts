@@ -7,6 +7,8 @@ import type { Runner } from './worker-pool.js';
 
 /** Columns that no query is using may fill this much of the pool. The rest is kept for the queries' own state. */
 const IDLE_SHARE = 0.6;
+/** And those that running queries keep, this much. */
+const KEPT_SHARE = 0.5;
 /** Objects on their way in are outside the pool, so there must be few. */
 const MOST_LOADS = 4;
 
@@ -29,6 +31,7 @@ const sizeOf = ({ allocations }: LoadedColumn): number =>
 /** The store's objects, ready to scan. Those used longest ago make way. */
 export class ColumnCache {
   private readonly entries = new Map<string, Entry>();
+  private readonly reservations = new Set<ReadonlyMap<string, number>>();
   private readonly loads = new Slots(MOST_LOADS);
   /** A hint for handing out splits: an object may be here in another kind of array than a query wants. */
   readonly objects = new Set<ObjectName>();
@@ -46,6 +49,14 @@ export class ColumnCache {
     this.entries.set(key, entry);
     entry.users++;
     return { column: entry.loaded ?? entry.loading, release: () => entry.users-- };
+  }
+
+  /** Sets room aside for columns of these names and sizes, if there is enough. Returns what gives it back. */
+  reserve(sizes: ReadonlyMap<string, number>): (() => void) | undefined {
+    const all = new Map([...this.reservations, sizes].flatMap((each) => [...each]));
+    if ([...all.values()].reduce((sum, bytes) => sum + bytes, 0) > this.pool.capacity * KEPT_SHARE) return undefined;
+    this.reservations.add(sizes);
+    return () => this.reservations.delete(sizes);
   }
 
   /** Frees unused columns until the cache is within its share. */

@@ -1,6 +1,6 @@
 import type { Workload } from '../../sql/settings.js';
 import type { ObjectName } from '../../store/version.js';
-import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
+import type { ColumnRequest } from '../runtime/load-column.js';
 import type { MemoryPool } from '../runtime/memory-pool.js';
 import { QueryMemory } from '../runtime/query-memory.js';
 import type { TaskRunner } from '../runtime/task-runner.js';
@@ -38,7 +38,7 @@ export class Execution {
   readonly degree: number;
   readonly memory: QueryMemory;
   private readonly lanes: Lanes;
-  private readonly held: HeldColumn[] = [];
+  private readonly releases = new Set<() => void>();
   private readonly inFlight = new Set<Promise<unknown>>();
   private turn = 0;
 
@@ -61,11 +61,20 @@ export class Execution {
     return Array.from({ length: Math.max(1, Math.min(parts, this.degree)) }, () => this.nextRunner());
   }
 
-  column(object: ObjectName, request: ColumnRequest): LoadedColumn | Promise<LoadedColumn> {
+  /** The column stays until it is released, or the query ends. */
+  hold(object: ObjectName, request: ColumnRequest): HeldColumn {
     const { workers, inline, cache } = this.node;
     const held = cache.hold(object, request, workers.started || request.rows > FEW_ROWS ? this.nextRunner() : inline);
-    this.held.push(held);
-    return held.column instanceof Promise ? this.track(held.column) : held.column;
+    const release = (): void => void (this.releases.delete(release) && held.release());
+    this.releases.add(release);
+    return { column: held.column instanceof Promise ? this.track(held.column) : held.column, release };
+  }
+
+  /** Whether there is room to keep these columns until the query ends. */
+  mayKeep(sizes: ReadonlyMap<string, number>): boolean {
+    const release = this.node.cache.reserve(sizes);
+    if (release) this.releases.add(release);
+    return release !== undefined;
   }
 
   /** All work that uses the query's memory passes through here, so that `close` can wait for it. */
@@ -81,7 +90,8 @@ export class Execution {
     this.memory.stop();
     while (this.inFlight.size > 0) await Promise.allSettled(this.inFlight);
     this.node.pool.freeAll(this.memory.handle.id);
-    for (const held of this.held) held.release();
+    for (const release of this.releases) release();
+    this.releases.clear();
     this.lanes.release();
   }
 

@@ -1,12 +1,11 @@
 import type { JoinTable } from '../compile/probe.js';
 import type { KeyFilter, SliceId } from '../plan/physical.js';
-import { slabsOf } from '../runtime/batches.js';
 import { bytesOf } from '../runtime/formats.js';
 import type { KeySet } from '../runtime/join-index.js';
 import type { KeyFilterShape } from '../runtime/kernel-filters.js';
 import { type Address, slabOf } from '../runtime/memory-pool.js';
 import type { QueryMemory } from '../runtime/query-memory.js';
-import type { OpenSource } from './open-source.js';
+import { type OpenSource, slabsOf } from './open-source.js';
 
 function copyIn(slab: number, { bits, words }: KeySet, memory: QueryMemory): Address | undefined {
   if (slabOf(bits) === slab) return bits;
@@ -26,7 +25,7 @@ export function usableKeyFilters(
     const keys = joinTables.get(slice)!.keySets[key];
     const column = source.columns.findIndex((each) => each.id === id);
     if (!keys || source.columns[column]!.format.array === 'Float64Array') return [];
-    const copies = slabsOf(source.batches, column).map((slab) => copyIn(slab, keys, memory));
+    const copies = slabsOf(source, column, memory.pool).map((slab) => copyIn(slab, keys, memory));
     return copies.every((copy) => copy !== undefined)
       ? [{ column, keys, copies, sorted: column === source.sortedOn }]
       : [];

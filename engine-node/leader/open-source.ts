@@ -14,6 +14,8 @@ import {
   TRUTH,
 } from '../runtime/formats.js';
 import { FIRST_ESCAPE } from '../runtime/wide-cells.js';
+import { type MemoryPool, slabOf } from '../runtime/memory-pool.js';
+import type { PageIn } from './paging.js';
 import { splitPartitions, splitRows } from './splits.js';
 
 /** A slice's source, ready to be read. */
@@ -25,6 +27,8 @@ export interface OpenSource {
   readonly splits: Splits;
   /** The column that each batch is in the order of. */
   readonly sortedOn?: number;
+  /** When present, the batches have no columns yet. */
+  readonly pageIn?: PageIn;
   /** When this is one node's share: the rows and the degree of all nodes together, which the slice is compiled for. */
   readonly whole?: { readonly rows: number; readonly degree: number };
 }
@@ -95,4 +99,9 @@ export function openAppended(ids: readonly ColumnId[], outputs: readonly Chunks[
     chunks.map((chunk) => ({ rows: chunk.rows, columns: chunk.columns })),
   );
   return { columns, conditions: [], batches, splits: splitRows(batches, degree) };
+}
+
+/** The slabs that a column is in, or may come to be in. */
+export function slabsOf({ batches, pageIn }: OpenSource, column: number, pool: MemoryPool): number[] {
+  return pageIn ? [...pool.buffers.keys()] : [...new Set(batches.map(({ columns }) => slabOf(columns[column]!)))];
 }

@@ -2,7 +2,6 @@ import type { Progress } from '../runtime/task-runner.js';
 import type { TaskProfile } from '../runtime/task.js';
 import type { Execution } from './execution.js';
 import type { Assignment } from './slice-tasks.js';
-import type { Runner } from './worker-pool.js';
 
 let lastTask = 0;
 
@@ -14,7 +13,7 @@ export async function* streamResult(
   execution: Execution,
   onDone: (profile: TaskProfile) => void,
 ): AsyncGenerator<Uint8Array, void> {
-  const running = new Map<number, Runner>();
+  const running = new Map<number, Assignment['runner']>();
   const reports: ({ id: number; progress: Progress } | { error: unknown })[] = [];
   let wake = (): void => undefined;
   const watch = (id: number, turn: Promise<Progress>): void => {

@@ -5,20 +5,19 @@ import { indented } from '../compile/program-builder.js';
 import type { ResultEncoding } from '../compile/result-output.js';
 import type { ScanShape } from '../compile/scan.js';
 import type { Slice, SliceId } from '../plan/physical.js';
-import { slabsOf } from '../runtime/batches.js';
 import type { ChunkShape } from '../runtime/chunk-writer.js';
 import type { TaskOrder } from '../runtime/task.js';
 import type { Execution } from './execution.js';
 import { usableKeyFilters } from './key-filters.js';
-import type { OpenSource, Output } from './open-source.js';
-import type { Runner } from './worker-pool.js';
+import { type OpenSource, type Output, slabsOf } from './open-source.js';
+import { paging, type TaskHost } from './paging.js';
 
 /** Partitions should hold about this many rows at most, so that their groups stay in the processor's cache. */
 const PARTITION_ROWS = 2 ** 15;
 const MOST_PARTITION_BITS = 8;
 
 export interface Assignment {
-  readonly runner: Runner;
+  readonly runner: TaskHost;
   readonly order: TaskOrder;
 }
 
@@ -42,12 +41,13 @@ function scanShapeOf(
 ): ScanShape {
   const { columns, batches } = source;
   const { conditions = [], keyFilters = [] } = planned.kind === 'one-row' ? {} : planned;
-  const slabs = columns.map((_, column) => slabsOf(batches, column));
+  const slabs = columns.map((_, column) => slabsOf(source, column, memory.pool));
   return {
     columns,
     slabs: slabs.map(([only, other]) => (other === undefined ? only : undefined)),
     selectionSlab: slabs[0]?.[0] ?? 0,
     rows: source.whole?.rows ?? batches.reduce((sum, batch) => sum + batch.rows, 0),
+    isPaged: source.pageIn !== undefined,
     isTable: planned.kind === 'table-scan',
     conditions: [...source.conditions, ...conditions],
     keyFilters: usableKeyFilters(keyFilters, source, joinTables, memory),
@@ -94,6 +94,7 @@ export function assignTasks(
     arrays: scan.columns.map(({ format }) => format.array),
     batches,
     splits,
+    isPaged: scan.isPaged,
     runsOf: groupsBySplit ? sortedOn : undefined,
   };
   const hasOwnTables = slice.steps.some((step) => {
@@ -104,7 +105,7 @@ export function assignTasks(
   const assignments = execution.runnersFor(first.mostRows, tasks).map((runner, task) => {
     const { program } = task > 0 && hasOwnTables ? compile(task) : first;
     return {
-      runner,
+      runner: source.pageIn ? paging(runner, source.pageIn, execution) : runner,
       order: { query: memory.handle, slice: id, program, input, isOffline: execution.workload === 'offline' },
     };
   });

@@ -6,40 +6,36 @@ import { INT } from '../../sql/types.js';
 import type { ColumnSummary, ObjectName, Segment, TableVersion } from '../../store/version.js';
 import { extractRanges } from '../plan/conditions.js';
 import type { TableScan } from '../plan/physical.js';
-import { type Batch, blocksIn } from '../runtime/batches.js';
+import { blocksIn, packSplits } from '../runtime/batches.js';
 import { exactForm, type Form, type Format, narrowestFormat, TRUTH } from '../runtime/formats.js';
 import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
 import { factsOf, rangeOfChunk } from '../table-facts.js';
 import type { Execution } from './execution.js';
 import type { OpenSource } from './open-source.js';
+import { columnSizes, type PageIn } from './paging.js';
 import { splitRows } from './splits.js';
 
 /** Deleted rows are marked in one more column, and dropped by one more condition. */
 const DELETED: Column = { kind: 'column', id: -1, type: INT, nullable: false };
+const DELETED_FORMAT = narrowestFormat(TRUTH, false);
 
 export async function openDictionary(
   { object, size }: NonNullable<ColumnSummary['dictionary']>,
   hashedIn: string,
   execution: Execution,
 ): Promise<Form> {
-  const { address } = await execution.column(object, { content: 'column', rows: size, array: 'Float64Array' });
+  const { address } = await execution.hold(object, { content: 'column', rows: size, array: 'Float64Array' }).column;
   const firstRef = execution.memory.pool.view('Float64Array', address, 1)[0]!;
   return { kind: 'code', dictionary: { name: object, size, firstRef, hashedIn } };
 }
 
+/** With `share`, just those segments are opened, and all at once. */
 export async function openTable(
   scan: TableScan,
   table: TableVersion,
   execution: Execution,
-  segments = segmentsToRead(scan, table),
+  share?: readonly Segment[],
 ): Promise<OpenSource> {
-  const load = (
-    object: ObjectName,
-    rows: number,
-    { array, nullAs }: Omit<Format, 'form'>,
-    content: ColumnRequest['content'] = 'column',
-  ) => execution.column(object, { content, rows, array, nullAs });
-
   const formOf = async (position: number): Promise<Form> => {
     const type = table.schema.columns[position]!.type!;
     const { range = { min: 0, max: 0 } } = factsOf(table).columns[position]!;
@@ -55,26 +51,33 @@ export async function openTable(
     })),
   );
 
-  const deletedFormat = narrowestFormat(TRUTH, false);
+  const segments = share ?? segmentsToRead(scan, table);
+  const formats = columns.map(({ format }) => format);
   const noneDeleted = segments.some(({ deletes }) => deletes) && zeros(segments, execution);
-  const batches = await Promise.all(
-    segments.map(async ({ rows, columns: chunks, deletes }): Promise<Batch> => {
-      const wanted: (LoadedColumn | Promise<LoadedColumn>)[] = scan.columns.map(({ position }, i) =>
-        load(chunks[position]!.object, rows, columns[i]!.format),
-      );
-      if (noneDeleted) wanted.push(deletes ? load(deletes.object, rows, deletedFormat, 'deletes') : noneDeleted);
-      const loaded = await Promise.all(wanted.map(async (column) => column));
-      return { rows, columns: loaded.map(({ address }) => address), zones: loaded.map(({ zones }) => zones) };
-    }),
-  );
+  const pageIn: PageIn = async (index) => {
+    const { rows, columns: chunks, deletes } = segments[index]!;
+    const hold = (object: ObjectName, { array, nullAs }: Format, content: ColumnRequest['content']) =>
+      execution.hold(object, { content, rows, array, nullAs });
+    const held = scan.columns.map(({ position }, i) => hold(chunks[position]!.object, formats[i]!, 'column'));
+    if (deletes) held.push(hold(deletes.object, DELETED_FORMAT, 'deletes'));
+    const loaded = await Promise.all(held.map(async ({ column }) => column));
+    if (noneDeleted && !deletes) loaded.push(noneDeleted);
+    const batch = { rows, columns: loaded.map(({ address }) => address), zones: loaded.map(({ zones }) => zones) };
+    return { batch, release: () => held.forEach((each) => each.release()) };
+  };
+
   const sortedOn = scan.columns.findIndex(({ position }) => position === table.schema.primaryKey[0]);
-  return {
-    columns: noneDeleted ? [...columns, { id: DELETED.id, format: deletedFormat }] : columns,
+  const source = {
+    columns: noneDeleted ? [...columns, { id: DELETED.id, format: DELETED_FORMAT }] : columns,
     conditions: noneDeleted ? [predicate('=', [DELETED, constant(0, INT)])] : [],
-    batches,
-    splits: splitRows(batches, execution.degree),
     sortedOn: sortedOn < 0 ? undefined : sortedOn,
   };
+  if (!share && segments.length > 1 && !execution.mayKeep(columnSizes(scan, table, segments, formats))) {
+    const splits = packSplits(segments.map(({ rows }, i) => [[i, 0, rows]]));
+    return { ...source, batches: segments.map(({ rows }) => ({ rows, columns: [] })), splits, pageIn };
+  }
+  const batches = await Promise.all(segments.map(async (_, i) => (await pageIn(i)).batch));
+  return { ...source, batches, splits: splitRows(batches, execution.degree) };
 }
 
 export function segmentsToRead({ conditions, columns }: TableScan, { segments }: TableVersion): Segment[] {

@@ -1,6 +1,6 @@
 /** What a slice reads: columns in the pool, and how their rows are shared out. */
 import type { ArrayKind } from './formats.js';
-import { type Address, slabOf } from './memory-pool.js';
+import type { Address } from './memory-pool.js';
 import { BLOCK_ROWS } from './workspace.js';
 
 /** A segment of a table, or some rows that a task wrote. */
@@ -25,6 +25,8 @@ export interface Input {
   readonly arrays: readonly ArrayKind[];
   readonly batches: readonly Batch[];
   readonly splits: Splits;
+  /** Whether a task must ask for each batch's columns. */
+  readonly isPaged: boolean;
   /** A column whose runs of equal values must not be cut: the ends of a piece move forward to where it changes. */
   readonly runsOf?: number;
 }
@@ -40,7 +42,3 @@ export function packSplits(splits: readonly (readonly Piece[])[]): Splits {
 }
 
 export const blocksIn = (rows: number): number => Math.ceil(rows / BLOCK_ROWS);
-
-export function slabsOf(batches: readonly Batch[], column: number): number[] {
-  return [...new Set(batches.map(({ columns }) => slabOf(columns[column]!)))];
-}

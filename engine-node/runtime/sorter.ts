@@ -1,5 +1,5 @@
 import { CellRows } from './cell-rows.js';
-import { type Comparator, sortRows } from './merge-sort.js';
+import { type Comparator, sortRows } from './sort-rows.js';
 import type { QueryMemory } from './query-memory.js';
 
 const LEAST_SURPLUS = 256;

@@ -19,6 +19,7 @@ export const bytesForStrings = ({ offsets, bytes }: StringData): number => offse
 export class StringHeap {
   private readonly bytes: Uint8Array[];
   private readonly words: Int32Array[];
+  private readonly views: DataView[];
   readonly wides: WideCells;
   private arenaBytes = FIRST_ARENA_BYTES;
   private next: Address = 0;
@@ -30,6 +31,7 @@ export class StringHeap {
   ) {
     this.bytes = pool.buffers.map((buffer) => new Uint8Array(buffer));
     this.words = pool.buffers.map((buffer) => new Int32Array(buffer));
+    this.views = pool.buffers.map((buffer) => new DataView(buffer, 0, buffer.byteLength - 1));
     this.wides = new WideCells(pool, this);
   }
 
@@ -42,6 +44,32 @@ export class StringHeap {
 
   hash(ref: StringRef): number {
     return this.words[(ref / SLAB_WORDS) | 0]![((ref & (SLAB_WORDS - 1)) << 1) + 1]!;
+  }
+
+  /** Reads a little of a string, so that it is in the processor's cache. NULL will do. */
+  touch(ref: StringRef): number {
+    const slab = (ref / SLAB_WORDS) | 0;
+    return this.bytes[slab]![this.words[slab]![(ref & (SLAB_WORDS - 1)) << 1]!]!;
+  }
+
+  /** Far quicker than a collation, and most strings that are equal are the same. */
+  haveSameBytes(a: StringRef, b: StringRef): boolean {
+    const slabA = (a / SLAB_WORDS) | 0;
+    const slabB = (b / SLAB_WORDS) | 0;
+    const wordA = (a & (SLAB_WORDS - 1)) << 1;
+    const wordB = (b & (SLAB_WORDS - 1)) << 1;
+    const startA = this.words[slabA]![wordA]!;
+    const startB = this.words[slabB]![wordB]!;
+    const length = this.words[slabA]![wordA + 2]! - startA;
+    if (length !== this.words[slabB]![wordB + 2]! - startB) return false;
+    const viewA = this.views[slabA]!;
+    const viewB = this.views[slabB]!;
+    let differences = 0;
+    let at = 0;
+    for (; at + 4 <= length; at += 4)
+      differences |= viewA.getInt32(startA + at, true) ^ viewB.getInt32(startB + at, true);
+    for (; at < length; at++) differences |= viewA.getUint8(startA + at) ^ viewB.getUint8(startB + at);
+    return differences === 0;
   }
 
   /** Room for something small, in whole 8-byte words. */

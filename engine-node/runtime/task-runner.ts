@@ -1,4 +1,5 @@
 import { TextRowWriter } from '../../mysql/text-rows.js';
+import type { Batch } from './batches.js';
 import type { Chunk } from './chunk-writer.js';
 import { publishHeaps } from './heaps.js';
 import { buildJoinShare, type JoinBuild } from './join-index.js';
@@ -12,6 +13,8 @@ export interface Progress {
   readonly profile?: TaskProfile;
   readonly chunks: readonly Chunk[];
   readonly packets?: Uint8Array;
+  /** The batch that it must be resumed with. */
+  readonly wants?: number;
 }
 
 interface Started {
@@ -37,9 +40,10 @@ export class TaskRunner {
     return this.#advance(id, { task, turns: task.run() });
   }
 
-  async resume(id: number): Promise<Progress> {
+  async resume(id: number, batch?: Batch): Promise<Progress> {
     const started = this.#setAside.get(id)!;
     this.#setAside.delete(id);
+    if (batch) started.task.receive(batch);
     return this.#advance(id, started);
   }
 
@@ -58,6 +62,11 @@ export class TaskRunner {
   async #advance(id: number, started: Started): Promise<Progress> {
     const { output } = started.task.pipeline;
     while (!started.turns.next().done) {
+      const { wants } = started.task;
+      if (wants !== undefined) {
+        this.#setAside.set(id, started);
+        return { chunks: [], wants };
+      }
       if (output instanceof TextRowWriter && output.full) {
         this.#setAside.set(id, started);
         return { chunks: [], packets: output.take() };

@@ -1,5 +1,5 @@
 import { TextRowWriter } from '../../mysql/text-rows.js';
-import { type Input } from './batches.js';
+import type { Batch, Input } from './batches.js';
 import { BLOCK_ROWS } from './workspace.js';
 import type { Vector } from './formats.js';
 import type { MemoryPool } from './memory-pool.js';
@@ -38,6 +38,10 @@ export class Task {
   readonly cursor: ScanCursor;
   readonly pipeline: Pipeline;
   rowsAfter: number[] = [];
+  /** What looking ahead has read, so that the reads are not optimised away. */
+  touched = 0;
+  /** The batch that it has paused for. */
+  wants: number | undefined = undefined;
   private readonly selector: Selector;
   /** Loops before this one have nothing left to do. The scan is loop 0. */
   private firstLiveLoop = 0;
@@ -70,11 +74,16 @@ export class Task {
     return this.order.isOffline ? used * OFFLINE_WEIGHT : used;
   }
 
+  receive(batch: Batch): void {
+    this.wants = undefined;
+    this.cursor.moveTo(batch);
+  }
+
   countRowsAfter(steps: number): void {
     this.rowsAfter = Array.from({ length: 1 + steps }, () => 0);
   }
 
-  /** Yields when its output is full, and when it has had the thread long enough. */
+  /** Yields when its output is full, when it wants a batch, and when it has had the thread long enough. */
   *run(): Generator<void, void> {
     const { starts, pieces } = this.order.input.splits;
     const { stages } = this.pipeline;
@@ -95,9 +104,13 @@ export class Task {
   }
 
   private *scan(batch: number, start: number, end: number): Generator<void, void> {
-    const { batches, runsOf } = this.order.input;
+    const { batches, runsOf, isPaged } = this.order.input;
     const { filters, scan } = this.pipeline;
-    this.cursor.moveTo(batches[batch]!);
+    if (isPaged) {
+      this.wants = batch;
+      yield;
+      this.startTurn();
+    } else this.cursor.moveTo(batches[batch]!);
     const runs = runsOf === undefined ? undefined : this.cursor.columns[runsOf];
     const last = runs ? startOfRun(runs, end) : end;
     for (let from = runs ? startOfRun(runs, start) : start; from < last && this.firstLiveLoop === 0;) {

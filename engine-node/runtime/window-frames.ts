@@ -1,5 +1,5 @@
 /** Finds each row's frame in rows that are sorted by partition and order. Positions count rows in that order. */
-import type { Comparator } from './merge-sort.js';
+import type { Comparator } from './sort-rows.js';
 
 /** As a plan's `Edge`, but with a comparator of one row's key with another's bound. */
 export type EdgeRule =

@@ -1,7 +1,7 @@
 import { isContinuation } from '../../sql/text/utf8.js';
 import { Text } from '../../sql/values/text.js';
 import type { WindowFunction } from '../plan/window-calls.js';
-import type { Comparator } from './merge-sort.js';
+import type { Comparator } from './sort-rows.js';
 import type { QueryMemory } from './query-memory.js';
 import { Sorter } from './sorter.js';
 import type { StringHeap } from './string-heap.js';
