@@ -133,7 +133,14 @@ function toView(
   if (!selection.has(name)) return { excluded: BY_PATTERN };
   if (!definition) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };
   if (columns.length === 0) return { excluded: 'it is a view whose columns the source cannot list' };
-  return { view: { ...name, definition, columns: columns.map((column) => column.COLUMN_NAME!) } };
+  return {
+    view: {
+      ...name,
+      definition,
+      collation: row.COLLATION_CONNECTION!,
+      columns: columns.map((column) => column.COLUMN_NAME!),
+    },
+  };
 }
 
 function groupBy(rows: readonly Row[], column: string): Map<string, Row[]> {

@@ -46,7 +46,7 @@ export interface ViewDefinition extends TableName {
   /** The SELECT, as the source has stored it. */
   readonly definition: string;
   /** That of the connection that made it, which its literals have. */
-  readonly collation?: string;
+  readonly collation: string;
   readonly columns: readonly string[];
 }
 

@@ -11,10 +11,9 @@ export function bindView(view: ViewDefinition, { statement, hints }: Scope): Bou
   if (statement.openViews.has(view)) decline(`the view ${view.name} reads itself`);
   const query = parseQuery(view.definition, { dialect: context.dialect, sqlMode: '' });
   const scope = { statement, commonTables: [], hints };
-  const collationConnection = view.collation ?? decline(`the collation of the view ${view.name} is not known`);
   statement.views.add(view);
   statement.openViews.add(view);
-  statement.context = { ...context, database: view.database, collationConnection };
+  statement.context = { ...context, database: view.database, collationConnection: view.collation };
   const bound = bindQuery(query, scope, 'table');
   statement.context = context;
   statement.openViews.delete(view);
