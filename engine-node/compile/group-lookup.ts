@@ -1,13 +1,14 @@
 /** The ways to find a row's group. */
 import type { Column } from '../../sql/expression.js';
 import type { GroupSpan } from '../plan/physical.js';
-import { type Format, integerRange, isInt32, isWide } from '../runtime/formats.js';
+import { type Format, integerRange, isInt32 } from '../runtime/formats.js';
 import type { GroupTableShape } from '../runtime/group-table.js';
 import { equal, hashOf, rankOf, type Typed } from './compare.js';
 import { type Elements, elementsOf } from './elements.js';
 import type { Loop } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
-import { load, touch, unlessNull } from './values.js';
+import type { Row } from './row.js';
+import { load, readsBehind, unlessNull } from './values.js';
 
 export interface GroupKey extends Typed {
   /** A group's first cells are its keys. */
@@ -115,17 +116,22 @@ export function lookAheadForGroups(
   width: number,
 ): void {
   if (keys.some(({ value }) => value.form.kind === 'text')) return;
-  const refers = keys.some(({ format: { form } }) => form.kind === 'ref' || isWide(form));
-  loop.lookAhead(columns, `${table}.count > ${CACHED_GROUPS[refers ? 'referring' : 'plain']}`, (row) => {
-    const { code } = row;
-    const own = columns.map((column) => row.typed(column));
-    const slot = `(${hashOf(code, own)} & ${code.local('mask', `(${table}.slots.length - 2) | 0`)})`;
-    const number = code.constant('number', elementsOf(code, 'slots', 'Int32Array', `${table}.slots`)(slot));
-    const group = code.constant('group', `Math.imul(${number} - +(${number} > 0), ${width})`);
-    const cells = elementsOf(code, 'cells', 'Float64Array', `${table}.cells`);
-    const strings = own
-      .filter(({ value }) => value.form.kind === 'ref')
-      .map(({ value }) => `strings.touch(${value.code})`);
-    return [...strings, ...keys.map(({ format }, i) => touch(cells(`${group} + ${i}`), format))];
-  });
+  const referring = keys.findIndex(({ format }) => readsBehind(format).length > 0);
+  const { format } = keys[referring] ?? keys[0]!;
+  const slotOf = (row: Row): string =>
+    `${hashOf(
+      row.code,
+      columns.map((column) => row.typed(column)),
+    )} & ${row.code.local('mask', `(${table}.slots.length - 2) | 0`)}`;
+  loop.lookAhead(columns, `${table}.count > ${CACHED_GROUPS[referring < 0 ? 'plain' : 'referring']}`, slotOf, [
+    (code, slot) => elementsOf(code, 'slots', 'Int32Array', `${table}.slots`)(slot),
+    (code, number) =>
+      elementsOf(
+        code,
+        'cells',
+        'Float64Array',
+        `${table}.cells`,
+      )(`Math.imul(${number} - +(${number} > 0), ${width}) + ${Math.max(referring, 0)}`),
+    ...readsBehind(format),
+  ]);
 }

@@ -1,11 +1,17 @@
 import type { ColumnId, Expr } from '../../sql/expression.js';
 import { BLOCK_ROWS } from '../runtime/workspace.js';
 import { SATISFIED } from '../runtime/pipeline.js';
+import { elementsOf } from './elements.js';
 import type { FunctionBuilder, ProgramBuilder } from './program-builder.js';
 import { Row } from './row.js';
 
 /** Matches that a loop may visit before it lets its task pause, and before it looks up in the middle of a row. */
 const [FUEL, OVERDRAFT] = [16 * BLOCK_ROWS, 2 ** 22];
+
+/** With more, the pages read for the first would have left the processor's address cache by their turn. */
+const ROWS_AHEAD = 128;
+
+export type Read = (code: FunctionBuilder, last: string) => string;
 
 /** One generated loop over rows, into which the steps up to the next aggregate, sort or exchange are fused. */
 export class Loop {
@@ -49,15 +55,31 @@ export class Loop {
   }
 
   /**
-   * When `isWorthwhile` holds, first runs over the rows only to read what looking their keys up will need. That loop is
-   * so short that the processor waits for many cache misses at once, where the real one would wait for each in turn.
+   * When `isWorthwhile` holds, takes only a few rows at a call, and first reads what looking their keys up will need.
+   * Each read is a loop so short that the processor waits for many cache misses at once, where the real one would wait
+   * for each in turn. `start` gives a number for a row, and each of `reads` the next from the one before.
    */
-  lookAhead(keys: readonly Expr[], isWorthwhile: string, touches: (row: Row) => readonly string[]): void {
+  lookAhead(keys: readonly Expr[], isWorthwhile: string, start: (row: Row) => string, reads: readonly Read[]): void {
     if (!this.isWhole || !keys.every((key) => key.kind === 'column' && this.sourceColumns.has(key.id))) return;
-    const ahead = Loop.define(this.code.program, 'lookAhead', this.mostRows, this.bindSource, (loop) => {
-      loop.code.line(`${loop.borrow('touched', 'task.touched')} ^= ${touches(loop.row).join(' ^ ')};`);
+    const ahead = this.code.program.define('lookAhead', 'from, to', (code) => {
+      const found = elementsOf(
+        code,
+        'found',
+        'Float64Array',
+        code.program.member('found', `memory.array('Float64Array', ${ROWS_AHEAD})`),
+      );
+      code.block('for (let at = from | 0, i = 0; at < to; at++, i++)', () => {
+        const row = new Row(code);
+        this.bindSource(row);
+        code.line(`${found('i')} = ${start(row)};`);
+      });
+      for (const read of reads) {
+        code.block('for (let i = 0, rows = (to - from) | 0; i < rows; i++)', () =>
+          code.line(`${found('i')} = ${read(code, code.constant('last', found('i')))};`),
+        );
+      }
     });
-    this.code.prepare(`if (${isWorthwhile}) ${ahead}(from, to);`);
+    this.code.prepare(`if (${isWorthwhile}) ${ahead}(from, (to = Math.min(to, from + ${ROWS_AHEAD})));`);
   }
 
   pauseWhen(condition: string): void {

@@ -1,13 +1,14 @@
 import type { Column } from '../../sql/expression.js';
 import type { Probe } from '../plan/physical.js';
-import { type Format, isInt32, TRUTH } from '../runtime/formats.js';
+import { type ArrayKind, type Format, isInt32, TRUTH } from '../runtime/formats.js';
 import { type Index, type KeySet, SLOT_MULTIPLIER } from '../runtime/join-index.js';
 import type { Address } from '../runtime/memory-pool.js';
 import { equal, hashOf, type Typed } from './compare.js';
 import { elementsAt } from './elements.js';
-import type { Loop } from './loop.js';
+import type { Loop, Read } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
-import { load, touch, unlessNull, type Value } from './values.js';
+import type { Row } from './row.js';
+import { load, readsBehind, unlessNull, type Value } from './values.js';
 
 /** A finished join table. Its row 0 is zeros, and stands for no row. */
 export interface JoinTable {
@@ -36,6 +37,16 @@ function asInt32(code: FunctionBuilder, key: Value): string {
   );
 }
 
+function hashedSlot(
+  code: FunctionBuilder,
+  table: JoinTable,
+  { bits }: Index & { kind: 'hash' },
+  keys: readonly Typed[],
+): string {
+  const lead = table.byValue ? asInt32(code, keys[0]!.value) : hashOf(code, keys);
+  return `(Math.imul(${lead}, ${SLOT_MULTIPLIER}) >>> ${code.number('shift', 32 - bits)})`;
+}
+
 function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly Typed[]): string {
   const { index } = table;
   if (!index) return code.number('rows', table.rows);
@@ -47,32 +58,39 @@ function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly 
     const found = `(${elementsAt(code, 'keys', 'Int32Array', bits)(`(${slot} >> 5)`)} >> ${slot}) & 1`;
     return `${inRange} && ${found} ? ${heads(slot)} : 0`;
   }
-  const lead = table.byValue ? asInt32(code, keys[0]!.value) : hashOf(code, keys);
-  const slot = `Math.imul(${lead}, ${SLOT_MULTIPLIER}) >>> ${code.number('shift', 32 - index.bits)}`;
-  return heads(`(${slot})`);
+  return heads(hashedSlot(code, table, index, keys));
 }
 
 /** A larger hash table does not stay in the processor's cache. */
 const CACHED_ROWS = 2 ** 16;
 
-function lookAheadForMatches(loop: Loop, { keys }: Probe, table: JoinTable, { next }: Index): void {
+function lookAheadForMatches(loop: Loop, { keys }: Probe, table: JoinTable, index: Index & { kind: 'hash' }): void {
   const exprs = keys.map(({ expr }) => expr);
-  loop.lookAhead(exprs, 'true', (row) => {
-    const { code } = row;
-    const match = code.constant(
-      'match',
-      firstCandidate(
-        code,
-        table,
-        exprs.map((expr) => row.typed(expr)),
-      ),
+  const builtKeys = table.columns.filter(({ column }) => table.keys.some(({ id }) => id === column.id));
+  const { format, address } = builtKeys.find((key) => readsBehind(key.format).length > 0) ?? builtKeys[0]!;
+  const slotOf = (row: Row): string =>
+    hashedSlot(
+      row.code,
+      table,
+      index,
+      exprs.map((expr) => row.typed(expr)),
     );
-    const built = table.columns.map(({ column, format, address }) => {
-      const element = elementsAt(code, 'built', format.array, address)(match);
-      return table.keys.some(({ id }) => id === column.id) ? touch(element, format) : `(${element} | 0)`;
-    });
-    return [elementsAt(code, 'next', 'Int32Array', next)(match), ...built];
-  });
+  // Adding `& 0` of an element reads it, and changes nothing.
+  const also = (code: FunctionBuilder, kind: ArrayKind, at: Address, match: string): string =>
+    `${match} + (${elementsAt(code, 'built', kind, at)(match)} & ${code.number('nothing', 0)})`;
+  loop.lookAhead(exprs, 'true', slotOf, [
+    (code, slot) => elementsAt(code, 'heads', 'Int32Array', index.heads)(slot),
+    (code, match) => also(code, 'Int32Array', index.next, match),
+    ...table.columns
+      .filter((each) => each.address !== address)
+      .map(
+        (each): Read =>
+          (code, match) =>
+            also(code, each.format.array, each.address, match),
+      ),
+    (code, match) => elementsAt(code, 'built', format.array, address)(match),
+    ...readsBehind(format),
+  ]);
 }
 
 export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: () => void): void {

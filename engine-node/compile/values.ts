@@ -126,8 +126,9 @@ export function asRef(code: FunctionBuilder, value: Value, type: SqlType): Value
   return { code: code.local('ref', `+${stored}`), form: { kind: 'ref', hashedIn: collationOf(type).name } };
 }
 
-/** An int32 from reading whatever an element refers to. */
-export function touch(element: string, { form }: Format): string {
-  if (form.kind === 'ref') return `strings.touch(${element})`;
-  return `(${isWide(form) ? `wides.nearest(${element})` : element} | 0)`;
+/** The reads that bring what a cell refers to into the processor's cache. */
+export function readsBehind({ form }: Format): ((code: FunctionBuilder, cell: string) => string)[] {
+  if (form.kind === 'ref')
+    return [(_, ref) => `strings.firstByteAt(${ref})`, (_, address) => `strings.byteAt(${address})`];
+  return isWide(form) ? [(_, cell) => `wides.nearest(${cell})`] : [];
 }

@@ -46,10 +46,14 @@ export class StringHeap {
     return this.words[(ref / SLAB_WORDS) | 0]![((ref & (SLAB_WORDS - 1)) << 1) + 1]!;
   }
 
-  /** Reads a little of a string, so that it is in the processor's cache. NULL will do. */
-  touch(ref: StringRef): number {
+  /** For looking ahead, where NULL will do. */
+  firstByteAt(ref: StringRef): Address {
     const slab = (ref / SLAB_WORDS) | 0;
-    return this.bytes[slab]![this.words[slab]![(ref & (SLAB_WORDS - 1)) << 1]!]!;
+    return slab * SLAB_BYTES + this.words[slab]![(ref & (SLAB_WORDS - 1)) << 1]!;
+  }
+
+  byteAt(address: Address): number {
+    return this.bytes[(address / SLAB_BYTES) | 0]![address & (SLAB_BYTES - 1)]!;
   }
 
   /** Far quicker than a collation, and most strings that are equal are the same. */

@@ -38,8 +38,6 @@ export class Task {
   readonly cursor: ScanCursor;
   readonly pipeline: Pipeline;
   rowsAfter: number[] = [];
-  /** What looking ahead has read, so that the reads are not optimised away. */
-  touched = 0;
   /** The batch that it has paused for. */
   wants: number | undefined = undefined;
   private readonly selector: Selector;
