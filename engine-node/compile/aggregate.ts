@@ -3,7 +3,7 @@ import { cellFormat } from '../runtime/formats.js';
 import type { GroupTableShape } from '../runtime/group-table.js';
 import { accumulatorFor } from './accumulators.js';
 import { baseOf, type Elements, elementsFrom, elementsOf } from './elements.js';
-import { type GroupKey, groupLookup, lookAheadForGroups } from './group-lookup.js';
+import { CACHED_GROUPS, type GroupKey, groupLookup, lookAheadForGroups } from './group-lookup.js';
 import type { Loop, Stage } from './loop.js';
 import { element, load, storedForm } from './values.js';
 
@@ -40,7 +40,8 @@ export function compileAggregate(loop: Loop, step: AggregateStep, tasks: number)
       ['slots', baseOf('Int32Array', `${table}.slots`)],
       ['mask', `(${table}.slots.length - 2) | 0`],
     ]);
-    if (lookup === 'hash') lookAheadForGroups(loop, step.keys, keys, table, width);
+    if (lookup !== 'none' && mostGroups > CACHED_GROUPS.referring)
+      lookAheadForGroups(loop, step.keys, keys, table, shape);
     cells = elementsFrom('Float64Array', locals[0]!);
     group = code.variable('group', '0');
     const create = (): void => {

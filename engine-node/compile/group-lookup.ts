@@ -37,7 +37,7 @@ export interface GroupLookup extends Pick<GroupTableShape, 'lookup' | 'directSlo
 const ALWAYS_DIRECT_SLOTS = 2 ** 12;
 const MOST_DIRECT_SLOTS = 2 ** 24;
 
-function slotsFor({ value: { form, isNull } }: GroupKey): number {
+function slotsFor({ value: { form, isNull } }: Typed): number {
   const range = isInt32(form) && integerRange(form)!;
   return range ? range.max - range.min + 1 + Number(isNull !== undefined) : Infinity;
 }
@@ -67,9 +67,8 @@ function findInRun(code: FunctionBuilder, keys: readonly GroupKey[], groups: Gro
   code.when(`${count} === 0 || !(${sameKeys(code, keys, groups)})`, () => groups.create());
 }
 
-function findDirectly(code: FunctionBuilder, keys: readonly GroupKey[], groups: Groups): void {
-  const { slots, count, group, width } = groups;
-  const slot = keys.reduce((before, key) => {
+function directSlot(code: FunctionBuilder, keys: readonly Typed[]): string {
+  return keys.reduce((before, key) => {
     const { value, type } = key;
     const { form } = value;
     const place =
@@ -82,6 +81,11 @@ function findDirectly(code: FunctionBuilder, keys: readonly GroupKey[], groups: 
       before ? `(Math.imul(${before}, ${code.number('slots', slotsFor(key))}) + (${own})) | 0` : `(${own}) | 0`,
     );
   }, '');
+}
+
+function findDirectly(code: FunctionBuilder, keys: readonly GroupKey[], groups: Groups): void {
+  const { slots, count, group, width } = groups;
+  const slot = directSlot(code, keys);
   code.line(`${group} = Math.imul(${slots(slot)} - 1, ${width});`);
   code.when(`${group} < 0`, () => {
     groups.create();
@@ -106,23 +110,23 @@ function findByHash(code: FunctionBuilder, keys: readonly GroupKey[], groups: Gr
 }
 
 /** Beyond this many groups, or with fewer that refer to strings all over the pool, lookups miss the processor's cache. */
-const CACHED_GROUPS = { plain: 2 ** 15, referring: 2 ** 10 };
+export const CACHED_GROUPS = { plain: 2 ** 16, referring: 2 ** 10 };
 
 export function lookAheadForGroups(
   loop: Loop,
   columns: readonly Column[],
   keys: readonly GroupKey[],
   table: string,
-  width: number,
+  { width, lookup }: GroupTableShape,
 ): void {
   if (keys.some(({ value }) => value.form.kind === 'text')) return;
   const referring = keys.findIndex(({ format }) => readsBehind(format).length > 0);
   const { format } = keys[referring] ?? keys[0]!;
-  const slotOf = (row: Row): string =>
-    `${hashOf(
-      row.code,
-      columns.map((column) => row.typed(column)),
-    )} & ${row.code.local('mask', `(${table}.slots.length - 2) | 0`)}`;
+  const slotOf = (row: Row): string => {
+    const own = columns.map((column) => row.typed(column));
+    if (lookup === 'direct') return directSlot(row.code, own);
+    return `${hashOf(row.code, own)} & ${row.code.local('mask', `(${table}.slots.length - 2) | 0`)}`;
+  };
   loop.lookAhead(columns, `${table}.count > ${CACHED_GROUPS[referring < 0 ? 'plain' : 'referring']}`, slotOf, [
     (code, slot) => elementsOf(code, 'slots', 'Int32Array', `${table}.slots`)(slot),
     (code, number) =>

@@ -36,7 +36,7 @@ export class TaskRunner {
   /** Returns when the task is done or has result rows to hand over. In that case it waits for `resume` or `drop`. */
   async start(id: number, order: TaskOrder): Promise<Progress> {
     const task = new Task(this.#pool, order);
-    if (order.isOffline) await this.#turns.next(task.rank);
+    if (order.isOffline) await this.#turns.next(task.rank, id);
     return this.#advance(id, { task, turns: task.run() });
   }
 
@@ -71,7 +71,7 @@ export class TaskRunner {
         this.#setAside.set(id, started);
         return { chunks: [], packets: output.take() };
       }
-      await this.#turns.next(started.task.rank);
+      await this.#turns.next(started.task.rank, id);
     }
     const { profile } = started.task;
     if (output instanceof TextRowWriter) return { profile, chunks: [], packets: output.take() };

@@ -28,8 +28,8 @@ export interface TaskProfile {
 }
 
 const TURN_MS = 3;
-/** Against online work, offline work gets one turn in this many. */
-const OFFLINE_WEIGHT = 20;
+/** How many times over an offline task's time counts. */
+const OFFLINE_WEIGHT = 16;
 
 /** One worker's share of a slice. */
 export class Task {
@@ -66,10 +66,13 @@ export class Task {
     return { rowsRead, rowsWritten: rowsAfter.at(-1)!, rowsAfter, loopMs, stageBytes };
   }
 
-  /** Those that have had least of the thread go first, so a short query is never stuck behind a long one. */
+  /**
+   * Those that have had least of the thread go first, so a short query is never stuck behind a long one. A task keeps
+   * its place until its time has quadrupled, since each change of task empties the processor's cache.
+   */
   get rank(): number {
     const used = this.loopMs.reduce((sum, time) => sum + time, TURN_MS);
-    return this.order.isOffline ? used * OFFLINE_WEIGHT : used;
+    return Math.log2((used / TURN_MS) * (this.order.isOffline ? OFFLINE_WEIGHT : 1)) >> 1;
   }
 
   receive(batch: Batch): void {

@@ -94,12 +94,12 @@ test.each<[string, () => Promise<string[]> | string[], RegExp]>([
     },
     /file\/data/,
   ],
-])('%s gets one line and a failing exit', async (_, flags, message) => {
+])('%s gets one line and a failing exit', async (mistake, flags, message) => {
   const env = { MYRIAD_DATA: join(scratch, 'data'), MYRIAD_PORT: '0', MYRIAD_OFFLINE_PORT: '0', MYRIAD_HTTP_PORT: '0' };
   const args = [MAIN, 'serve', ...(await flags())];
   const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8', timeout: 30_000 });
   expect(stderr).toMatch(/^myriad: .*\n$/);
   expect(stderr).toMatch(message);
   expect(stderr).not.toContain('hunter2');
-  expect(status).toBe(1);
+  expect(status).toBe(/bad|unknown/.test(mistake) ? 2 : 1);
 });

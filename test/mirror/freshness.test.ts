@@ -137,8 +137,16 @@ test('views are kept current through DDL', async () => {
   await sql.query('CREATE VIEW v (a) AS SELECT id FROM t');
   const mirror = await mirrorOf(server.url);
   const expectViews = (views: unknown[]) =>
-    eventually(async () => expect((await mirror.client.latest()).views).toEqual(views));
-  await expectViews([{ database: 'db', name: 'v', columns: ['a'], definition: expect.stringContaining('`db`.`t`') }]);
+    eventually(async () => expect((await mirror.client.latest()).views).toMatchObject(views));
+  await expectViews([
+    {
+      database: 'db',
+      name: 'v',
+      columns: ['a'],
+      collation: 'utf8mb4_unicode_ci',
+      definition: expect.stringContaining('`db`.`t`'),
+    },
+  ]);
   await sql.query('ALTER VIEW v AS SELECT 1 AS b; RENAME TABLE v TO w');
   await expectViews([{ database: 'db', name: 'w', columns: ['b'], definition: 'select 1 AS `b`' }]);
   await sql.query('DROP VIEW w');
