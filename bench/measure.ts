@@ -24,7 +24,12 @@ interface Finisher {
   readonly later: number[];
 }
 
-/** The contenders take turns run by run, so that a noisy moment on the machine hits all of them. */
+const RUNS_IN_A_ROW = 5;
+
+/**
+ * The contenders take turns, so that a noisy moment on the machine hits all of them. A turn is several runs, since a
+ * run finds the processor's caches as the one before left them, and that must not depend on who comes after whom.
+ */
 export async function measure(
   query: string,
   sql: string,
@@ -44,10 +49,12 @@ export async function measure(
     const run = await attempt(contender);
     if (run?.result) finishers.push({ contender, answer: run.result, first: run.milliseconds, later: [] });
   }
-  for (let round = 0; round < runs; round++) {
+  for (let done = 0; done < runs; done += RUNS_IN_A_ROW) {
     for (const { contender, later } of finishers.filter((finisher) => !finisher.contender.runsOnce)) {
-      const run = await attempt(contender);
-      if (run) later.push(run.milliseconds);
+      for (let i = done; i < Math.min(runs, done + RUNS_IN_A_ROW); i++) {
+        const run = await attempt(contender);
+        if (run) later.push(run.milliseconds);
+      }
     }
   }
 

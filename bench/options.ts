@@ -12,7 +12,8 @@ export const BENCH_FLAGS = {
   workload: { value: 'NAME', help: WORKLOADS.map(({ name }) => name).join(', '), default: TPCH.name },
   scale: { value: 'N', help: 'The scale factor', default: '1' },
   threads: { value: 'N', help: "Myriad's workers, and DuckDB's threads", default: '2' },
-  runs: { value: 'N', help: 'Warm runs of each query, after its first', default: '15' },
+  memory: { value: 'SIZE', help: "Myriad's memory", default: '4GiB' },
+  runs: { value: 'N', help: 'Warm runs of each query, after its first', default: '25' },
   queries: { value: 'A,B', help: 'The queries to run, counted from 1; without it, all' },
   seed: { value: 'N', help: "Draws TPC-H's literals; without it, the specification's validation values" },
   engines: { value: 'A,B', help: 'Without mariadb, Myriad is standalone', default: ENGINES.join() },
@@ -23,6 +24,7 @@ export interface BenchOptions {
   readonly workload: Workload;
   readonly scale: number;
   readonly threads: number;
+  readonly memory: string;
   readonly runs: number;
   readonly queries: readonly number[];
   readonly seed: number | undefined;
@@ -42,6 +44,7 @@ export function benchOptions(flags: Options<keyof typeof BENCH_FLAGS>): BenchOpt
     workload,
     scale: parseScale(flags.text('scale')),
     threads: flags.integer('threads', 1, 1024),
+    memory: flags.text('memory'),
     runs: flags.integer('runs', 1, 10_000),
     queries: someOf('queries', flags.optional('queries') ?? numbers.join(), numbers).map(Number),
     seed: flags.optional('seed') === undefined ? undefined : flags.integer('seed', 0, 2 ** 31 - 1),

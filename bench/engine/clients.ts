@@ -9,8 +9,9 @@ const MANY_CLIENTS = 32;
 /** The same queries in all, shared out among the clients. */
 export async function measureClients(connect: () => Promise<Connection>): Promise<string> {
   const queries = STAR.queries({ scale: 1, seed: undefined });
-  const throughputOf = async (clients: number): Promise<number> => {
+  const throughputOf = async (clients: number, policy = 'TYPICAL'): Promise<number> => {
     const connections = await Promise.all(Array.from({ length: clients }, connect));
+    for (const connection of connections) await connection.query(`SET parallel_degree_policy = ${policy}`);
     const pending = Array.from({ length: ROUNDS }, () => queries).flat();
     const work = async (connection: Connection): Promise<void> => {
       for (let query = pending.pop(); query; query = pending.pop()) await connection.query(query.sql);
@@ -19,12 +20,16 @@ export async function measureClients(connect: () => Promise<Connection>): Promis
     return (1000 * ROUNDS * queries.length) / milliseconds;
   };
   await throughputOf(1);
-  const [one, many] = [await throughputOf(1), await throughputOf(MANY_CLIENTS)];
-  return markdownTable([
+  const one = await throughputOf(1);
+  const table = [
     ['Clients', 'Queries a second', 'Against one'],
     ['1', one.toFixed(1), '1.00x'],
-    [String(MANY_CLIENTS), many.toFixed(1), `${(many / one).toFixed(2)}x`],
-  ]);
+  ];
+  for (const policy of ['TYPICAL', 'AUTO']) {
+    const many = await throughputOf(MANY_CLIENTS, policy);
+    table.push([`${MANY_CLIENTS}, degree policy ${policy}`, many.toFixed(1), `${(many / one).toFixed(2)}x`]);
+  }
+  return markdownTable(table);
 }
 
 const LARGE_RESULT_ROWS = 1_000_000;

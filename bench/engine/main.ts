@@ -5,6 +5,7 @@ import { STAR } from '../workloads/star.js';
 import { Workspace } from '../workspace.js';
 import { measureClients, measureExtremes } from './clients.js';
 import { measureSkew } from './skew.js';
+import { measureStopping } from './stopping.js';
 import { measureStrategies } from './strategies.js';
 
 const FLAGS = {
@@ -27,6 +28,7 @@ else {
     console.log(`${await measureSkew(connection, runs)}\n`);
     console.log(`${await measureClients(() => myriad.connect())}\n`);
     console.log(`${await measureExtremes(connection, runs)}\n`);
+    console.log(`${await measureStopping(() => myriad.connect(), myriad.httpPort)}\n`);
     console.log(`Peak resident memory: ${Math.round((myriad.peakMemoryBytes() ?? NaN) / 2 ** 20)} MiB.`);
   } finally {
     await myriad.stop();

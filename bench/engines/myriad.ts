@@ -12,13 +12,13 @@ const LONGEST_QUEUING_MS = 60_000;
 /** `myriad serve` in a process of its own, mirroring `source` or else standalone. */
 export async function startLoadedMyriad(
   workspace: Workspace,
-  { threads }: Pick<BenchOptions, 'threads'>,
+  { threads, memory }: Pick<BenchOptions, 'threads'> & { memory?: string },
   source: string | undefined,
 ) {
   const data = source
     ? { source, databases: [workspace.workload.name], dataDirectory: workspace.path('myriad-mirror') }
     : { dataDirectory: await workspace.prepared('myriad-standalone', (empty) => load(empty, workspace)) };
-  const server = await startMyriad({ ...data, workers: threads });
+  const server = await startMyriad({ ...data, workers: threads, args: memory ? [`--memory=${memory}`] : [] });
 
   async function connect(degree = threads) {
     const connection = await server.connect({ database: workspace.workload.name, supportBigNumbers: true });
@@ -33,7 +33,13 @@ export async function startLoadedMyriad(
   }
 
   const contenders = [await contender('Myriad', threads), await contender('Myriad, 1 worker', 1)];
-  return { contenders, connect, peakMemoryBytes: () => peakMemoryBytes(server.pid), stop: () => server.stop() };
+  return {
+    contenders,
+    connect,
+    httpPort: server.httpPort,
+    peakMemoryBytes: () => peakMemoryBytes(server.pid),
+    stop: () => server.stop(),
+  };
 }
 
 export async function load(dataDirectory: string, workspace: Workspace): Promise<void> {

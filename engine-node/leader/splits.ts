@@ -5,7 +5,7 @@ import { BLOCK_ROWS } from '../runtime/workspace.js';
 import type { Chunk } from '../runtime/chunk-writer.js';
 
 /** Small enough that a split's groups stay in the processor's cache, and that the tasks end together. */
-const SPLIT_ROWS = 12 * BLOCK_ROWS;
+const SPLIT_ROWS = 16 * BLOCK_ROWS;
 const SPLITS_PER_TASK = 4;
 
 function halves([batch, from, to]: Piece): Piece[] {
@@ -23,11 +23,16 @@ const known = new RecentlyUsed<Splits>(256);
 export function splitRows(batches: readonly Pick<Batch, 'rows'>[], degree: number, firstRow = 0): Splits {
   const sizes = batches.map(({ rows }) => rows);
   return known.obtain(`${degree} ${firstRow} ${sizes.join()}`, () => {
-    const rows = sizes.reduce((sum, size) => sum + size, 0);
-    const whole = sizes.map((size, i): Piece => [i, firstRow, size]).filter(([, from, to]) => from < to);
+    const whole = sizes.flatMap((size, i) =>
+      Array.from({ length: Math.ceil(size / SPLIT_ROWS) }, (_, n): Piece => [
+        i,
+        Math.max(firstRow, n * SPLIT_ROWS),
+        Math.min(size, (n + 1) * SPLIT_ROWS),
+      ]).filter(([, from, to]) => from < to),
+    );
     const branchesOf = (node: Piece[]): Piece[][] =>
       (node.length === 1 ? halves(node[0]!) : node).map((piece) => [piece]);
-    return packSplits(split(whole, Math.max(degree * SPLITS_PER_TASK, Math.ceil(rows / SPLIT_ROWS)), branchesOf));
+    return packSplits(split(whole, degree * SPLITS_PER_TASK, branchesOf));
   });
 }
 

@@ -1,8 +1,9 @@
-import { columnsOf, type Expr } from '../../../sql/expression.js';
+import { type Call, columnsOf, type Expr } from '../../../sql/expression.js';
 import { isTemporal } from '../../../sql/functions/conversions.js';
+import { isPredicate } from '../../../sql/functions/logic.js';
 import type { ColumnSchema } from '../../../sql/schema.js';
 import { operationNamed, signatureOf } from '../../../sql/functions/operation.js';
-import type { Range } from '../../../sql/values/exact.js';
+import { ANY_RANGE, type Range } from '../../../sql/values/exact.js';
 import type { TableVersion } from '../../../store/version.js';
 import { factsOf } from '../../table-facts.js';
 import type { Statement } from '../statement.js';
@@ -32,12 +33,40 @@ export function statisticsOfTable(table: TableVersion): ColumnStatistics[] {
   }));
 }
 
+const known = new WeakMap<Expr, ColumnStatistics>();
+
 export function statisticsOfExpression(expr: Expr, statement: Statement): ColumnStatistics {
   if (expr.kind === 'column') return statement.statisticsOf(expr.id);
-  const distinct = columnsOf(expr).reduce((product, { id }) => product * statement.statisticsOf(id).distinct, 1);
-  if (expr.kind !== 'call' || expr.args.length !== 1 || expr.name === 'not' || expr.name === 'isNull')
-    return { distinct };
-  const input = statisticsOfExpression(expr.args[0]!, statement).range;
-  const range = input && operationNamed(expr.name).range?.([input], signatureOf(expr.name, expr.type, expr.args));
-  return { distinct: range ? Math.min(distinct, range.max - range.min + 1) : distinct, range };
+  if (expr.kind === 'call') {
+    if (!known.has(expr)) known.set(expr, statisticsOfCall(expr, statement));
+    return known.get(expr)!;
+  }
+  const value = expr.kind === 'constant' && typeof expr.value === 'number' ? expr.value : undefined;
+  return { distinct: 1, range: value === undefined ? undefined : { min: value, max: value } };
+}
+
+function statisticsOfCall(call: Call, statement: Statement): ColumnStatistics {
+  const { name, type, args } = call;
+  if (isPredicate(call)) return { distinct: 2 };
+  const inputs = args.map((arg) => statisticsOfExpression(arg, statement));
+  const distinct = columnsOf(call).reduce((product, { id }) => product * statement.statisticsOf(id).distinct, 1);
+  if (name === 'case') {
+    const results = inputs.filter((_, i) => i % 2 === 1 || i === inputs.length - 1);
+    return {
+      distinct: Math.min(
+        distinct,
+        results.reduce((sum, result) => sum + result.distinct, 0),
+      ),
+    };
+  }
+  const operation = operationNamed(name);
+  const signature = signatureOf(name, type, args);
+  const ranges = inputs.map(({ range }) => range ?? ANY_RANGE);
+  const range = operation.passes?.(ranges[0]!, signature) ? ranges[0]! : operation.range?.(ranges, signature);
+  const size = range ? range.max - range.min + 1 : Infinity;
+  const fromInputs = inputs.reduce((product, input) => product * input.distinct, 1);
+  return {
+    distinct: Math.max(1, Math.min(distinct, fromInputs, size)),
+    range: Number.isFinite(size) ? range : undefined,
+  };
 }

@@ -1,7 +1,9 @@
 import { type Column, columnsOf, identityOf } from '../../../sql/expression.js';
+import { magnitude } from '../../../sql/values/exact.js';
 import { groupCount, rowsOf } from '../estimate/rows.js';
 import { type Accumulation, type Aggregate, type GroupStrategy, merging } from '../logical.js';
 import type { AggregateStep } from '../physical.js';
+import type { Statement } from '../statement.js';
 import { type Cutter, type Demand, gathered, needing, repartitioned, spanOf, type Stream, withStep } from './stream.js';
 
 /** Up to this many groups, one task merges partial results sooner than several could be started. */
@@ -11,9 +13,20 @@ const ENOUGH_TO_SPREAD = 256;
 /** A first phase pays only where it leaves fewer than this share of the rows. */
 const WORTHWHILE_SHARE = 0.8;
 
-function cheapestStrategy(rows: number, groups: number): GroupStrategy {
+/** More groups than this overflow the processor's cache, and then moving integer keys is cheaper than a first phase. */
+const CACHED_GROUPS = 2 ** 18;
+/** But every row must be held for that. */
+const MOST_ROWS_TO_MOVE = 2 ** 24;
+
+function cheapestStrategy(plan: Aggregate, statement: Statement): GroupStrategy {
+  const [rows, groups] = [rowsOf(plan.input, statement), rowsOf(plan, statement)];
   if (groups <= FEW_GROUPS) return 'two-phase-gather';
-  return groups > rows * WORTHWHILE_SHARE ? 'one-phase' : 'two-phase-shuffle';
+  const keys = plan.keys.map(({ id }) => statement.statisticsOf(id));
+  // Computed keys often have far fewer values than can be proved, and moving every row to a few groups is dear.
+  if (keys.some(({ origin }) => !origin)) return 'two-phase-shuffle';
+  const hasPlainKeys = keys.every(({ range }) => range && magnitude(range) <= Number.MAX_SAFE_INTEGER);
+  const overflows = groups > CACHED_GROUPS && hasPlainKeys && rows <= MOST_ROWS_TO_MOVE;
+  return overflows || groups > rows * WORTHWHILE_SHARE ? 'one-phase' : 'two-phase-shuffle';
 }
 
 export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): Stream {
@@ -40,8 +53,7 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
     };
   };
   const groups = rowsOf(plan, statement);
-  const strategy =
-    plan.strategy ?? (spanOf(input, keys) ? 'one-phase' : cheapestStrategy(rowsOf(plan.input, statement), groups));
+  const strategy = plan.strategy ?? (spanOf(input, keys) ? 'one-phase' : cheapestStrategy(plan, statement));
   if (!input.parallel || (strategy === 'one-phase' && spanOf(input, keys))) return aggregate(input, 'only');
 
   const partials = [...keys, ...accumulations.map(({ column }) => column)];
