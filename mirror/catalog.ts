@@ -90,7 +90,9 @@ export async function readCatalog(
       const ownColumns = columns.get(name) ?? [];
       const base = { ...table, foreignKeys: [], estimatedRows: Number(row!.TABLE_ROWS) };
       if (row!.TABLE_TYPE === 'VIEW') {
-        definitions.push({ ...base, ...toView(table, views.get(name)?.[0], ownColumns, selection) });
+        // A view that has lost a table has no columns, and no statement to show.
+        const created = ownColumns.length > 0 ? await createStatement(connection, table) : undefined;
+        definitions.push({ ...base, ...toView(table, views.get(name)?.[0], created, ownColumns, selection) });
         continue;
       }
       const excluded = whyExcluded(row!, ownColumns);
@@ -116,23 +118,30 @@ export async function readCatalog(
 /** Undefined if the account may read only some columns, and so sees only those, or if the table has just gone. */
 async function createStatement(connection: SourceConnection, table: TableName): Promise<string | undefined> {
   try {
-    return (await connection.query(`SHOW CREATE TABLE ${quoteTable(table)}`))[0]!['Create Table'] ?? undefined;
+    const [row] = await connection.query(`SHOW CREATE TABLE ${quoteTable(table)}`);
+    return row!['Create Table'] ?? row!['Create View'] ?? undefined;
   } catch (thrown) {
     if (thrown instanceof SourceError && (thrown.lacksPrivilege || thrown.errno === NO_SUCH_TABLE)) return undefined;
     throw thrown;
   }
 }
 
+const INTRODUCER = /(?<![\w`])_[a-z0-9]+\s*(?:'|0x|x')/i;
+
 function toView(
   name: TableName,
   row: Row | undefined,
+  created: string | undefined,
   columns: readonly Row[],
   selection: Selection,
 ): Partial<Definition> {
   const definition = row?.VIEW_DEFINITION;
   if (!selection.has(name)) return { excluded: BY_PATTERN };
-  if (!definition) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };
   if (columns.length === 0) return { excluded: 'it is a view whose columns the source cannot list' };
+  if (!definition || !created) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };
+  // The definition drops a literal's character set, and has a question mark for each character beyond utf8mb3.
+  if (definition.includes('?') || INTRODUCER.test(created))
+    return { excluded: 'it is a view with a literal that the source may not report exactly' };
   return {
     view: {
       ...name,

@@ -1,8 +1,11 @@
 /** Holds a statement back until its replica has every commit that the primary had acknowledged when it arrived. */
+import { LOGIN_TIMEOUT_MS } from '../mysql/handshake.js';
 import type { ErrorReply } from '../mysql/protocol.js';
+import { ReplyWriter } from '../mysql/reply-writer.js';
 import { failureOf } from '../mysql/running-queries.js';
 import { MyriadError } from '../sql/errors.js';
 import { applyHints } from '../sql/hints.js';
+import { ParallelVariables } from '../sql/variables/parallel-variables.js';
 import { Replica } from './backends/replica.js';
 import type { ProxyConnection } from './connection.js';
 import type { Statement } from './statement.js';
@@ -37,5 +40,15 @@ export async function awaitReplica({ connection, text, keyword, isWhole }: State
   if (applyHints(text, state.syntax, variables.settings).settings.parallel_consistency !== 'GLOBAL') return true;
   const failure = await catchUp(connection, endpoint.config.catchUpSeconds * 1000);
   if (failure) connection.reply().error(failure);
+  return !failure;
+}
+
+/** A replica that is behind would check a password or a grant against accounts that have since changed. */
+export async function awaitAccounts(connection: ProxyConnection): Promise<boolean> {
+  const { endpoint, proxy, client } = connection;
+  if (new ParallelVariables(endpoint.defaults(proxy.engine.workers)).settings.parallel_consistency !== 'GLOBAL')
+    return true;
+  const failure = await catchUp(connection, Math.min(endpoint.config.catchUpSeconds * 1000, LOGIN_TIMEOUT_MS / 2));
+  if (failure) new ReplyWriter(client, client.nextSequence).error(failure);
   return !failure;
 }

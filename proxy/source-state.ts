@@ -15,6 +15,7 @@ const SETS_NEXT_TRANSACTION = /\bset\s+transaction\b|@@(?:tx|transaction)_isolat
 const HARMLESS = new Set(['BEGIN', 'START', 'SAVEPOINT', 'RELEASE', 'SELECT', 'SET', 'SHOW', 'USE']);
 /** A stored function or a view may write, and after a change of isolation the variable is not the transaction's. */
 const MAY_DO_MORE = /(?<!\b(?:connection_id|database|now|user|version))\(|;\s*\S|\bfor\b|\bfrom\b|isolation/i;
+const KEEPS_FOUND_ROWS = new Set(['SET', 'BEGIN', 'START', 'COMMIT', 'ROLLBACK', 'SAVEPOINT', 'RELEASE', 'USE']);
 const ALLOWS_TRANSACTIONS = "only READ COMMITTED, which an endpoint's isolation setting can ask for, allows that";
 
 /** What we know of a source connection from watching it. The rest is read from it before each offloaded query. */
@@ -26,13 +27,16 @@ export class SourceState {
   readonly unshadowed = new Set<string>();
   readonly prepared = new Map<number, PreparedStatement>();
   lastPreparedId: number | undefined;
-  /** The last statement, if the engine answered it. */
+  /** The last statement to set FOUND_ROWS(), if the engine answered it. */
   offloaded: Offloaded | undefined;
   /** Of the last statement, if we added to the source's. The count is of both. */
   warnings: { readonly ours: readonly Warning[]; readonly count: number } | undefined;
 
   private tablesLocked = false;
   private nextTransactionIsSet = false;
+  /** A statement that looked like a table read need not have been one. */
+  private nextTransactionMayBeSet = false;
+  private offloadedBefore: Offloaded | undefined;
   /** Whether the open transaction may have written, or may not be at the session's isolation level. */
   private transactionIsOpaque = false;
 
@@ -48,7 +52,10 @@ export class SourceState {
   set status(flags: number) {
     this.flags = flags;
     if (!(flags & Status.inTransaction)) this.transactionIsOpaque = false;
-    else if (this.nextTransactionIsSet) [this.transactionIsOpaque, this.nextTransactionIsSet] = [true, false];
+    else if (this.nextTransactionMayBeSet) {
+      this.transactionIsOpaque = true;
+      this.nextTransactionIsSet = this.nextTransactionMayBeSet = false;
+    }
   }
 
   /** Enough to find a statement's keywords. */
@@ -82,13 +89,17 @@ export class SourceState {
   }
 
   forgetLastStatement(): void {
+    this.offloadedBefore = this.offloaded;
     this.offloaded = this.warnings = undefined;
   }
 
   /** A statement that may have failed can only restrict. */
   afterStatement(keyword: string, sql: string, succeeded: boolean, onlyReads: boolean): void {
     if (CHANGES_SESSION.has(keyword) || (keyword === 'SET' && SETS_SESSION.test(sql))) this.sessionIsStale = true;
-    if (keyword === 'SET' && SETS_NEXT_TRANSACTION.test(sql)) this.nextTransactionIsSet = true;
+    if (keyword === 'SET' && SETS_NEXT_TRANSACTION.test(sql))
+      this.nextTransactionIsSet = this.nextTransactionMayBeSet = true;
+    if (KEEPS_FOUND_ROWS.has(keyword) && !/\bselect\b|;\s*\S/i.test(sql)) this.offloaded = this.offloadedBefore;
+    this.offloadedBefore = undefined;
     if (keyword === 'LOCK') this.tablesLocked = true;
     // An error carries no status, so a transaction may have begun unseen.
     if (!onlyReads && !this.transactionIsOpaque && (!succeeded || this.flags & Status.inTransaction)) {
@@ -96,7 +107,8 @@ export class SourceState {
     }
     if (!succeeded) return;
     if (keyword === 'UNLOCK') this.tablesLocked = false;
-    if (keyword === 'COMMIT' || keyword === 'ROLLBACK') this.nextTransactionIsSet = false;
+    if (keyword === 'COMMIT' || keyword === 'ROLLBACK')
+      this.nextTransactionIsSet = this.nextTransactionMayBeSet = false;
   }
 
   /** Reading a table is a transaction of its own. */

@@ -112,3 +112,6 @@ function describe(expr: Expr): string {
       return `${expr.name}(${expr.args.map(identityOf).join()})${tag || Object.values(type).join()}`;
   }
 }
+
+/** Unlike `nullable`, this still holds once ROLLUP has blanked the keys. */
+export const isNeverNull = (expr: Expr): boolean => expr.kind === 'constant' && expr.value !== null;

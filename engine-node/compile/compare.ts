@@ -52,7 +52,9 @@ function collate(code: FunctionBuilder, a: Value, b: Value, type: SqlType): stri
 function knownHash(code: FunctionBuilder, value: Value, type: SqlType): string | undefined {
   const { form } = value;
   const hashedIn = form.kind === 'code' ? form.dictionary.hashedIn : form.kind === 'ref' ? form.hashedIn : undefined;
-  return hashedIn === collationOf(type).name ? `strings.hash(${refOf(code, value)})` : value.hash;
+  const { name } = collationOf(type);
+  if (hashedIn === name) return `strings.hash(${refOf(code, value)})`;
+  return value.hash?.collation === name ? value.hash.code : undefined;
 }
 
 export function hashOfString(code: FunctionBuilder, value: Value, type: SqlType): string {

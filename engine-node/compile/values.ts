@@ -11,8 +11,8 @@ export interface Value {
   /** A boolean; absent when the value cannot be NULL. */
   readonly isNull?: string;
   readonly form: Form;
-  /** For a string constant: its hash in its type's collation. */
-  readonly hash?: string;
+  /** For a string constant. */
+  readonly hash?: { readonly code: string; readonly collation: string };
   /** For a wide value that was read from an array: its cell, which spares making a bigint. */
   readonly cell?: string;
 }
@@ -46,7 +46,8 @@ export function constantValue(code: FunctionBuilder, { value, type }: Constant):
   if (value instanceof Uint8Array) {
     // A copy, since a Buffer would take its whole pool along to the worker.
     const bytes = Uint8Array.from(value);
-    const hash = code.number('hash', collationOf(type).hash(bytes, 0, bytes.length));
+    const collation = collationOf(type);
+    const hash = { code: code.number('hash', collation.hash(bytes, 0, bytes.length)), collation: collation.name };
     return { code: program.member('text', `Text.of(${program.parameter(bytes)})`), form: TEXT, hash };
   }
   const form: Form = type.kind === 'double' ? { kind: 'double' } : exactForm(Number(value), Number(value));

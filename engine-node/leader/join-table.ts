@@ -71,6 +71,7 @@ async function buildJoinTable(
   });
   const arrays = columns.map((_, i) => formats[i]!.array);
   const build: JoinBuild = {
+    query: memory.handle,
     chunks: chunks.map((chunk) => ({ rows: chunk.rows, columns: chunk.columns, partitionEnds: chunk.partitionEnds })),
     rows,
     arrays,

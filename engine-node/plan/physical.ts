@@ -184,18 +184,23 @@ export function prerequisitesOf(slice: Slice): SliceId[] {
   return [...new Set([...slices, ...subqueriesOf(slice)])];
 }
 
-/** The slices that each round of a recursion must run anew: those that read its rows or hold marks, and all after them. */
+/** The slices that each round of a recursion must run anew: those that its rows reach or mark, and all after them. */
 export function slicesRepeatedBy({ slices }: PhysicalPlan, recursion: number, step: SliceId): SliceId[] {
-  const repeats = new Map<SliceId, boolean>();
-  const isRepeated = (id: SliceId): boolean => {
-    const slice = slices[id]!;
-    const { source, exchange } = slice;
-    const own =
-      (source.kind === 'iteration' && source.recursion === recursion) ||
-      (exchange.kind === 'join-table' && exchange.use === 'mark');
-    if (!repeats.has(id)) repeats.set(id, prerequisitesOf(slice).filter(isRepeated).length > 0 || own);
-    return repeats.get(id)!;
+  const after = (isStart: (id: SliceId) => boolean): Set<SliceId> => {
+    const reached = new Map<SliceId, boolean>();
+    const reaches = (id: SliceId): boolean => {
+      if (!reached.has(id)) reached.set(id, prerequisitesOf(slices[id]!).filter(reaches).length > 0 || isStart(id));
+      return reached.get(id)!;
+    };
+    reaches(step);
+    return new Set([...reached.keys()].filter(reaches));
   };
-  isRepeated(step);
-  return [...repeats].flatMap(([id, repeated]) => (repeated ? [id] : []));
+  const varying = after((id) => {
+    const { source } = slices[id]!;
+    return source.kind === 'iteration' && source.recursion === recursion;
+  });
+  const marked = slices.flatMap(({ source }) =>
+    source.kind === 'receive' && source.marks && varying.has(source.marks.by) ? [source.slice] : [],
+  );
+  return [...after((id) => varying.has(id) || marked.includes(id))];
 }

@@ -1,7 +1,8 @@
 /** Builds a join table from the chunks that its slice wrote. Rows are numbered from 1, so that 0 means no row. */
 import type { Batch } from './batches.js';
 import { type ArrayKind, bytesOf } from './formats.js';
-import type { Address, MemoryPool } from './memory-pool.js';
+import type { Address } from './memory-pool.js';
+import type { QueryHandle, QueryMemory } from './query-memory.js';
 
 /** A bit for each value from `min` to `max`. */
 export interface KeySet {
@@ -20,6 +21,7 @@ export type Index =
 export const SLOT_MULTIPLIER = 0x9e3779b1 | 0;
 
 export interface JoinBuild {
+  readonly query: QueryHandle;
   /** Partitioned ones are in the order of their slots' top bits. */
   readonly chunks: readonly (Batch & { readonly partitionEnds?: Int32Array })[];
   readonly rows: number;
@@ -36,7 +38,8 @@ export interface JoinBuild {
  * Does one of several equal shares of the work. Each reads all keys but writes only its own slots, which needs no
  * atomic operations. Returns whether it met a slot twice.
  */
-export function buildJoinShare(pool: MemoryPool, build: JoinBuild, share: number, shares: number): boolean {
+export function buildJoinShare(memory: QueryMemory, build: JoinBuild, share: number, shares: number): boolean {
+  const { pool } = memory;
   const { rows, index } = build;
   const pieces = piecesOf(build);
   const part = (size: number): [from: number, to: number] => [
@@ -48,8 +51,10 @@ export function buildJoinShare(pool: MemoryPool, build: JoinBuild, share: number
     visit: (values: Int32Array, firstRow: number) => void,
     among = pieces,
   ): void => {
-    for (const { columns, from, to, firstRow } of among)
+    for (const { columns, from, to, firstRow } of among) {
+      memory.throwIfStopped();
       visit(pool.view('Int32Array', columns[column]! + bytesOf('Int32Array', from), to - from), firstRow);
+    }
   };
   const ownBits = (keys: KeySet): OwnBits => {
     const [from, to] = part(keys.words);
@@ -57,7 +62,7 @@ export function buildJoinShare(pool: MemoryPool, build: JoinBuild, share: number
     return { bits, min: keys.min, from: from * 32, to: Math.min(to * 32, keys.max - keys.min + 1) };
   };
 
-  copyColumns(pool, build, pieces, share, shares);
+  copyColumns(memory, build, pieces, share, shares);
   for (const { column, keys } of build.keySets) {
     const own = ownBits(keys);
     forEachChunk(column, (values) => addKeys(values, own));
@@ -113,17 +118,19 @@ function piecesOf({ chunks }: JoinBuild): Piece[] {
 }
 
 function copyColumns(
-  pool: MemoryPool,
+  memory: QueryMemory,
   { arrays, columns }: JoinBuild,
   pieces: readonly Piece[],
   share: number,
   shares: number,
 ): void {
+  const { pool } = memory;
   for (const [column, address] of columns.entries()) {
     const size = bytesOf(arrays[column]!, 1);
     if (share === 0) pool.view('Uint8Array', address, size).fill(0);
     for (const [i, { columns: held, from, to, firstRow }] of pieces.entries()) {
       if ((i + column) % shares !== share) continue;
+      memory.throwIfStopped();
       const values = pool.view(arrays[column]!, held[column]! + size * from, to - from);
       pool.view(arrays[column]!, address + size * firstRow, to - from).set(values);
     }

@@ -5,6 +5,7 @@ import { publishHeaps } from './heaps.js';
 import { buildJoinShare, type JoinBuild } from './join-index.js';
 import { type ColumnRequest, type LoadedColumn, loadColumn } from './load-column.js';
 import type { MemoryPool } from './memory-pool.js';
+import { QueryMemory } from './query-memory.js';
 import { Task, type TaskOrder, type TaskProfile } from './task.js';
 import { Turns } from './turns.js';
 
@@ -52,7 +53,7 @@ export class TaskRunner {
   }
 
   buildJoinShare(build: JoinBuild, share: number, shares: number): boolean {
-    return buildJoinShare(this.#pool, build, share, shares);
+    return buildJoinShare(new QueryMemory(this.#pool, build.query), build, share, shares);
   }
 
   loadColumn(object: Uint8Array, request: ColumnRequest): LoadedColumn {

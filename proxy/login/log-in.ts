@@ -16,6 +16,7 @@ import { MyriadError } from '../../sql/errors.js';
 import type { Backend } from '../backends/backend.js';
 import { aliasOf } from '../backends/connection-ids.js';
 import { CONNECT_TIMEOUT_MS, type SourceLink } from '../backends/source-link.js';
+import { awaitAccounts } from '../catch-up.js';
 import { ProxyConnection } from '../connection.js';
 import type { Endpoint } from '../endpoint.js';
 import type { SourceProxy } from '../proxy.js';
@@ -63,10 +64,11 @@ export async function logIn(
     }
     // A client may claim what was never offered.
     const capabilities = answer.readInt32LE(0) & ~MASKED;
-    await link.logIn(answer, capabilities);
     const deprecateEof = (capabilities & offered & Capability.deprecateEof) !== 0;
     const login = { connectionId, shownId, dialect: dialectOfGreeting(greeting), deprecateEof, scramble };
     const connection = new ProxyConnection(proxy, endpoint, backend, client, source, login);
+    if (!(await awaitAccounts(connection))) return void (await link.abandon());
+    await link.logIn(answer, capabilities);
     const claim = { user: claimed.user, hasPassword: claimed.authResponse.length > 0 };
     return (await authenticate(connection, claim)) ? connection : undefined;
   });
@@ -76,6 +78,7 @@ export async function changeUser(connection: ProxyConnection, { payload }: Messa
   const { client, source } = connection;
   const reader = new PayloadReader(payload, 1);
   const claim = { user: reader.terminatedBytes().toString(), hasPassword: reader.integer(1) > 0 };
+  if (!(await awaitAccounts(connection))) return;
   source.nextSequence = 0;
   source.send(payload);
   if (await inTime(client, source, () => authenticate(connection, claim))) return;

@@ -106,3 +106,15 @@ SELECT id, SUM(id) OVER (ORDER BY k DESC RANGE BETWEEN 2 PRECEDING AND 1 FOLLOWI
 SELECT head, n, SUM(qty) OVER (PARTITION BY head ORDER BY n) FROM line;
 -- a window over groups, and groups over a window
 SELECT rn % 10, SUM(share) FROM (SELECT ROW_NUMBER() OVER (ORDER BY SUM(price), c) rn, SUM(COUNT(*)) OVER () share FROM t GROUP BY c) x GROUP BY 1;
+
+-- a correlated COUNT beside a DISTINCT one
+SELECT id, (SELECT COUNT(*) - COUNT(DISTINCT k) FROM r WHERE r.id = t.id + 5) FROM t;
+-- CONCAT_WS of the keys that ROLLUP blanks
+SELECT CONCAT_WS('-', head, n), COUNT(*) FROM line WHERE head < 9 GROUP BY head, n WITH ROLLUP;
+-- a constant read in another collation
+SELECT d.x COLLATE utf8mb4_bin IN ('Red', 'Blue'), t.id FROM (SELECT 'Red' AS x) d LEFT JOIN t ON t.id = 1;
+-- GROUP_CONCAT with and without DISTINCT in one order
+SELECT GROUP_CONCAT(n ORDER BY n), GROUP_CONCAT(DISTINCT n ORDER BY n) FROM line WHERE head < 9;
+-- a recursion that shares a semi join with its reader
+WITH RECURSIVE s AS (SELECT DISTINCT id FROM r WHERE EXISTS (SELECT 1 FROM t WHERE t.a = r.id)), w(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM w JOIN s ON s.id = n WHERE n < 40) SELECT COUNT(*) FROM w JOIN s ON s.id = w.n;
+

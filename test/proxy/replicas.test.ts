@@ -93,9 +93,19 @@ test('a replica that is behind gives an error or, if asked, old data; and then l
   await reader.query('SET parallel_consistency = EVENTUAL');
   expect(await valueOf(reader, 'SELECT COUNT(*) FROM shop.items')).toBe(1);
   expect(await lastQuery(reader)).toMatchObject({ fallback_reason: expect.stringContaining('check privileges') });
-  await eventually(async () => (await serverOf(await proxy.connect())) === 0);
+  await eventually(async () => (await proxy.connect().then(serverOf, () => undefined)) === 0);
   await delayBy(admins[2], 0);
   await eventually(async () => (await serverOf(await proxy.connect())) === 2);
+});
+
+test('a login waits for its replica to have the accounts as they are now', async () => {
+  await delayBy(admins[2], 1);
+  await start({ replicas: ['light'] });
+  await admins[0].query('CREATE USER cleo');
+  expect(await serverOf(await proxy.connect({ user: 'cleo' }))).toBe(2);
+  await admins[0].query('DROP USER cleo');
+  await expect(proxy.connect({ user: 'cleo' })).rejects.toThrow('Access denied');
+  await delayBy(admins[2], 0);
 });
 
 test('an endpoint may spare the primary when its replicas have stopped', async () => {

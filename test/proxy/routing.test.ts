@@ -44,7 +44,7 @@ describe('a heavy query', () => {
   test.each([0, 1, 10, 1234])('of %i rows leaves FOUND_ROWS() right, without running again', async (count) => {
     proxy.engine.run = async () => resultOf(Readable.from(Array.from({ length: count }, (_, i) => rowPacket(i))));
     await client.query('SELECT id FROM items');
-    await client.query('SHOW WARNINGS');
+    for (const sql of ['SHOW WARNINGS', 'SET @a = 1', 'COMMIT']) await client.query(sql);
     expect(await valueOf(client, 'SELECT FOUND_ROWS()')).toBe(count);
   });
 

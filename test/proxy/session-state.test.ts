@@ -94,6 +94,7 @@ describe('under READ COMMITTED', () => {
 
   test.each([
     ['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'BEGIN'],
+    ['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'SELECT 1 FROM DUAL', 'BEGIN'],
     ["SET tx_isolation = 'REPEATABLE-READ'", 'BEGIN', "SET tx_isolation = 'READ-COMMITTED'"],
   ])('a transaction at another level stays on the source: %s', async (...statements) => {
     for (const sql of statements) await client.query(sql);

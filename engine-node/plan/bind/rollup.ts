@@ -33,6 +33,7 @@ export class Rollup {
   }
 
   blanked(key: Expr, position: number): Expr {
+    if (key.kind === 'constant') decline('a key of ROLLUP is a constant');
     return choose([this.leavesOut(position)], [constant(null, key.type), key]);
   }
 

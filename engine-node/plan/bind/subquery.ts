@@ -85,8 +85,11 @@ function overAggregate(aggregate: Aggregate, expr: Expr, clause: Site): Expr {
   const results = aggregate.accumulations.map(({ column }) => column);
   addJoin(clause, 'left', aggregate, results);
   // An outer row with no match stands for an empty input, whose COUNT is 0 and whose other aggregates are NULL.
+  // A sum that cannot be NULL here is one of partial counts.
   const counts = idsOf(
-    aggregate.accumulations.filter(({ accumulator }) => accumulator === 'count').map(({ column }) => column),
+    aggregate.accumulations.flatMap(({ accumulator, column }) =>
+      accumulator === 'count' || (accumulator === 'sum' && !column.nullable) ? [column] : [],
+    ),
   );
   return substitute(expr, (part) =>
     part.kind === 'column' && counts.has(part.id)

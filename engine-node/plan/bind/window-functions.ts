@@ -1,6 +1,6 @@
 /** SQL's window functions, spelled with the few things that the engine computes over a window. */
 import { decline } from '../../../sql/errors.js';
-import { constant, type Expr } from '../../../sql/expression.js';
+import { constant, type Expr, isNeverNull } from '../../../sql/expression.js';
 import { type AggregateContext, aggregateFunctions, withFixedDecimals } from '../../../sql/functions/aggregates.js';
 import { caseWhen, choose, firstNotNull } from '../../../sql/functions/conditionals.js';
 import { toDouble } from '../../../sql/functions/conversions.js';
@@ -83,7 +83,7 @@ function accumulateOver(over: Over): AggregateContext['accumulate'] {
     if (accumulator === 'any') throw new Error('a window has no one value');
     if (accumulator !== 'count')
       return over.inFrame((frame) => ({ kind: 'accumulate', frame, accumulator }), type, args[0]);
-    const nullable = args.filter((arg) => arg.nullable);
+    const nullable = args.filter((arg) => !isNeverNull(arg));
     if (nullable.length === 0) return over.inFrame((frame) => ({ kind: 'span', frame }), type);
     const present = and(nullable.map((arg) => not(isNull(arg))));
     return firstNotNull([

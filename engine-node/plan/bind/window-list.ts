@@ -51,7 +51,12 @@ export class WindowList {
   }
 
   add(spec: WindowSpec, computed: WindowFunction, type: SqlType, args: readonly Expr[]): Column {
-    const key = identityOfWindow(spec);
+    // A call that reads other calls' results must come after them, even if an earlier one has the same window.
+    const read = columnsOf(...args, ...spec.partition, ...spec.order.map(({ expr }) => expr));
+    const after = [...this.entries.values()].findLastIndex(({ calls }) =>
+      [...calls.values()].some(({ column }) => read.some(({ id }) => id === column.id)),
+    );
+    const key = `${after} ${identityOfWindow(spec)}`;
     const entry: Entry = this.entries.get(key) ?? { spec, calls: new Map() };
     this.entries.set(key, entry);
     const identity = JSON.stringify([computed, args.map(identityOf), type]);

@@ -1,6 +1,6 @@
 /** Functions that put strings together. */
 import { decline } from '../../errors.js';
-import { constant, type Expr } from '../../expression.js';
+import { constant, type Expr, isNeverNull } from '../../expression.js';
 import { BIGINT, type StringType } from '../../types.js';
 import { Text } from '../../values/text.js';
 import { firstNotNull } from '../conditionals.js';
@@ -42,7 +42,7 @@ function concatWithSeparator(args: readonly Expr[], context: Context): Expr {
   const [separator, ...parts] = toTexts(args, context) as [Expr, ...Expr[]];
   const pieces = parts.flatMap((part) => {
     const piece = concat([separator, part], context);
-    return part.nullable ? firstNotNull([piece, constant(new Uint8Array(), piece.type)]) : [separator, part];
+    return isNeverNull(part) ? [separator, part] : firstNotNull([piece, constant(new Uint8Array(), piece.type)]);
   });
   return slice(
     concat(pieces, context),
