@@ -45,7 +45,8 @@ export async function awaitReplica({ connection, text, keyword, isWhole }: State
 
 /** A replica that is behind would check a password or a grant against accounts that have since changed. */
 export async function awaitAccounts(connection: ProxyConnection): Promise<boolean> {
-  const { endpoint, proxy, client } = connection;
+  const { backend, endpoint, proxy, client } = connection;
+  if (!(backend instanceof Replica)) return true;
   if (new ParallelVariables(endpoint.defaults(proxy.engine.workers)).settings.parallel_consistency !== 'GLOBAL')
     return true;
   const failure = await catchUp(connection, Math.min(endpoint.config.catchUpSeconds * 1000, LOGIN_TIMEOUT_MS / 2));

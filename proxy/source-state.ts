@@ -33,9 +33,8 @@ export class SourceState {
   warnings: { readonly ours: readonly Warning[]; readonly count: number } | undefined;
 
   private tablesLocked = false;
-  private nextTransactionIsSet = false;
-  /** A statement that looked like a table read need not have been one. */
-  private nextTransactionMayBeSet = false;
+  /** It is only maybe set after what looked like a table read, which need not have been one. */
+  private nextTransaction: 'unset' | 'set' | 'maybe set' = 'unset';
   private offloadedBefore: Offloaded | undefined;
   /** Whether the open transaction may have written, or may not be at the session's isolation level. */
   private transactionIsOpaque = false;
@@ -52,9 +51,9 @@ export class SourceState {
   set status(flags: number) {
     this.flags = flags;
     if (!(flags & Status.inTransaction)) this.transactionIsOpaque = false;
-    else if (this.nextTransactionMayBeSet) {
+    else if (this.nextTransaction !== 'unset') {
       this.transactionIsOpaque = true;
-      this.nextTransactionIsSet = this.nextTransactionMayBeSet = false;
+      this.nextTransaction = 'unset';
     }
   }
 
@@ -72,7 +71,7 @@ export class SourceState {
   /** Why this connection's queries must stay on the source for now. It is hopeful while the session is stale. */
   get obstacle(): string | undefined {
     if (this.tablesLocked) return 'the connection holds LOCK TABLES';
-    if (this.nextTransactionIsSet) return 'SET TRANSACTION applies to this statement';
+    if (this.nextTransaction === 'set') return 'SET TRANSACTION applies to this statement';
     const autocommit = this.flags & Status.autocommit;
     if (autocommit && !(this.flags & Status.inTransaction)) return undefined;
     if (!this.sessionIsStale && !this.session?.readCommitted) {
@@ -96,8 +95,7 @@ export class SourceState {
   /** A statement that may have failed can only restrict. */
   afterStatement(keyword: string, sql: string, succeeded: boolean, onlyReads: boolean): void {
     if (CHANGES_SESSION.has(keyword) || (keyword === 'SET' && SETS_SESSION.test(sql))) this.sessionIsStale = true;
-    if (keyword === 'SET' && SETS_NEXT_TRANSACTION.test(sql))
-      this.nextTransactionIsSet = this.nextTransactionMayBeSet = true;
+    if (keyword === 'SET' && SETS_NEXT_TRANSACTION.test(sql)) this.nextTransaction = 'set';
     if (KEEPS_FOUND_ROWS.has(keyword) && !/\bselect\b|;\s*\S/i.test(sql)) this.offloaded = this.offloadedBefore;
     this.offloadedBefore = undefined;
     if (keyword === 'LOCK') this.tablesLocked = true;
@@ -107,13 +105,12 @@ export class SourceState {
     }
     if (!succeeded) return;
     if (keyword === 'UNLOCK') this.tablesLocked = false;
-    if (keyword === 'COMMIT' || keyword === 'ROLLBACK')
-      this.nextTransactionIsSet = this.nextTransactionMayBeSet = false;
+    if (keyword === 'COMMIT' || keyword === 'ROLLBACK') this.nextTransaction = 'unset';
   }
 
   /** Reading a table is a transaction of its own. */
   afterTableRead(): void {
-    this.nextTransactionIsSet = false;
+    if (this.nextTransaction === 'set') this.nextTransaction = 'maybe set';
   }
 
   private mayAlterTransaction(keyword: string, sql: string): boolean {
