@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
@@ -11,10 +11,7 @@ import { MAIN } from '../support/myriad.js';
 const data = mkdtempSync(join(tmpdir(), 'myriad-demo-'));
 let demo: ChildProcess;
 
-afterAll(() => {
-  demo.kill('SIGKILL');
-  rmSync(data, { recursive: true });
-});
+afterAll(() => void demo.kill('SIGKILL'));
 
 /** Starts the demo, connects as it says to, and interrupts it. */
 async function visitDemo() {

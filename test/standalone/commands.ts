@@ -1,15 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll } from '@jest/globals';
 import { MAIN } from '../support/myriad.js';
 
-const scratch = mkdtempSync(join(tmpdir(), 'myriad-files-'));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-
 export function newPath(name: string): string {
-  return join(mkdtempSync(join(scratch, 'test-')), name);
+  return join(mkdtempSync(join(tmpdir(), 'files-')), name);
 }
 
 export function fileWith(content: string | Uint8Array, name = 't.csv'): string {

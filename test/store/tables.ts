@@ -1,8 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { afterAll } from '@jest/globals';
 import { columnType } from '../../sql/column-type.js';
 import type { TableSchema } from '../../sql/schema.js';
 import { LONGEST_SPELLING, spellerFor } from '../../sql/values/spell.js';
@@ -13,11 +12,8 @@ import type { NumberData, StringData } from '../../store/column-data.js';
 import type { Store } from '../../store/store.js';
 import type { TableVersion } from '../../store/version.js';
 
-const scratch = mkdtempSync(join(tmpdir(), 'myriad-store-'));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-
 export function newDirectory(): string {
-  return join(mkdtempSync(join(scratch, 'test-')), 'data');
+  return join(mkdtempSync(join(tmpdir(), 'store-')), 'data');
 }
 
 /** The table `db.t`, from declared types by column name. Key columns are NOT NULL. */
