@@ -1,12 +1,11 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { Histogram } from 'prom-client';
 import type { Channel } from '../../service/channels.js';
-import { log } from '../../service/log.js';
 import type { Metrics } from '../../service/metrics.js';
 import { answerCalls, callThread, type Remote } from '../../service/thread-calls.js';
-import { MyriadError } from '../../sql/errors.js';
 import { gauge } from './cluster-metrics.js';
 import { Invitations } from './invitations.js';
+import { logIfBug } from './log-if-bug.js';
 import type { Call, DispatchCalls, Invitation, SharingCalls } from './query/protocol.js';
 import type { ClusterAccess } from './redis.js';
 import type { ResourceView } from './resource-view.js';
@@ -126,8 +125,8 @@ export class Dispatcher {
       if (isTaken) this.waits.observe(waitedMs / 1000);
       return isTaken;
     } catch (thrown) {
-      // The leader has gone, or does without us. A message could quote a value of the query.
-      if (MyriadError.from(thrown).fault === 'bug') log("This node failed to join another node's query");
+      // The leader has gone, or does without us.
+      logIfBug("Joining another node's query", thrown);
       return true;
     }
   }

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Connection, type ConnectionOptions, createConnection } from 'mysql2/promise';
+import { startExtraNodes } from './extra-nodes.js';
 import { startRole } from './role.js';
 
 export interface MyriadOptions {
@@ -31,6 +32,8 @@ export interface Myriad {
   stop(): Promise<void>;
 }
 
+/** With more than one, every server is the leader of a cluster, and shares each query with all of its nodes. */
+const NODES = Number(process.env.MYRIAD_TEST_NODES ?? 1);
 const HOST = '127.0.0.1';
 export const STANDALONE_PASSWORD = 'test-password';
 export { MAIN } from './role.js';
@@ -48,18 +51,26 @@ export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> 
   const removeData = async (): Promise<void> => {
     if (!options.dataDirectory) await rm(directory, { recursive: true, force: true });
   };
-  const server = startRole(['serve', ...flags, ...args], { MYRIAD_PASSWORD: STANDALONE_PASSWORD, ...options.env });
+  const extra = NODES > 1 ? await startExtraNodes(NODES - 1) : undefined;
+  const env = { MYRIAD_PASSWORD: STANDALONE_PASSWORD, ...extra?.env, ...options.env };
+  const server = startRole(['serve', ...flags, ...args], env);
   const { portOf, exited } = server;
   const connections: Connection[] = [];
   const stop = async (): Promise<void> => {
     for (const connection of connections.splice(0)) connection.destroy();
-    await server.stop();
-    await removeData();
+    try {
+      await extra?.stop();
+    } finally {
+      await server.stop();
+      await removeData();
+    }
   };
-  await server.ready.catch(async (thrown: unknown) => {
-    await stop();
-    throw thrown;
-  });
+  await server.ready
+    .then(() => extra?.join(server))
+    .catch(async (thrown: unknown) => {
+      await stop();
+      throw thrown;
+    });
 
   const port = portOf('online');
   const password = source ? undefined : STANDALONE_PASSWORD;

@@ -6,6 +6,7 @@ import type { Version } from '../../../store/version.js';
 import type { Execution } from '../../leader/execution.js';
 import type { RunOptions } from '../../leader/slice-tasks.js';
 import type { SliceId } from '../../plan/physical.js';
+import { logIfBug } from '../log-if-bug.js';
 import type { PlacedPlan } from './placement.js';
 import type { Ask, ChunkPlace, Claim, LeaderCalls, Manifest, Part, Partitions, RowCalls } from './protocol.js';
 import { type Seat, SharedRun } from './shared-run.js';
@@ -38,7 +39,9 @@ export class HelperRun extends SharedRun {
   start(finished: readonly SliceId[]): void {
     const { channel, leader } = this.connections;
     const fail = async (thrown: unknown): Promise<void> => {
-      if (MyriadError.from(thrown).fault !== 'outside') await leader.giveUp().catch(() => undefined);
+      const { fault, condition, message } = MyriadError.from(thrown);
+      logIfBug("A share of another node's query", thrown);
+      if (fault !== 'outside') await leader.giveUp(condition, message).catch(() => undefined);
       channel.close();
     };
     for (const [id, placement] of this.plan.placements) {

@@ -2,6 +2,7 @@
  * What the nodes of one query say to each other. None of it is a plan or code: each node plans the SQL itself, on the
  * leader's version of the store. A node is named by its URL.
  */
+import type { Condition } from '../../../sql/errors.js';
 import type { Workload } from '../../../sql/settings.js';
 import type { Range } from '../../../sql/values/exact.js';
 import type { Query } from '../../client.js';
@@ -89,7 +90,7 @@ export interface LeaderCalls extends RowCalls {
   claim(slice: SliceId, ask: Ask): Promise<Claim>;
   report(slice: SliceId, part: Part): void;
   /** The helper failed in a way that another attempt would only repeat. */
-  giveUp(): void;
+  giveUp(condition: Condition, message: string): void;
 }
 
 export interface HelperCalls extends RowCalls {

@@ -11,6 +11,7 @@ import type { Resources } from '../../leader/leader.js';
 import type { PlanRun } from '../../leader/run-plan.js';
 import type { RunOptions } from '../../leader/slice-tasks.js';
 import type { PlannedQuery } from '../../plan/plan-query.js';
+import { logIfBug } from '../log-if-bug.js';
 import { assist } from './assist.js';
 import { LeaderRun } from './leader-run.js';
 import {
@@ -88,6 +89,9 @@ export class Sharing {
         run.gather(),
       ]);
       return { run, nodes: run.nodes.size };
+    } catch (thrown) {
+      logIfBug('A query across nodes', thrown);
+      throw thrown;
     } finally {
       signal.removeEventListener('abort', abort);
       this.runs.delete(ticket);
@@ -120,7 +124,7 @@ export class Sharing {
       manifest: (slice) => run().manifest(slice),
       claim: (slice, ask) => run().claim(slice, ask, member!.node),
       report: (slice, part) => run().report(slice, part, member!.node),
-      giveUp: () => run().team.end(new MyriadError('internal', 'another node could not do its share')),
+      giveUp: (condition, message) => run().team.end(new MyriadError(condition, message)),
     });
   }
 }
