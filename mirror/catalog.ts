@@ -7,6 +7,7 @@ import { type ForeignKey, readForeignKeys } from './foreign-keys.js';
 import { Selection } from './selection.js';
 import { readServerSettings } from './server-settings.js';
 import { quoteName, quoteTable, quoteText, type Row, type Source, SourceConnection, SourceError } from './source.js';
+import { readView } from './views.js';
 
 /** What the source says of one table or view. */
 export interface Definition extends TableName {
@@ -27,7 +28,8 @@ export interface Catalog {
 
 const NO_SELECT = "the mirror's account may not SELECT from it";
 const BY_PATTERN = 'it is left out by --include or --exclude';
-const NO_SUCH_TABLE = 1146;
+/** No such table, and not a view. */
+const GONE = new Set([1146, 1347]);
 
 async function visibleDatabases(connection: SourceConnection, selection: Selection): Promise<string[]> {
   return (await connection.query('SHOW DATABASES'))
@@ -84,15 +86,15 @@ export async function readCatalog(
     const tables = await rowsByTable('TABLES');
     const columns = await rowsByTable('COLUMNS', 'ORDINAL_POSITION');
     const indexes = await rowsByTable('STATISTICS', 'SEQ_IN_INDEX');
-    const views = await rowsByTable('VIEWS');
     for (const [name, [row]] of tables) {
       const table = { database, name };
       const ownColumns = columns.get(name) ?? [];
       const base = { ...table, foreignKeys: [], estimatedRows: Number(row!.TABLE_ROWS) };
       if (row!.TABLE_TYPE === 'VIEW') {
-        // A view that has lost a table has no columns, and no statement to show.
-        const created = ownColumns.length > 0 ? await createStatement(connection, table) : undefined;
-        definitions.push({ ...base, ...toView(table, views.get(name)?.[0], created, ownColumns, selection) });
+        const view = selection.has(table)
+          ? await toView(connection, dialect, table, ownColumns)
+          : { excluded: BY_PATTERN };
+        definitions.push({ ...base, ...view });
         continue;
       }
       const excluded = whyExcluded(row!, ownColumns);
@@ -115,41 +117,41 @@ export async function readCatalog(
   return { databases, definitions };
 }
 
-/** Undefined if the account may read only some columns, and so sees only those, or if the table has just gone. */
+/** Whether the account may not see all of a table or view, or it has just gone. */
+function isHidden(thrown: unknown): boolean {
+  return thrown instanceof SourceError && (thrown.lacksPrivilege || GONE.has(thrown.errno));
+}
+
+/** Undefined if the account may read only some columns, and so sees only those. */
 async function createStatement(connection: SourceConnection, table: TableName): Promise<string | undefined> {
   try {
-    const [row] = await connection.query(`SHOW CREATE TABLE ${quoteTable(table)}`);
-    return row!['Create Table'] ?? row!['Create View'] ?? undefined;
+    return (await connection.query(`SHOW CREATE TABLE ${quoteTable(table)}`))[0]!['Create Table'] ?? undefined;
   } catch (thrown) {
-    if (thrown instanceof SourceError && (thrown.lacksPrivilege || thrown.errno === NO_SUCH_TABLE)) return undefined;
+    if (isHidden(thrown)) return undefined;
     throw thrown;
   }
 }
 
-const INTRODUCER = /(?<![\w`])_[a-z0-9]+\s*(?:'|0x|x')/i;
-
-function toView(
+async function toView(
+  connection: SourceConnection,
+  dialect: Dialect,
   name: TableName,
-  row: Row | undefined,
-  created: string | undefined,
   columns: readonly Row[],
-  selection: Selection,
-): Partial<Definition> {
-  const definition = row?.VIEW_DEFINITION;
-  if (!selection.has(name)) return { excluded: BY_PATTERN };
+): Promise<Pick<Definition, 'view' | 'excluded'>> {
+  // As when it has lost a table.
   if (columns.length === 0) return { excluded: 'it is a view whose columns the source cannot list' };
-  if (!definition || !created) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };
-  // The definition drops a literal's character set, and has a question mark for each character beyond utf8mb3.
-  if (definition.includes('?') || INTRODUCER.test(created))
-    return { excluded: 'it is a view with a literal that the source may not report exactly' };
-  return {
-    view: {
-      ...name,
-      definition,
-      collation: row.COLLATION_CONNECTION!,
-      columns: columns.map((column) => column.COLUMN_NAME!),
-    },
-  };
+  try {
+    const view = await readView(
+      connection,
+      dialect,
+      name,
+      columns.map((column) => column.COLUMN_NAME!),
+    );
+    return view ? { view } : { excluded: 'it is a view with a literal whose bytes are not text' };
+  } catch (thrown) {
+    if (isHidden(thrown)) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };
+    throw thrown;
+  }
 }
 
 function groupBy(rows: readonly Row[], column: string): Map<string, Row[]> {

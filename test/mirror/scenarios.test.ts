@@ -44,13 +44,15 @@ afterAll(async () => {
   await server?.stop();
 });
 
-/** For each table, a SELECT of everything and one of the columns that the mirror should hold. */
+/** For each table and view, a SELECT of everything and one of the columns that the mirror should hold. */
 async function selects(database: string): Promise<{ all: string; held: string }[]> {
   const found = [];
-  for (const [name, kind] of await textRows(admin, `SHOW FULL TABLES FROM ${database}`)) {
-    if (kind === 'VIEW') continue;
+  for (const [name] of await textRows(admin, `SHOW TABLES FROM ${database}`)) {
     const table = `${database}.${quoteName(name!)}`;
-    const columns = await textRows(admin, `SHOW COLUMNS FROM ${table}`);
+    const columns = await textRows(admin, `SHOW COLUMNS FROM ${table}`).catch((error) => {
+      if (error.code !== 'ER_VIEW_INVALID') throw error;
+    });
+    if (!columns) continue;
     const held = columns.filter(([, type, , , , extra]) => !NOT_HELD.test(`${type} ${extra}`));
     found.push({
       all: `SELECT * FROM ${table}`,

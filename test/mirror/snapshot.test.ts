@@ -72,14 +72,6 @@ test('edge values come back as the source prints them', async () => {
   await expectSameAsSource((await snapshot('edges')).tables[0]!, 'id');
 });
 
-test('a view is not held if its reported definition has lost something', async () => {
-  await sql.query(`CREATE DATABASE lossy; USE lossy; CREATE TABLE t (a INT PRIMARY KEY);
-    CREATE VIEW emoji AS SELECT '😀' c; CREATE VIEW introduced AS SELECT _binary'a' = 'A' c;
-    CREATE VIEW plain AS SELECT 'a' c`);
-  const { unavailable } = await snapshot('lossy');
-  expect(unavailable.map(({ name }) => name).toSorted()).toEqual(['emoji', 'introduced']);
-});
-
 test('the catalog has keys and indexes, and says what is not held', async () => {
   await sql.query(`CREATE DATABASE kinds; USE kinds;
     CREATE TABLE t (a INT, stamp TIMESTAMP, b INT, hidden INT INVISIBLE, f FLOAT, z INT ZEROFILL, e ENUM('x'),
