@@ -1,21 +1,29 @@
 import { readFile } from 'node:fs/promises';
 import type { Outcome } from '../compare/comparer.js';
+import { isMode, MODES } from '../compare/modes.js';
 import { statementsIn } from '../compare/statements.js';
 import { type Flag, Options, UsageError } from '../options.js';
 
-const USAGE = 'Usage: myriad compare FILE --source URL [--proxy HOST:PORT] [--database NAME]';
+const USAGE = 'Usage: myriad compare FILE --source URL [--proxy HOST:PORT] [--database NAME] [--modes A,B]';
+const MODE_NAMES = Object.keys(MODES).join(', ');
 const FLAGS = {
   source: { value: 'URL', help: 'mysql://user:password@host:port. The same account logs in through the proxy' },
   proxy: { value: 'HOST:PORT', help: 'A running Myriad in front of that source', default: '127.0.0.1:3307' },
   database: { value: 'NAME', help: 'The database that the queries start in' },
+  modes: { value: 'A,B', help: `How the engine runs each query: ${MODE_NAMES}`, default: 'auto', repeats: true },
 } satisfies Record<string, Flag>;
 
 export const summary = 'Check the answers and speed of your own queries against the source';
 
 function describe(outcome: Outcome): string {
   if ('reason' in outcome) return outcome.reason;
-  const { sourceMs, engineMs } = outcome;
-  return `${(sourceMs / engineMs).toFixed(1)}x: source ${sourceMs.toFixed(0)} ms, engine ${engineMs.toFixed(0)} ms`;
+  const { sourceMs, runs } = outcome;
+  const times = runs.map(({ mode, ms, nodes }) => {
+    const where = nodes > 1 ? ` on ${nodes} nodes` : '';
+    return `${mode === 'auto' ? 'engine' : mode} ${ms.toFixed(0)} ms${where}`;
+  });
+  const speedUp = sourceMs / Math.min(...runs.map(({ ms }) => ms));
+  return `${speedUp.toFixed(1)}x: source ${sourceMs.toFixed(0)} ms, ${times.join(', ')}`;
 }
 
 export async function run(args: string[]): Promise<void> {
@@ -24,6 +32,8 @@ export async function run(args: string[]): Promise<void> {
   const [file, ...rest] = args;
   if (!file || file.startsWith('-')) throw new UsageError(USAGE);
   const flags = new Options(FLAGS, rest);
+  const modes = flags.text('modes').split(',');
+  if (!modes.every(isMode)) throw new UsageError(`--modes must be among ${MODE_NAMES}`);
   const statements = statementsIn(await readFile(file, 'utf8'));
   if (!URL.canParse(flags.text('source')))
     throw new UsageError('--source must be a URL like mysql://user:password@host:port');
@@ -43,7 +53,7 @@ export async function run(args: string[]): Promise<void> {
       const comparer = await Comparer.over(direct, proxied);
       const counts = new Map<Outcome['kind'], number>();
       for (const statement of statements) {
-        const outcome = await comparer.run(statement);
+        const outcome = await comparer.run(statement, modes);
         if (!outcome) continue;
         counts.set(outcome.kind, (counts.get(outcome.kind) ?? 0) + 1);
         console.log(`${outcome.kind.padEnd(10)}${statement.name}: ${describe(outcome)}`);

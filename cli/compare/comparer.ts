@@ -1,26 +1,32 @@
 import type { Connection, RowDataPacket } from 'mysql2/promise';
-import { WireType } from '../../mysql/wire-types.js';
+import { INTEGER_WIDTHS, WireType } from '../../mysql/wire-types.js';
 import { type Answer, type Cell, comparable, type TypedAnswer, typedAnswerOf } from './answers.js';
+import { type Mode, MODES } from './modes.js';
 import type { Statement } from './statements.js';
+
+export interface Run {
+  readonly mode: Mode;
+  readonly ms: number;
+  readonly nodes: number;
+}
 
 export type Outcome =
   /** `close` is equal but for the last digits of floating-point sums, which depend on the order of adding. */
-  | { readonly kind: 'equal' | 'close'; readonly sourceMs: number; readonly engineMs: number }
+  | { readonly kind: 'equal' | 'close'; readonly sourceMs: number; readonly runs: readonly Run[] }
   /** `invalid` fails on the source too. */
   | { readonly kind: 'different' | 'declined' | 'invalid' | 'skipped'; readonly reason: string };
 
 const DECLINED = 1235;
 const ADDS_UP = /\b(sum|avg|std\w*|var\w*)\s*\(/i;
 
-async function timed(
-  connection: Connection,
-  sql: string,
-): Promise<[TypedAnswer | (Error & { errno?: number }), number]> {
+type Reply = TypedAnswer | (Error & { errno?: number });
+
+async function timed(connection: Connection, sql: string): Promise<[Reply, number]> {
   const start = performance.now();
-  const answer = await typedAnswerOf(connection, sql).catch((error: Error & { fatal?: boolean }) =>
+  const reply = await typedAnswerOf(connection, sql).catch((error: Error & { fatal?: boolean }) =>
     error.fatal ? Promise.reject(error) : error,
   );
-  return [answer, performance.now() - start];
+  return [reply, performance.now() - start];
 }
 
 const areClose = (a: Cell, b: Cell): boolean =>
@@ -41,8 +47,33 @@ function firstDifference(
   return row < 0 ? undefined : `row ${row + 1} is ${show(source)} on the source, ${show(engine)} on the engine`;
 }
 
+/** A source's plan decides the width of an integer and of a string, but not what a driver makes of them. */
+const nativeType = (type: number): number =>
+  INTEGER_WIDTHS[type] ? WireType.long : type > WireType.decimal ? WireType.string : type;
+
+function verdictOn(sql: string, source: Reply, engine: Reply): 'equal' | 'close' | { readonly reason: string } {
+  if ('message' in source) {
+    if (!('message' in engine)) return { reason: `only the source fails: ${source.message}` };
+    return source.errno === engine.errno ? 'equal' : { reason: `${source.message}, but the engine: ${engine.message}` };
+  }
+  if ('message' in engine) return { reason: `only the engine fails: ${engine.message}` };
+  const [expected, found] = [source, engine].map(({ columns, types }) =>
+    columns.map((name, i) => `${name} (type ${nativeType(types[i]!)})`).join(', '),
+  );
+  if (expected !== found) return { reason: `the columns are ${expected} on the source, ${found} on the engine` };
+  const answers = [comparable(source, sql), comparable(engine, sql)] as const;
+  if (!firstDifference(...answers, (a, b) => a === b)) return 'equal';
+  const reason = firstDifference(
+    ...answers,
+    (a, b, column) => a === b || (ADDS_UP.test(sql) && source.types[column] === WireType.double && areClose(a, b)),
+  );
+  return reason ? { reason } : 'close';
+}
+
 /** Runs statements through Myriad, forced onto the engine, and on its source. */
 export class Comparer {
+  private mode: Mode = 'auto';
+
   private constructor(
     private readonly source: Connection,
     private readonly myriad: Connection,
@@ -55,31 +86,40 @@ export class Comparer {
   }
 
   /** Undefined for a setting, which is applied on both sides. */
-  async run({ sql, kind }: Statement): Promise<Outcome | undefined> {
-    if (kind === 'select') return this.compare(sql);
+  async run({ sql, kind }: Statement, modes: readonly Mode[]): Promise<Outcome | undefined> {
+    if (kind === 'select') return this.compare(sql, modes);
     if (kind === 'other') return { kind: 'skipped', reason: 'it is not a plain SELECT' };
     for (const connection of [this.source, this.myriad]) await connection.query(sql);
     return undefined;
   }
 
-  async compare(sql: string): Promise<Outcome> {
-    const [engine, engineMs] = await timed(this.myriad, sql);
-    if ('message' in engine)
-      return { kind: engine.errno === DECLINED ? 'declined' : 'invalid', reason: engine.message };
-    const [rows] = await this.myriad.query<RowDataPacket[]>("SHOW SESSION STATUS LIKE 'Last_query_%'");
-    const status = new Map(rows.map((row) => [row.Variable_name as string, row.Value as string]));
-    if (status.get('Last_query_engine') !== 'parallel') {
-      const reason = status.get('Last_query_fallback_reason');
-      return reason ? { kind: 'declined', reason } : { kind: 'skipped', reason: 'it reads no table' };
+  /** The source runs the query once, and only if the engine has taken it. */
+  async compare(sql: string, modes: readonly Mode[]): Promise<Outcome> {
+    const runs: Run[] = [];
+    let kind: 'equal' | 'close' = 'equal';
+    let expected: [Reply, number] | undefined;
+    for (const mode of modes) {
+      if (mode !== this.mode) await this.myriad.query(MODES[(this.mode = mode)]);
+      const [engine, ms] = await timed(this.myriad, sql);
+      if ('message' in engine && engine.errno === DECLINED) return { kind: 'declined', reason: engine.message };
+      const status = 'message' in engine ? undefined : await this.lastQuery();
+      if (status?.engine === 'source') {
+        const reason = status.fallback_reason;
+        return reason ? { kind: 'declined', reason } : { kind: 'skipped', reason: 'it reads no table' };
+      }
+      const [source] = (expected ??= await timed(this.source, sql));
+      const verdict = verdictOn(sql, source, engine);
+      if (typeof verdict === 'object')
+        return { kind: 'different', reason: mode === 'auto' ? verdict.reason : `${mode}: ${verdict.reason}` };
+      if ('message' in source) return { kind: 'invalid', reason: source.message };
+      if (verdict === 'close') kind = verdict;
+      runs.push({ mode, ms, nodes: Number(status!.nodes) });
     }
-    const [source, sourceMs] = await timed(this.source, sql);
-    if ('message' in source) return { kind: 'different', reason: `only the source fails: ${source.message}` };
-    const answers = [comparable(source, sql), comparable(engine, sql)] as const;
-    if (!firstDifference(...answers, (a, b) => a === b)) return { kind: 'equal', sourceMs, engineMs };
-    const reason = firstDifference(
-      ...answers,
-      (a, b, column) => a === b || (ADDS_UP.test(sql) && source.types[column] === WireType.double && areClose(a, b)),
-    );
-    return reason ? { kind: 'different', reason } : { kind: 'close', sourceMs, engineMs };
+    return { kind, sourceMs: expected![1], runs };
+  }
+
+  private async lastQuery(): Promise<Record<string, string>> {
+    const [rows] = await this.myriad.query<RowDataPacket[]>("SHOW SESSION STATUS LIKE 'Last_query_%'");
+    return Object.fromEntries(rows.map((row) => [row.Variable_name.slice('Last_query_'.length), row.Value]));
   }
 }

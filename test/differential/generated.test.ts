@@ -1,25 +1,30 @@
 import { expect, test } from '@jest/globals';
+import { until } from '../support/cluster.js';
 import { Dice } from '../support/dice.js';
 import { generateQuery } from '../support/generator/queries.js';
 import { generateSchema } from '../support/generator/schema.js';
-import { Harness, isFull, TIMEOUT_MS } from './harness.js';
+import { Harness, isFull, MODES, TIMEOUT_MS } from './harness.js';
 
-const dice = new Dice(Number(process.env.DIFFERENTIAL_SEED ?? 1));
-const { tables, statements } = generateSchema(dice);
-const harness = new Harness(() => ({ made_up: statements.join(';') }));
+const FIRST_SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
+const [SEEDS, QUERIES_PER_SEED] = isFull ? [100, 1000] : [2, 150];
+const ZONES = ['+00:00', '-08:00'];
 
-test.each([
-  ['+00:00', 'DEFAULT'],
-  ['-08:00', '1'],
-])(
-  'generated queries have no wrong answer in the zone %s at degree %s',
-  async (zone, degree) => {
-    await harness.set(`SET time_zone = '${zone}'`);
-    await harness.proxied.query(`SET max_parallel_degree = ${degree}`);
-    const queries = Array.from({ length: isFull ? 50_000 : 150 }, () => generateQuery(dice, tables));
-    const { faults, servedShare } = await harness.tally('made_up', queries);
+const harness = new Harness(() => ({ made_up: 'DO 0' }));
+
+test.each(Array.from({ length: SEEDS }, (_, i) => FIRST_SEED + i))(
+  'the tables and queries of seed %i have no wrong answer',
+  async (seed) => {
+    const dice = new Dice(seed);
+    const { tables, statements } = generateSchema(dice);
+    const names = tables.map(({ name }) => `made_up.${name}`);
+    await harness.write(`USE made_up; DROP TABLE IF EXISTS ${names.join()}; ${statements.join(';')}`);
+    await until(async () => (await harness.compare(`SELECT COUNT(*) FROM ${names.join()}`)).kind === 'equal');
+    await harness.set(`SET time_zone = '${ZONES[seed % ZONES.length]}'`);
+    const queries = Array.from({ length: QUERIES_PER_SEED }, () => generateQuery(dice, tables));
+    const { faults, servedShare, spread } = await harness.tally('made_up', queries, true);
     expect(faults).toEqual([]);
     expect(servedShare).toBeGreaterThan(0.75);
+    expect(spread > 0).toBe(MODES.includes('multi-node'));
   },
   TIMEOUT_MS,
 );

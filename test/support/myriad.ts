@@ -12,6 +12,7 @@ export interface MyriadOptions {
   /** Left in place at `stop`. Without it the server gets a throwaway one. */
   readonly dataDirectory?: string;
   readonly workers?: number;
+  readonly nodes?: number;
   /** More flags, which override ours. */
   readonly args?: readonly string[];
   readonly env?: NodeJS.ProcessEnv;
@@ -40,7 +41,7 @@ export { MAIN } from './role.js';
 
 /** Runs the built `myriad serve` on free loopback ports, and waits until it is ready. */
 export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> {
-  const { source, databases = [], workers = 2, args = [] } = options;
+  const { source, databases = [], workers = 2, nodes = NODES, args = [] } = options;
   const directory = options.dataDirectory ?? (await mkdtemp(join(tmpdir(), 'myriad-data-')));
   const flags = [
     `--data=${directory}`,
@@ -51,7 +52,7 @@ export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> 
   const removeData = async (): Promise<void> => {
     if (!options.dataDirectory) await rm(directory, { recursive: true, force: true });
   };
-  const extra = NODES > 1 ? await startExtraNodes(NODES - 1) : undefined;
+  const extra = nodes > 1 ? await startExtraNodes(nodes - 1) : undefined;
   const env = { MYRIAD_PASSWORD: STANDALONE_PASSWORD, ...extra?.env, ...options.env };
   const server = startRole(['serve', ...flags, ...args], env);
   const { portOf, exited } = server;
