@@ -1,3 +1,5 @@
+import { serveConsole } from '../console/console.js';
+import type { ConsoleParts, ConsoleSettings, Membership } from '../console/parts.js';
 import type { EngineClient } from '../engine-node/client.js';
 import type { ResourceView } from '../engine-node/cluster/resource-view.js';
 import { ConfigLoader, type LoadedConfig } from '../proxy/config-file.js';
@@ -12,7 +14,7 @@ import { StandaloneServer } from '../standalone/server.js';
 import type { StoreWriter } from '../store/changes.js';
 import type { StoreClient } from '../store/client.js';
 
-export interface FrontOptions {
+export interface FrontOptions extends Partial<ConsoleSettings> {
   readonly host: string;
   /** For each port, 0 picks a free one. The first two apply unless the file has endpoints. */
   readonly port: number;
@@ -23,11 +25,14 @@ export interface FrontOptions {
 }
 
 /** What is behind the ports: a source's URL, or else the password of standalone's root. */
-export type Behind = { readonly engine: EngineClient; readonly store: StoreClient; readonly view?: ResourceView } & (
-  { readonly source: string } | { readonly password: string; readonly writer: StoreWriter }
-);
+export type Behind = {
+  readonly engine: EngineClient;
+  readonly store: StoreClient;
+  readonly cluster?: Membership | undefined;
+} & ({ readonly source: string } | { readonly password: string; readonly writer: StoreWriter });
 
 type Serve = ConstructorParameters<typeof Endpoints>[2];
+type Answering = Pick<ConsoleParts, 'activity' | 'answerer'>;
 
 /** A process's MySQL ports and its HTTP port. Clients who come before `serve` is called wait for it. */
 export class FrontDoor {
@@ -41,25 +46,23 @@ export class FrontDoor {
   private announce!: (serve: Serve) => void;
   private listener: Listener | undefined;
   private proxy: SourceProxy | undefined;
+  private stopConsole: (() => void) | undefined;
   private onlineSelects = 0;
+  private reloaded: Promise<unknown> = Promise.resolve();
 
   private constructor(
-    private readonly host: string,
+    private readonly options: FrontOptions,
     private readonly loader: ConfigLoader,
     private config: LoadedConfig,
   ) {
     const serving = new Promise<Serve>((resolve) => (this.announce = resolve));
-    this.endpoints = new Endpoints(host, this.metrics, async (client, endpoint) => (await serving)(client, endpoint));
+    this.endpoints = new Endpoints(options.host, this.metrics, async (client, endpoint) =>
+      (await serving)(client, endpoint),
+    );
   }
 
-  static async open({
-    host,
-    port,
-    offlinePort,
-    httpPort,
-    configFile,
-    replicas = [],
-  }: FrontOptions): Promise<FrontDoor> {
+  static async open(options: FrontOptions): Promise<FrontDoor> {
+    const { host, port, offlinePort, httpPort, configFile, replicas = [] } = options;
     const endpoints: ConfigFile['endpoints'] = [
       { name: 'online', port },
       {
@@ -70,7 +73,7 @@ export class FrontDoor {
       },
     ];
     const loader = new ConfigLoader(configFile, { endpoints, replicas });
-    const door = new FrontDoor(host, loader, await loader.load());
+    const door = new FrontDoor(options, loader, await loader.load());
     try {
       await door.endpoints.apply(door.config);
       door.listener = await listen(door.http, host, httpPort);
@@ -88,7 +91,7 @@ export class FrontDoor {
   /** For the log. */
   get summary(): string {
     const ports = this.endpoints.listening.map(({ config, port }) => `${config.name} port ${port}`);
-    return `Listening on ${this.host}: ${ports.join(', ')}, HTTP port ${this.httpPort}`;
+    return `Listening on ${this.options.host}: ${ports.join(', ')}, HTTP port ${this.httpPort}`;
   }
 
   /** Of the first endpoint with this workload, or else of the first of all. */
@@ -108,22 +111,13 @@ export class FrontDoor {
   };
 
   async serve(behind: Behind): Promise<void> {
-    const { engine, store, view } = behind;
-    const { metrics } = this;
-    if ('source' in behind) {
-      const kills = view && killChannelOver(view);
-      const proxy = (this.proxy = new SourceProxy({ source: behind.source, engine, store, metrics, kills }));
-      await proxy.backends.configure(this.config);
-      this.announce((client, endpoint) => proxy.serve(client, endpoint));
-    } else {
-      const server = new StandaloneServer({ engine, store, writer: behind.writer, metrics }, behind.password);
-      this.announce((client, endpoint) => {
-        const { name, workload, mode, maxNodes } = endpoint.config;
-        const defaults = endpoint.defaults(engine.workers);
-        return server.serve(client, name, { defaults, workload, mostNodes: maxNodes, readOnly: mode === 'read-only' });
-      });
-    }
-    void this.loader.watch((config) => this.reload(config), this.stopping.signal);
+    const { engine, store, cluster } = behind;
+    const { metrics, endpoints, reconfigure } = this;
+    const { hostNames = [], managedBy } = this.options;
+    const answering = 'source' in behind ? await this.standBefore(behind) : this.standAlone(behind);
+    const parts = { ...answering, engine, store, cluster, metrics, endpoints, reconfigure, hostNames, managedBy };
+    this.stopConsole = serveConsole(this.http.app, parts);
+    void this.loader.watch((config) => reconfigure(() => config), this.stopping.signal);
   }
 
   /** Lets the clients finish what they are doing, for as long as the configuration allows. */
@@ -134,16 +128,47 @@ export class FrontDoor {
 
   async close(): Promise<void> {
     this.stopping.abort();
+    this.stopConsole?.();
     await this.endpoints.drain(0);
     this.proxy?.backends.close();
     await this.listener?.stop();
   }
 
-  private async reload(config: LoadedConfig): Promise<void> {
-    await this.endpoints.apply(config);
-    this.config = config;
-    await this.proxy?.backends.configure(config);
+  private async standBefore({
+    source,
+    engine,
+    store,
+    cluster,
+  }: Extract<Behind, { source: string }>): Promise<Answering> {
+    const kills = cluster && killChannelOver(cluster.view);
+    const proxy = (this.proxy = new SourceProxy({ source, engine, store, metrics: this.metrics, kills }));
+    const { backends, activity } = proxy;
+    await backends.configure(this.config);
+    this.announce((client, endpoint) => proxy.serve(client, endpoint));
+    return { activity, answerer: { backends } };
   }
+
+  private standAlone({ password, engine, store, writer }: Extract<Behind, { password: string }>): Answering {
+    const server = new StandaloneServer({ engine, store, writer, metrics: this.metrics }, password);
+    this.announce((client, endpoint) => {
+      const { name, workload, mode, maxNodes } = endpoint.config;
+      const defaults = endpoint.defaults(engine.workers);
+      return server.serve(client, name, { defaults, workload, mostNodes: maxNodes, readOnly: mode === 'read-only' });
+    });
+    return { activity: server.activity, answerer: { interrupt: (id) => server.running.interrupt(id) } };
+  }
+
+  /** One change at a time, since both the file and the console make them. */
+  private readonly reconfigure = (change: (config: LoadedConfig) => LoadedConfig): Promise<void> => {
+    const done = this.reloaded.then(async () => {
+      const config = change(this.config);
+      await this.endpoints.apply(config);
+      this.config = config;
+      await this.proxy?.backends.configure(config);
+    });
+    this.reloaded = done.catch(() => undefined);
+    return done;
+  };
 }
 
 function killChannelOver(view: ResourceView): KillChannel {

@@ -7,14 +7,16 @@ export const FRONT_FLAGS = {
   config: { value: 'FILE', help: 'Endpoints, parameters, replicas and TLS, in YAML; reloaded when it changes' },
   host: { value: 'ADDRESS', help: 'The address to listen on', default: '127.0.0.1' },
   ...PORT_FLAGS,
+  'console-hosts': { value: 'A,B', help: 'Names that browsers may reach the console by, besides localhost' },
 } satisfies Record<string, Flag>;
 
-type FrontFlags = Pick<Options<keyof typeof FRONT_FLAGS | 'source'>, 'optional' | 'text' | 'integer'>;
+type FrontFlags = Pick<Options<keyof typeof FRONT_FLAGS | 'source'>, 'optional' | 'text' | 'integer' | 'list'>;
 
 export function frontOptionsOf(flags: FrontFlags): FrontOptions {
   const replicas = flags.optional('replica')?.split(',').map(addressOf) ?? [];
   if (replicas.length > 0 && flags.optional('source') === undefined) throw new UsageError('--replica needs --source');
-  return { host: flags.text('host'), ...portsOf(flags), configFile: flags.optional('config'), replicas };
+  const hostNames = flags.list('console-hosts');
+  return { host: flags.text('host'), ...portsOf(flags), configFile: flags.optional('config'), replicas, hostNames };
 }
 
 function addressOf(text: string): { host: string; port: number } {

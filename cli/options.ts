@@ -78,6 +78,11 @@ export class Options<Name extends string> {
     return value;
   }
 
+  /** The words between its commas. */
+  list(name: Name): string[] {
+    return this.optional(name)?.match(/[^,\s]+/g) ?? [];
+  }
+
   isOn(name: Name): boolean {
     const value = this.optional(name) ?? 'false';
     if (!/^(?:true|1|false|0)$/i.test(value)) throw new UsageError(`${environmentName(name)} must be true or false`);

@@ -4,7 +4,7 @@ import type { ServerOptions } from './server.js';
 export const PORT_FLAGS = {
   port: { value: 'N', help: 'The MySQL port for online work', default: '3307' },
   'offline-port': { value: 'N', help: 'The MySQL port for offline work', default: '3308' },
-  'http-port': { value: 'N', help: 'The port of /healthz, /readyz and /metrics', default: '8080' },
+  'http-port': { value: 'N', help: 'The port of the console, /healthz, /readyz and /metrics', default: '8080' },
 } satisfies Record<string, Flag>;
 
 const LAST_PORT = 65_535;

@@ -1,11 +1,14 @@
 import { connectToEngines, type Engines } from '../engine-node/cluster/engines.js';
 import type { ClusterAccess } from '../engine-node/cluster/redis.js';
+import { advertisedUrl } from '../service/advertised-url.js';
+import { InternalApi } from '../service/internal-api.js';
 import { log } from '../service/log.js';
 import { connectToStore } from '../store/http/client.js';
 import { FrontDoor, type FrontOptions } from './front-door.js';
 
 export interface ProxyRoleOptions extends FrontOptions, ClusterAccess {
   readonly store: string;
+  readonly advertise: string | undefined;
   readonly behind: { readonly source: string } | { readonly password: string };
 }
 
@@ -19,7 +22,9 @@ export async function runProxyRole(options: ProxyRoleOptions, stopped: Promise<s
     log(door.summary);
     const { metrics, onlineTraffic } = door;
     engine = await connectToEngines({ redis, secret, store: store.client, metrics, onlineTraffic });
-    await door.serve({ ...behind, engine, store: store.client, writer: store.writer, view: engine.view });
+    const url = advertisedUrl(options.advertise ?? options.host, door.httpPort);
+    const cluster = { view: engine.view, api: new InternalApi(door.http, secret), url, secret };
+    await door.serve({ ...behind, engine, store: store.client, writer: store.writer, cluster });
     door.ready = true;
     log('Ready');
     log(`Stopping on ${await stopped}`);

@@ -1,3 +1,4 @@
+import type { Membership } from '../console/parts.js';
 import type { EngineClient } from '../engine-node/client.js';
 import type { ClusterNode } from '../engine-node/cluster/cluster-node.js';
 import { measureEngine } from '../engine-node/cluster/cluster-metrics.js';
@@ -44,6 +45,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const { http, httpPort, metrics, summary } = door;
   const threads: { stop(): Promise<void> }[] = [];
   let node: ClusterNode | undefined;
+  let cluster: Membership | undefined;
   const stop = async (): Promise<void> => {
     await node?.drain(NODE_DRAIN_MS);
     await door.close();
@@ -57,7 +59,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     threads.push(engine);
     if (redis) {
       const { shareServer } = await import('./share-server.js');
-      node = await shareServer({ redis, dataDirectory, http, host, httpPort, store: store.client, engine, metrics });
+      const shared = { redis, dataDirectory, http, host, httpPort, store: store.client, engine, metrics };
+      ({ node, cluster } = await shareServer(shared));
     } else {
       measureEngine(metrics, engine);
       serveStore(new InternalApi(http, await secretOfStore(dataDirectory)), store.client);
@@ -66,7 +69,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const front = source
       ? { source: source.url }
       : { password: options.password ?? (await storedPassword(dataDirectory)), writer: store };
-    await door.serve({ ...front, engine, store: store.client, view: node?.view });
+    await door.serve({ ...front, engine, store: store.client, cluster });
     // Whoever needs the reason for a failure awaits `store.mirrored` itself.
     store.mirrored.then(() => (door.ready = true)).catch(() => undefined);
     const ports = { port: door.portOf('online'), offlinePort: door.portOf('offline'), httpPort };

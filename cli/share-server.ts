@@ -1,3 +1,4 @@
+import type { Membership } from '../console/parts.js';
 import { ClusterNode } from '../engine-node/cluster/cluster-node.js';
 import { serveDemand } from '../engine-node/cluster/serve-demand.js';
 import type { LocalEngine } from '../engine-node/start.js';
@@ -22,7 +23,7 @@ export interface SharedServer {
 }
 
 /** Makes a `myriad serve` the store and one node of a cluster. Its own queries are still led by its own engine. */
-export async function shareServer(server: SharedServer): Promise<ClusterNode> {
+export async function shareServer(server: SharedServer): Promise<{ node: ClusterNode; cluster: Membership }> {
   const { redis, engine, metrics } = server;
   const secret = await secretOfStore(server.dataDirectory);
   const api = new InternalApi(server.http, secret);
@@ -30,5 +31,5 @@ export async function shareServer(server: SharedServer): Promise<ClusterNode> {
   const url = advertisedUrl(server.host, server.httpPort);
   const node = new ClusterNode({ redis, secret, engine, api, url, metrics });
   serveDemand(api, node.view, metrics);
-  return node;
+  return { node, cluster: { view: node.view, api, url, secret } };
 }

@@ -109,7 +109,8 @@ export async function readLogin(client: PacketSocket): Promise<Buffer> {
   const claimed = payload.readInt32LE(0);
   if (!(claimed & Capability.protocol41)) decline('Myriad needs a client of protocol 4.1 or later');
   if (!(claimed & Capability.tls)) {
-    if (tls?.required) throw new MyriadError('insecureTransport', 'This endpoint takes only connections that use TLS');
+    if (tls?.required && !client.secure)
+      throw new MyriadError('insecureTransport', 'This endpoint takes only connections that use TLS');
     return payload;
   }
   if (!tls) decline('This endpoint does not offer TLS');

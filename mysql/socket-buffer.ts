@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { TLSSocket } from 'node:tls';
+import type { TLSSocket } from 'node:tls';
 
 const MOST_UNASKED_BYTES = 64 * 1024;
 const NOTHING = Buffer.alloc(0);
@@ -21,7 +21,7 @@ export class SocketBuffer {
   }
 
   get secure(): boolean {
-    return this.socket instanceof TLSSocket;
+    return (this.socket as Partial<TLSSocket>).encrypted === true;
   }
 
   /** Whether its reader has taken everything, and waits for more. */

@@ -43,6 +43,11 @@ export class Endpoints {
     return [...this.ports.values()].map(({ endpoint, number }) => ({ config: endpoint!.config, port: number }));
   }
 
+  /** Undefined if it has gone from the configuration. */
+  named(name: string): Endpoint | undefined {
+    return [...this.ports.values()].find(({ endpoint }) => endpoint!.name === name)?.endpoint;
+  }
+
   /** Changes nothing if a new port cannot be opened. The clients of an endpoint that has gone stay connected. */
   async apply(config: LoadedConfig): Promise<void> {
     const wanted = new Map<string | number, Port>();
@@ -85,7 +90,9 @@ export class Endpoints {
     return (port = { server, number: (await listen(server, this.host, wanted)).port });
   }
 
-  private admit(socket: Socket, endpoint: Endpoint): void {
+  /** Also takes the console's clients, which come by no port. */
+  admit(socket: Socket, endpoint: Endpoint): void {
+    if (this.closed) return void socket.destroy();
     const client = new PacketSocket(socket, endpoint.tls);
     const { name, maxConnections } = endpoint.config;
     if (endpoint.connections >= maxConnections) {

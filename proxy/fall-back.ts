@@ -2,8 +2,10 @@ import { MyriadError } from '../sql/errors.js';
 import { LONGEST_GUESSED_MS } from './light-shapes.js';
 import { TABLELESS } from './route.js';
 import type { Statement } from './statement.js';
+import { watch } from './watch.js';
 
 const FROM = /\bfrom\b/i;
+const FAILED = { error: 'It failed or was cancelled on the source' };
 
 /** Runs a SELECT or its EXPLAIN on the source, or an edited copy of it. */
 export async function leaveToSource(statement: Statement, reason: string, edited?: string): Promise<void> {
@@ -13,7 +15,13 @@ export async function leaveToSource(statement: Statement, reason: string, edited
     statement.warnings = [...statement.warnings, { level: 'Note', code, message }];
   }
   const deadline = guessedShape && Date.now() + LONGEST_GUESSED_MS;
-  const { failed } = await statement.relay(explain && statement.editable ? inSourcesWords(statement, edited) : edited);
+  const run = watch(statement, 'source');
+  let failed = true;
+  try {
+    ({ failed } = await statement.relay(explain && statement.editable ? inSourcesWords(statement, edited) : edited));
+  } finally {
+    connection.proxy.activity.end(run, failed ? FAILED : { ran: { engine: 'source', reason } });
+  }
   if (deadline && Date.now() > deadline) connection.proxy.lightShapes.forget(guessedShape);
   if (!failed && FROM.test(statement.text)) connection.state.afterTableRead();
   // The reason may tell of a table that the source has just refused this user.

@@ -6,6 +6,7 @@ import { decline, MyriadError } from '../sql/errors.js';
 import { leaveToSource, refuse } from './fall-back.js';
 import { ownDefinitions } from './own-columns.js';
 import type { Statement } from './statement.js';
+import { watch } from './watch.js';
 
 const FALLBACK_WAIT_MS = 30_000;
 
@@ -28,23 +29,32 @@ export async function offload(statement: Statement, checked: Checked): Promise<v
   state.forgetLastStatement();
   await connection.interruptibly(timeoutMs, async (signal) => {
     const reply = connection.reply();
+    const run = watch(statement, 'parallel');
+    const fail = (thrown: unknown): void => {
+      const failure = failureOf(thrown, signal);
+      proxy.activity.end(run, { error: failure.message });
+      reply.error(failure);
+    };
     let result: QueryResult;
     try {
       result = await proxy.engine.execute(query, signal);
       if (definitions) await checkTypes(result, definitions);
     } catch (thrown) {
-      if (signal.aborted) return reply.error(failureOf(thrown, signal));
+      if (signal.aborted) return fail(thrown);
+      proxy.activity.end(run);
       return fallBack(statement, query, MyriadError.from(thrown), signal);
     }
     const { workers, nodes, warnings, columns } = result;
-    connection.recordSelect({ engine: 'parallel', workers, nodes });
+    const ran = { engine: 'parallel', workers, nodes } as const;
+    connection.recordSelect(ran);
     reply.warnings = sourceWarnings + warnings.length;
     if (warnings.length > 0) state.warnings = { ours: warnings, count: reply.warnings };
     try {
       const rows = await reply.stream(definitions ?? ownDefinitions(columns, query.session), result.rows);
       if (definitions) state.offloaded = { bytes, rows };
+      proxy.activity.end(run, { ran });
     } catch (thrown) {
-      reply.error(failureOf(thrown, signal));
+      fail(thrown);
     }
   });
 }

@@ -3,6 +3,7 @@ import type { PacketSocket } from '../mysql/packet-socket.js';
 import { frameCommand } from '../mysql/payload.js';
 import { Command } from '../mysql/protocol.js';
 import { RunningQueries } from '../mysql/running-queries.js';
+import { Activity } from '../service/activity.js';
 import type { Metrics } from '../service/metrics.js';
 import { Slots } from '../service/slots.js';
 import type { StoreClient } from '../store/client.js';
@@ -39,6 +40,7 @@ export class SourceProxy {
   readonly backends: Backends;
   readonly metrics: ProxyMetrics;
   readonly running = new RunningQueries<string>();
+  readonly activity = new Activity();
   readonly lightShapes = new LightShapes<Route>();
   /** Caps the heavy queries that fall back at once, so that an engine outage cannot flatten the source. */
   readonly fallbackSlots = new Slots(MOST_HEAVY_FALLBACKS);

@@ -30,7 +30,7 @@ function isAllowed(folder, file, specifier, isTypeOnly) {
 }
 
 function* violationsIn(folder) {
-  for (const name of readdirSync(folder, { recursive: true }).filter((entry) => entry.endsWith('.ts'))) {
+  for (const name of readdirSync(folder, { recursive: true }).filter((entry) => /\.tsx?$/.test(entry))) {
     const file = join(folder, name);
     for (const [, typeKeyword, staticSpecifier, dynamicSpecifier] of readFileSync(file, 'utf8').matchAll(IMPORT)) {
       const specifier = staticSpecifier ?? dynamicSpecifier;

@@ -1,4 +1,4 @@
-// Installs the servers that the tests start for themselves, unless they are here already.
+// Installs the programs that the tests start for themselves, unless they are here already.
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { exitWith, runCommand } from './run-command.js';
@@ -7,6 +7,7 @@ const PROGRAM_BY_PACKAGE = {
   'mariadb-server': 'mariadbd',
   'redis-server': 'redis-server',
   openssl: 'openssl',
+  chromium: 'chromium',
 };
 
 // Debian keeps servers in a directory that only root has on its path.

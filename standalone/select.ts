@@ -36,14 +36,16 @@ async function query<T>(
 }
 
 /** A SELECT, or an EXPLAIN of one. */
-export function select({ session, client, sql }: Statement): Promise<void> {
-  const { rowFormat } = client;
-  return query(session, sql, { session: session.context, rowFormat }, ({ columns, rows, workers, nodes, warnings }) => {
-    session.parallel.lastQuery = { engine: 'parallel', workers, nodes };
+export async function select({ session, client, sql }: Statement): Promise<void> {
+  const manner = { session: session.context, rowFormat: client.rowFormat };
+  const finished = query(session, sql, manner, async ({ columns, rows, workers, nodes, warnings }) => {
+    const ran = (session.parallel.lastQuery = { engine: 'parallel', workers, nodes } as const);
     session.warnings = warnings;
-    session.endpoint.onSelect?.();
-    return client.rows(columns, rows);
+    await client.rows(columns, rows);
+    return ran;
   });
+  session.endpoint.onSelect?.(sql, finished);
+  await finished;
 }
 
 /** For rows that we read ourselves: all of them, as text in UTF-8. */

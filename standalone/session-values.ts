@@ -2,11 +2,11 @@ import { tokenize } from '../sql/syntax/lexer.js';
 import type { Token } from '../sql/syntax/token.js';
 import { readReference, type Replacement, substitute, type VariableValue } from '../sql/variables/references.js';
 import type { StandaloneSession } from './session.js';
-import { DEFAULT_VARIABLES, knownVariable, SERVER_VERSION } from './variables.js';
+import { DEFAULT_VARIABLES, knownVariable, ROOT_ACCOUNT, SERVER_VERSION } from './variables.js';
 
 const SESSION_FUNCTIONS = new Map<string, (session: StandaloneSession) => VariableValue>([
   ['CONNECTION_ID', ({ id }) => id],
-  ['CURRENT_USER', () => 'root@%'],
+  ['CURRENT_USER', () => ROOT_ACCOUNT],
   ['DATABASE', ({ database }) => database],
   ['LAST_INSERT_ID', ({ lastInsertId: id }) => (Number.isSafeInteger(Number(id)) ? Number(id) : String(id))],
   ['SCHEMA', ({ database }) => database],

@@ -4,7 +4,7 @@ import type { RunningQueries } from '../mysql/running-queries.js';
 import type { Session } from '../sql/session.js';
 import type { ParallelSettings, Workload } from '../sql/settings.js';
 import type { Cursor } from '../sql/syntax/cursor.js';
-import { ParallelVariables } from '../sql/variables/parallel-variables.js';
+import { type LastQuery, ParallelVariables } from '../sql/variables/parallel-variables.js';
 import type { VariableValue } from '../sql/variables/references.js';
 import type { Catalog } from './catalog/catalog.js';
 import { DEFAULT_VARIABLES, sessionOf, type SystemVariables } from './variables.js';
@@ -23,7 +23,8 @@ export interface Endpoint extends PortSettings {
   readonly running: RunningQueries;
   /** By connection id, what hangs up on each client. */
   readonly hangUps: ReadonlyMap<number, () => void>;
-  onSelect?(): void;
+  /** Told of each SELECT as it begins. */
+  onSelect?(sql: string, finished: Promise<LastQuery>): void;
 }
 
 /** Whoever sent a statement. */

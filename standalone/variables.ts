@@ -6,6 +6,7 @@ import { type Assignment, assignsDefault, plainValue } from '../sql/variables/as
 import { wrongValue } from '../sql/variables/parallel-variables.js';
 
 export const DIALECT: Dialect = { flavor: 'mysql', version: 80400 };
+export const ROOT_ACCOUNT = 'root@%';
 export const SERVER_VERSION = '8.4.0-Myriad';
 export const MOST_STATEMENT_BYTES = 16 * 1024 * 1024;
 

@@ -52,6 +52,7 @@ export async function run(args: string[]): Promise<void> {
     const interrupted = stopSignal();
     console.log('\nMyriad keeps serving until you press Ctrl-C. Connect with any MySQL client:\n');
     console.log(`  mysql --host ${HOST} --port ${server.port} --user root ${TPCH_DATABASE}\n`);
+    console.log(`Or open the console at http://${HOST}:${server.httpPort}, as root with no password.\n`);
     await interrupted;
   } finally {
     await server.stop();

@@ -22,16 +22,15 @@ export async function run(args: string[]): Promise<void> {
     const usage = 'myriad operator --namespace NAME --image IMAGE [flags]';
     return console.log(`Usage: ${usage}\n\n${flags.help()}\n\nThe chart in charts/myriad runs it for you.`);
   }
-  const list = (name: keyof typeof FLAGS): string[] => flags.optional(name)?.match(/[^,\s]+/g) ?? [];
   const options = {
     installation: {
       namespace: flags.text('namespace'),
       image: flags.text('image'),
       redisImage: flags.text('redis-image'),
-      imagePullSecrets: list('pull-secrets'),
+      imagePullSecrets: flags.list('pull-secrets'),
       monitoringNamespace: flags.optional('monitoring'),
     },
-    watchNamespaces: list('watch'),
+    watchNamespaces: flags.list('watch'),
     leaseName: flags.text('lease'),
     host: flags.text('host'),
     httpPort: flags.integer('http-port', 0, 65_535),

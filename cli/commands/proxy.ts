@@ -1,3 +1,4 @@
+import type { ConsoleSettings } from '../../console/parts.js';
 import { requiredSecret } from '../../service/cluster-secret.js';
 import { stopSignal } from '../../service/stop-signal.js';
 import { CLUSTER_FLAGS, redisUrlOf, SECRET_HELP, storeUrlOf } from '../cluster-flags.js';
@@ -7,9 +8,9 @@ import { sourceUrlOf, STORE_FLAGS } from '../store-flags.js';
 
 const FLAGS = {
   source: STORE_FLAGS.source,
-  store: CLUSTER_FLAGS.store,
-  redis: CLUSTER_FLAGS.redis,
+  ...CLUSTER_FLAGS,
   ...FRONT_FLAGS,
+  'managed-by': { value: 'NS/NAME', help: 'The ParallelCluster that the console is to show patches for' },
 } satisfies Record<string, Flag>;
 
 export const summary = "Run one of a cluster's proxies, which clients connect to";
@@ -25,12 +26,21 @@ export async function run(args: string[]): Promise<void> {
     ...frontOptionsOf(flags),
     store: storeUrlOf(flags),
     redis: redisUrlOf(flags),
+    advertise: flags.optional('advertise'),
+    managedBy: resourceOf(flags.optional('managed-by')),
     secret: requiredSecret(),
     behind: source === undefined ? { password: requiredPassword() } : { source },
   };
   const stopped = stopSignal();
   const { runProxyRole } = await import('../proxy-role.js');
   await runProxyRole(options, stopped);
+}
+
+function resourceOf(text: string | undefined): ConsoleSettings['managedBy'] {
+  if (text === undefined) return undefined;
+  const [, namespace, name] = /^([-a-z\d]+)\/([-.a-z\d]+)$/.exec(text) ?? [];
+  if (!namespace || !name) throw new UsageError('--managed-by must look like NAMESPACE/NAME');
+  return { namespace, name };
 }
 
 function requiredPassword(): string {

@@ -7,7 +7,7 @@ import type { Member } from './members.js';
 import type { ResourceView } from './resource-view.js';
 import { sumOf } from './sum.js';
 
-function demandOf(members: readonly Member[]): DemandReport {
+export function demandOf(members: readonly Member[]): DemandReport {
   const proxies = members.filter((member) => member.role === 'proxy');
   const nodes = members.filter((member) => member.role === 'engine');
   const demandFor = (workload: Workload): WorkloadDemand => {

@@ -10,6 +10,8 @@ export interface Actuals {
   readonly memoryBytes: number;
   /** For a scan, the rows that each task read; otherwise those that it passed on. */
   readonly rowsPerWorker: readonly number[];
+  /** For an exchange, the time that each task spent in the slice below it. */
+  readonly msPerWorker?: readonly number[];
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
@@ -26,11 +28,13 @@ export function actualsOf(
   const longest = (times: readonly number[]): number => times.reduce((most, time) => Math.max(most, time), 0);
   if (place === 'exchange') {
     const rowsPerWorker = tasks.map(({ rowsWritten }) => rowsWritten);
+    const msPerWorker = tasks.map(({ loopMs }) => sum(loopMs));
     return {
       rows: sum(rowsPerWorker),
-      milliseconds: longest(tasks.map(({ loopMs }) => sum(loopMs))) + buildMs,
+      milliseconds: longest(msPerWorker) + buildMs,
       memoryBytes: bytes,
       rowsPerWorker,
+      msPerWorker,
     };
   }
   const holdsRows = (position: number): boolean =>

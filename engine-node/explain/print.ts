@@ -51,17 +51,19 @@ function treeLines(operator: Operator, actualsOf: ActualsOf): string[] {
 }
 
 function asJson(operator: Operator, actualsOf: ActualsOf): object {
-  const { text, inputs, slice, estimatedRows, table } = operator;
+  const { text, inputs, slice, place, estimatedRows, table } = operator;
   const actuals = actualsOf(operator);
   return {
     operation: text,
     slice,
+    is_exchange: place === 'exchange' || undefined,
     table_name: table?.alias,
     estimated_rows: estimatedRows && Math.round(estimatedRows),
     actual_rows: actuals?.rows,
     actual_ms: actuals?.milliseconds,
     memory_bytes: actuals?.memoryBytes,
     rows_per_worker: actuals?.rowsPerWorker,
+    ms_per_worker: actuals?.msPerWorker,
     inputs: inputs.length > 0 ? inputs.map((input) => asJson(input, actualsOf)) : undefined,
   };
 }

@@ -26,8 +26,10 @@ function proxyDeployment(blueprint: Blueprint): Manifest<'Deployment'> {
   const secrets: Record<string, string> = spec.source
     ? { MYRIAD_SOURCE: 'source-url' }
     : { MYRIAD_PASSWORD: 'root-password' };
+  const { namespace, name } = cluster.metadata;
+  const flags = { config: `${CONFIG_DIRECTORY}/${CONFIG_FILE}`, 'managed-by': `${namespace}/${name}` };
   const container = {
-    ...myriadContainer(blueprint, 'proxy', { config: `${CONFIG_DIRECTORY}/${CONFIG_FILE}` }, secrets),
+    ...myriadContainer(blueprint, 'proxy', flags, secrets),
     lifecycle: { preStop: { exec: { command: ['sleep', String(DEREGISTER_SECONDS)] } } },
   };
   const mounts: Mounts = {

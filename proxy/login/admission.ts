@@ -7,6 +7,8 @@ import { admitsAddress, plainAddress } from './host-pattern.js';
 export interface Account {
   /** The name that it logged in under. Undefined if the source would not say. */
   readonly user: string | undefined;
+  /** `user@host`, as the grants name it. */
+  readonly name?: string;
   /** Its `max_allowed_packet`. */
   readonly mostBytes: number;
 }
@@ -34,7 +36,7 @@ export async function admit(connection: ProxyConnection): Promise<string | undef
     if (addressDiffers || tlsDiffers) return 'the source would not name its account, as when a password has expired';
     return applyEndpoint(connection);
   }
-  connection.account = { user: user.slice(0, user.lastIndexOf('@')), mostBytes: Number(mostBytes) };
+  connection.account = { user: user.slice(0, user.lastIndexOf('@')), name: account, mostBytes: Number(mostBytes) };
   const pattern = account.slice(account.lastIndexOf('@') + 1).replace(/^'(.*)'$/, '$1');
   if (addressDiffers && !(await admitsAddress(pattern, address)))
     return `its account is for ${JSON.stringify(pattern)}`;

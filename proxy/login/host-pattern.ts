@@ -3,7 +3,7 @@ import { lookup, lookupService } from 'node:dns/promises';
 import { isIPv4 } from 'node:net';
 import { nameMatcher } from '../../sql/variables/statements.js';
 
-const LOOPBACK = ['127.0.0.1', '::1'];
+export const isLoopback = (address: string): boolean => address === '127.0.0.1' || address === '::1';
 
 /** A dual-stack socket gives IPv4 addresses in an IPv6 form. */
 export function plainAddress(address: string | undefined): string {
@@ -30,7 +30,7 @@ export async function admitsAddress(pattern: string, address: string, nameOf = c
   const [network = '', mask] = pattern.split('/');
   if (mask !== undefined) return isIPv4(network) && inSubnet(address, network, mask);
   const matches = nameMatcher(pattern || '%');
-  if (matches(address) || (LOOPBACK.includes(address) && matches('localhost'))) return true;
+  if (matches(address) || (isLoopback(address) && matches('localhost'))) return true;
   if (pattern === 'localhost' || pattern.includes(':') || !/[a-z]/i.test(pattern)) return false;
   const name = await nameOf(address).catch(() => undefined);
   // The server ignores a name that starts like an address.
