@@ -2,7 +2,7 @@ import type { Membership } from '../console/parts.js';
 import type { EngineClient } from '../engine-node/client.js';
 import type { ClusterNode } from '../engine-node/cluster/cluster-node.js';
 import { measureEngine } from '../engine-node/cluster/cluster-metrics.js';
-import { startEngine } from '../engine-node/start.js';
+import { type EngineLimits, startEngine } from '../engine-node/start.js';
 import { secretOfStore } from '../service/cluster-secret.js';
 import { InternalApi } from '../service/internal-api.js';
 import { storedPassword } from '../standalone/password.js';
@@ -14,9 +14,7 @@ import { startStoreThread, type StoreEvents, type StoreSettings, type StoreThrea
 /** How long other nodes' queries get to finish here, once our own clients have gone. */
 const NODE_DRAIN_MS = 3000;
 
-export interface ServerOptions extends FrontOptions, StoreSettings, Partial<StoreEvents> {
-  readonly workers: number;
-  readonly memoryBytes: number;
+export interface ServerOptions extends FrontOptions, StoreSettings, EngineLimits, Partial<StoreEvents> {
   readonly printCode?: boolean;
   /** Root's, when standalone. Empty is none, and absent is the one kept in the data directory. */
   readonly password?: string;
@@ -39,7 +37,7 @@ export interface Server {
 
 /** Proxy, store and engine in one process. It takes clients while the mirror is still being made. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { source, dataDirectory, redis, host, workers, memoryBytes, printCode = false } = options;
+  const { source, dataDirectory, redis, host, workers, memoryBytes, spill, printCode = false } = options;
   // Ports come first, so that a second copy started by mistake fails before it touches the data.
   const door = await FrontDoor.open(options);
   const { http, httpPort, metrics, summary } = door;
@@ -55,7 +53,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   try {
     const store = await startStoreThread(options);
     threads.push(store);
-    const engine = await startEngine({ store: store.connect(), workers, memoryBytes, printCode });
+    const engine = await startEngine({ store: store.connect(), workers, memoryBytes, spill, printCode });
     threads.push(engine);
     if (redis) {
       const { shareServer } = await import('./share-server.js');

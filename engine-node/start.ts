@@ -3,13 +3,18 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { callThread, type Remote } from '../service/thread-calls.js';
 import type { EngineClient } from './client.js';
 import type { Leader } from './leader/leader.js';
+import type { SpillOptions } from './leader/spill/spill-space.js';
 import { executeThrough, type QueryCursor } from './query-cursor.js';
 
-export interface EngineOptions {
-  /** Answers the calls of a `StoreClient`. */
-  readonly store: MessagePort;
+export interface EngineLimits {
   readonly workers: number;
   readonly memoryBytes: number;
+  readonly spill: SpillOptions;
+}
+
+export interface EngineOptions extends EngineLimits {
+  /** Answers the calls of a `StoreClient`. */
+  readonly store: MessagePort;
   /** Prints each slice's generated JavaScript to standard error. */
   readonly printCode: boolean;
 }

@@ -4,6 +4,7 @@ export type Fault = 'user' | 'declined' | 'resources' | 'outside' | 'bug';
 const CONDITIONS = {
   declined: ['declined', 1235, '42000'],
   outOfMemory: ['resources', 1037, 'HY001'],
+  cannotSpill: ['resources', 1021, 'HY000'],
   tooManyConnections: ['resources', 1040, '08004'],
   unavailable: ['outside', 1105, 'HY000'],
   internal: ['bug', 1815, 'HY000'],

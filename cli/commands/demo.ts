@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
-import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { stopSignal } from '../../service/stop-signal.js';
 import { generateWithProgress } from './generate.js';
+import { ENGINE_FLAGS, engineLimitsOf } from '../engine-flags.js';
 import { type Flag, Options } from '../options.js';
 import { PORT_FLAGS, portsOf } from '../port-flags.js';
 import { startServer } from '../server.js';
@@ -14,11 +14,11 @@ const FLAGS = {
   scale: { value: 'N', help: 'The TPC-H scale factor: 1 is about a gigabyte of text', default: '0.5' },
   data: { value: 'DIR', help: 'Where the data is kept for the next start', default: '.myriad' },
   ...PORT_FLAGS,
+  ...ENGINE_FLAGS,
 } satisfies Record<string, Flag>;
 
 /** Root has no password here, so the address is not the user's to choose. */
 const HOST = '127.0.0.1';
-const MOST_MEMORY_BYTES = 4 * 2 ** 30;
 
 export const summary = 'Generate sample data, time some queries, and keep serving';
 
@@ -28,14 +28,13 @@ export async function run(args: string[]): Promise<void> {
   if (flags.wantsHelp) return console.log(`Usage: myriad demo [flags]\n\n${flags.help()}`);
   const scale = parseScale(flags.text('scale'));
   const directory = join(flags.text('data'), `demo-scale-${scale}`);
-  const workers = availableParallelism();
+  const limits = engineLimitsOf(flags);
   const loader = new TpchLoader();
   const server = await startServer({
     dataDirectory: join(directory, 'store'),
     host: HOST,
     ...portsOf(flags),
-    workers,
-    memoryBytes: Math.min(MOST_MEMORY_BYTES, totalmem() / 2),
+    ...limits,
     password: '',
     onProgress: loader.onProgress,
   });
@@ -47,7 +46,7 @@ export async function run(args: string[]): Promise<void> {
       await loader.loadMissingTables(server.store, files);
       await rm(files, { recursive: true });
     }
-    await showSpeedUp({ host: HOST, port: server.port, user: 'root', database: TPCH_DATABASE }, scale, workers);
+    await showSpeedUp({ host: HOST, port: server.port, user: 'root', database: TPCH_DATABASE }, scale, limits.workers);
 
     const interrupted = stopSignal();
     console.log('\nMyriad keeps serving until you press Ctrl-C. Connect with any MySQL client:\n');

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { ENGINE_FLAGS, engineLimitsOf } from '../engine-flags.js';
 import { type Flag, Options, UsageError } from '../options.js';
 
 const USAGE = `Usage: myriad query --data DIR [--database NAME] [flags] 'SQL'
@@ -13,11 +13,8 @@ const FLAGS = {
   data: { value: 'DIR', help: 'The data directory' },
   database: { value: 'NAME', help: 'The default database' },
   format: { value: 'NAME', help: 'table, csv or json', default: 'table' },
-  workers: { value: 'N', help: 'Worker threads', default: String(availableParallelism()) },
-  memory: { value: 'SIZE', help: 'Memory for columns and the query', default: '4GiB' },
+  ...ENGINE_FLAGS,
 } satisfies Record<string, Flag>;
-
-const MOST_WORKERS = 1024;
 
 export const summary = 'Run SQL on standalone tables, and print a table, CSV or JSON';
 
@@ -30,8 +27,7 @@ export async function run(args: string[]): Promise<void> {
     directory: flags.text('data'),
     database: flags.optional('database'),
     format: flags.choice('format', ['table', 'csv', 'json'])!,
-    workers: flags.integer('workers', 1, MOST_WORKERS),
-    memoryBytes: flags.bytes('memory'),
+    ...engineLimitsOf(flags),
   };
   if (!existsSync(join(options.directory, 'objects'))) {
     throw new Error(`${options.directory} is not a data directory: myriad load makes one`);

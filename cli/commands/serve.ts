@@ -1,8 +1,8 @@
-import { availableParallelism } from 'node:os';
 import { log } from '../../service/log.js';
 import { stopSignal } from '../../service/stop-signal.js';
 import { passwordFile } from '../../standalone/password.js';
 import { redisUrlOf } from '../cluster-flags.js';
+import { ENGINE_FLAGS, engineLimitsOf } from '../engine-flags.js';
 import { FRONT_FLAGS, frontOptionsOf } from '../front-flags.js';
 import { type Flag, Options } from '../options.js';
 import type { ServerOptions } from '../server.js';
@@ -11,13 +11,10 @@ import { progressLogger, sourceOf, STORE_FLAGS } from '../store-flags.js';
 const FLAGS = {
   ...STORE_FLAGS,
   ...FRONT_FLAGS,
-  workers: { value: 'N', help: 'Worker threads', default: String(availableParallelism()) },
-  memory: { value: 'SIZE', help: 'Memory for cached columns and running queries', default: '4GiB' },
+  ...ENGINE_FLAGS,
   redis: { value: 'URL', help: 'redis://HOST:PORT through which engine nodes and more proxies join' },
   'print-code': { help: 'Print the JavaScript that each query is compiled to' },
 } satisfies Record<string, Flag>;
-
-const MOST_WORKERS = 1024;
 
 export const summary = 'Run proxy, store and engine in one process';
 
@@ -49,8 +46,7 @@ function serverOptions(flags: Options<keyof typeof FLAGS>): ServerOptions {
     dataDirectory: flags.text('data'),
     source: sourceOf(flags),
     ...frontOptionsOf(flags),
-    workers: flags.integer('workers', 1, MOST_WORKERS),
-    memoryBytes: flags.bytes('memory'),
+    ...engineLimitsOf(flags),
     redis: flags.optional('redis') && redisUrlOf(flags),
     printCode: flags.isOn('print-code'),
     // An empty variable is more often an accident than a wish for no password.

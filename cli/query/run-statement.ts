@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { EngineClient } from '../../engine-node/client.js';
 import { startEngineHere } from '../../engine-node/start-here.js';
+import type { EngineLimits } from '../../engine-node/start.js';
 import { TEXT_ROWS } from '../../mysql/row-format.js';
 import { RunningQueries } from '../../mysql/running-queries.js';
 import { defaultSettings } from '../../sql/settings.js';
@@ -14,12 +15,10 @@ import { ObjectDirectory } from '../../store/object-directory.js';
 import { Store } from '../../store/store.js';
 import { type Format, printerFor } from './formats.js';
 
-export interface StatementOptions {
+export interface StatementOptions extends EngineLimits {
   readonly directory: string;
   readonly database: string | undefined;
   readonly format: Format;
-  readonly workers: number;
-  readonly memoryBytes: number;
 }
 
 async function print(text: string): Promise<void> {

@@ -12,6 +12,7 @@ export interface Actuals {
   readonly rowsPerWorker: readonly number[];
   /** For an exchange, the time that each task spent in the slice below it. */
   readonly msPerWorker?: readonly number[];
+  readonly spilled?: SliceProfile['spilled'];
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
@@ -24,7 +25,7 @@ export function actualsOf(
   const profile = profiles.get(slice);
   if (!profile) return undefined;
   const { steps } = plan.slices[slice]!;
-  const { tasks, bytes, buildMs } = profile;
+  const { tasks, bytes, buildMs, spilled } = profile;
   const longest = (times: readonly number[]): number => times.reduce((most, time) => Math.max(most, time), 0);
   if (place === 'exchange') {
     const rowsPerWorker = tasks.map(({ rowsWritten }) => rowsWritten);
@@ -35,6 +36,7 @@ export function actualsOf(
       memoryBytes: bytes,
       rowsPerWorker,
       msPerWorker,
+      spilled,
     };
   }
   const holdsRows = (position: number): boolean =>

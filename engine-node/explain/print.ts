@@ -41,8 +41,11 @@ function treeLines(operator: Operator, actualsOf: ActualsOf): string[] {
   const { text, inputs, estimatedRows } = operator;
   const actuals = actualsOf(operator);
   const estimate = estimatedRows === undefined ? '' : `  (rows=${Math.round(estimatedRows)})`;
+  const spilled = actuals?.spilled
+    ? ` spilled=${Math.ceil(actuals.spilled.bytes / 1024)}KiB passes=${actuals.spilled.passes}`
+    : '';
   const actual = actuals
-    ? `  (actual rows=${actuals.rows} time=${actuals.milliseconds.toFixed(2)}ms memory=${Math.ceil(actuals.memoryBytes / 1024)}KiB rows per worker=${actuals.rowsPerWorker.join('/')})`
+    ? `  (actual rows=${actuals.rows} time=${actuals.milliseconds.toFixed(2)}ms memory=${Math.ceil(actuals.memoryBytes / 1024)}KiB${spilled} rows per worker=${actuals.rowsPerWorker.join('/')})`
     : '';
   return [
     `-> ${text}${estimate}${actual}`,
@@ -62,6 +65,8 @@ function asJson(operator: Operator, actualsOf: ActualsOf): object {
     actual_rows: actuals?.rows,
     actual_ms: actuals?.milliseconds,
     memory_bytes: actuals?.memoryBytes,
+    spilled_bytes: actuals?.spilled?.bytes,
+    passes: actuals?.spilled?.passes,
     rows_per_worker: actuals?.rowsPerWorker,
     ms_per_worker: actuals?.msPerWorker,
     inputs: inputs.length > 0 ? inputs.map((input) => asJson(input, actualsOf)) : undefined,

@@ -4,11 +4,15 @@ import type { Version } from '../../store/version.js';
 import type { RowPackets } from '../client.js';
 import type { Sharing } from '../cluster/query/sharing.js';
 import type { Spread } from '../cluster/query/spread.js';
-import type { PhysicalPlan } from '../plan/physical.js';
+import type { PhysicalPlan, SliceId } from '../plan/physical.js';
+import type { PlannedQuery } from '../plan/plan-query.js';
 import { Execution, type Node } from './execution.js';
 import type { Grant } from './grants.js';
 import { PlanRun } from './run-plan.js';
 import type { RunOptions } from './slice-tasks.js';
+import { isOutOfMemory } from './spill/passes.js';
+import { TableTooLarge } from './spill/slice-passes.js';
+import { SpillingRun } from './spill/spilling-run.js';
 
 /** After this many, the leader runs the query alone. */
 const MOST_SHARED_ATTEMPTS = 3;
@@ -21,7 +25,10 @@ interface Setting {
   readonly options: RunOptions;
 }
 
-/** Runs a query on one version until an attempt gets as far as its last slice, which needs no other node. */
+/**
+ * Runs a query on one version until an attempt gets as far as its last slice, which needs no other node.
+ * One that runs out of memory before its first row is followed by one that spills.
+ */
 export class Attempts {
   last: { readonly plan: PhysicalPlan; readonly profiles: PlanRun['profiles']; readonly nodes: number } | undefined;
   private execution: Execution | undefined;
@@ -31,12 +38,22 @@ export class Attempts {
     private readonly sharing: Sharing,
     private readonly signal: AbortSignal,
   ) {
-    signal.addEventListener('abort', () => this.execution?.memory.stop());
+    signal.addEventListener('abort', () => this.execution?.stop());
   }
 
-  async *rows(alone: PhysicalPlan, spread: Spread | undefined): AsyncGenerator<RowPackets, void> {
-    const run = (spread && (await this.acrossNodes(spread))) ?? this.onThisNode(alone);
-    yield* run.rows();
+  async *rows(planned: PlannedQuery, spread: Spread | undefined): AsyncGenerator<RowPackets, void> {
+    if (this.setting.node.spill.options.forcedBudget) return yield* this.spilling(planned);
+    let hasRows = false;
+    try {
+      const run = (spread && (await this.acrossNodes(spread))) ?? this.onThisNode(planned.plan);
+      for await (const packets of run.rows()) {
+        hasRows ||= packets.length > 0;
+        yield packets;
+      }
+    } catch (thrown) {
+      if (hasRows || !isOutOfMemory(thrown)) throw thrown;
+      yield* this.spilling(planned);
+    }
   }
 
   async close(): Promise<void> {
@@ -49,6 +66,25 @@ export class Attempts {
     const run = new PlanRun(plan, this.setting.version, this.setting.options, this.begin(plan));
     this.last = { plan, profiles: run.profiles, nodes: 1 };
     return run;
+  }
+
+  /** Which join tables do not fit is learnt as they are made, and each one costs a new start. */
+  private async *spilling({ forSpilling }: PlannedQuery): AsyncGenerator<RowPackets, void> {
+    const { node, version, options } = this.setting;
+    node.counters.PQ_spilled_queries++;
+    for (const partitioned = new Set<string>(); ;) {
+      await this.close();
+      const joins = new Map<SliceId, string>();
+      const plan = forSpilling({ partitioned, joins });
+      const run = new SpillingRun(plan, version, options, this.begin(plan));
+      this.last = { plan, profiles: run.profiles, nodes: 1 };
+      try {
+        return yield* run.rows();
+      } catch (thrown) {
+        if (!(thrown instanceof TableTooLarge)) throw thrown;
+        partitioned.add(joins.get(thrown.table)!);
+      }
+    }
   }
 
   private async acrossNodes(spread: Spread): Promise<PlanRun | undefined> {

@@ -59,10 +59,10 @@ export class ColumnCache {
     return () => this.reservations.delete(sizes);
   }
 
-  /** Frees unused columns until the cache is within its share. */
-  trim(): void {
+  /** Frees unused columns until the cache is within a share of the pool. */
+  trim(share = IDLE_SHARE): void {
     for (const [key, { object, users, loaded }] of this.entries) {
-      if (this.bytes <= this.pool.capacity * IDLE_SHARE) return;
+      if (this.bytes <= this.pool.capacity * share) return;
       if (users > 0 || !loaded) continue;
       this.entries.delete(key);
       this.objects.delete(object);

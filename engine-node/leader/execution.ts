@@ -6,6 +6,7 @@ import { QueryMemory } from '../runtime/query-memory.js';
 import type { TaskRunner } from '../runtime/task-runner.js';
 import type { ColumnCache, HeldColumn } from './column-cache.js';
 import type { Grant } from './grants.js';
+import type { SpillSpace } from './spill/spill-space.js';
 import type { Lanes, Runner, WorkerPool } from './worker-pool.js';
 
 /** Up to this many rows, the leader is done sooner than a worker could be told. */
@@ -18,6 +19,8 @@ export const newCounters = () => ({
   PQ_exchange_bytes_sent: 0,
   PQ_exchange_bytes_received: 0,
   PQ_query_restarts: 0,
+  PQ_spilled_queries: 0,
+  PQ_spilled_bytes: 0,
 });
 
 /** What the queries on a node share. */
@@ -25,6 +28,7 @@ export interface Node {
   readonly pool: MemoryPool;
   readonly cache: ColumnCache;
   readonly workers: WorkerPool;
+  readonly spill: SpillSpace;
   /** Runs tasks on the leader's own thread. */
   readonly inline: TaskRunner;
   readonly printCode: boolean;
@@ -40,6 +44,7 @@ export class Execution {
   private readonly lanes: Lanes;
   private readonly releases = new Set<() => void>();
   private readonly inFlight = new Set<Promise<unknown>>();
+  private readonly parts = new Set<Execution>();
   private turn = 0;
 
   constructor(
@@ -47,12 +52,31 @@ export class Execution {
     { degree, memoryShare }: Omit<Grant, 'release'>,
     readonly workload: Workload,
     slices: number,
+    private readonly whole?: Execution,
   ) {
     this.degree = degree;
     node.cache.trim();
     lastQuery = (lastQuery % (2 ** 31 - 1)) + 1;
     this.memory = QueryMemory.open(node.pool, lastQuery, slices, node.pool.capacity * memoryShare);
-    this.lanes = node.workers.lanes(degree);
+    this.lanes = whole?.lanes ?? node.workers.lanes(degree);
+  }
+
+  /** Memory and columns that can be given up before the query ends, out of its share and on its workers. */
+  part(mostBytes: number): Execution {
+    const { node, degree, memory } = this;
+    memory.throwIfStopped();
+    const left = [...this.parts].reduce((bytes, part) => bytes - part.memory.bytes, memory.handle.mostBytes);
+    const memoryShare = Math.min(mostBytes, left) / node.pool.capacity;
+    const part = new Execution(node, { degree, memoryShare }, this.workload, memory.handle.slices, this);
+    this.parts.add(part);
+    return part;
+  }
+
+  /** Returns a way to release it early. Otherwise that happens once all tasks have stopped. */
+  atClose(release: () => void): () => void {
+    const once = (): void => void (this.releases.delete(once) && release());
+    this.releases.add(once);
+    return once;
   }
 
   /** Who is to share work on this many rows that can be cut into this many parts. */
@@ -65,15 +89,14 @@ export class Execution {
   hold(object: ObjectName, request: ColumnRequest): HeldColumn {
     const { workers, inline, cache } = this.node;
     const held = cache.hold(object, request, workers.started || request.rows > FEW_ROWS ? this.nextRunner() : inline);
-    const release = (): void => void (this.releases.delete(release) && held.release());
-    this.releases.add(release);
+    const release = this.atClose(() => held.release());
     return { column: held.column instanceof Promise ? this.track(held.column) : held.column, release };
   }
 
   /** Whether there is room to keep these columns until the query ends. */
   mayKeep(sizes: ReadonlyMap<string, number>): boolean {
     const release = this.node.cache.reserve(sizes);
-    if (release) this.releases.add(release);
+    if (release) this.atClose(release);
     return release !== undefined;
   }
 
@@ -86,13 +109,19 @@ export class Execution {
     return promise;
   }
 
-  async close(): Promise<void> {
+  stop(): void {
     this.memory.stop();
+    for (const part of this.parts) part.stop();
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    for (const part of this.parts) await part.close();
     while (this.inFlight.size > 0) await Promise.allSettled(this.inFlight);
     this.node.pool.freeAll(this.memory.handle.id);
     for (const release of this.releases) release();
-    this.releases.clear();
-    this.lanes.release();
+    if (this.whole) this.whole.parts.delete(this);
+    else this.lanes.release();
   }
 
   private nextRunner(): Runner {

@@ -122,11 +122,11 @@ export class Leader {
     const attempts = new Attempts({ node: this.#node, grant, workload, version, options }, this.#sharing, abort.signal);
     const workers = grant.degree;
     async function* explained(as: Explanation): AsyncGenerator<RowPackets, void> {
-      if (as.analyze) for await (const _ of attempts.rows(planned.plan, spread));
+      if (as.analyze) for await (const _ of attempts.rows(planned, spread));
       const { plan, profiles, nodes } = attempts.last ?? { profiles: new Map(), nodes: 1, ...(spread ?? planned) };
       yield as.packets(plan, version, { workers, nodes }, profiles, encoding);
     }
-    const rows = (open.rows = explanation ? explained(explanation) : attempts.rows(planned.plan, spread));
+    const rows = (open.rows = explanation ? explained(explanation) : attempts.rows(planned, spread));
     cleanUps.push(async () => {
       await rows.return();
       await attempts.close();

@@ -9,6 +9,7 @@ import { newCounters } from './execution.js';
 import { Grants } from './grants.js';
 import { Leader } from './leader.js';
 import { Planner } from './planner.js';
+import { SpillSpace } from './spill/spill-space.js';
 import { LEADER_THREAD, WorkerPool } from './worker-pool.js';
 
 /** A leader on the calling thread, and its workers, which have yet to start. */
@@ -22,6 +23,7 @@ export function newLeader(
     pool,
     cache: new ColumnCache(store, pool),
     workers: new WorkerPool(pool.shared, options.workers),
+    spill: new SpillSpace(options.spill),
     inline: new TaskRunner(pool),
     printCode: options.printCode,
     counters: newCounters(),

@@ -29,6 +29,10 @@ import { openTable } from './table-input.js';
 /** By default both servers stop a recursion here, one with an error and one with the rows so far. */
 const MOST_ITERATIONS = 1000;
 
+export function checkRounds(rounds: number): void {
+  if (rounds > MOST_ITERATIONS) decline(`a recursion goes on for more than ${MOST_ITERATIONS} rounds`);
+}
+
 /** What a slice did, for EXPLAIN ANALYZE. */
 export interface SliceProfile {
   readonly tasks: TaskProfile[];
@@ -36,6 +40,7 @@ export interface SliceProfile {
   bytes: number;
   /** Spent indexing a join table. */
   buildMs: number;
+  spilled?: { readonly bytes: number; readonly passes: number };
 }
 
 /** What some tasks of a slice wrote. */
@@ -165,7 +170,7 @@ export class PlanRun {
     this.rounds.set(recursion, rounds);
     const repeated = slicesRepeatedBy(this.plan, recursion, step);
     while (rounds.at(-1)!.chunks.length > 0) {
-      if (rounds.length > MOST_ITERATIONS) decline(`a recursion goes on for more than ${MOST_ITERATIONS} rounds`);
+      checkRounds(rounds.length);
       for (const id of repeated) this.started.delete(id);
       await this.finished(step);
       rounds.push(outputOf(step));

@@ -31,6 +31,8 @@ export interface RunOptions {
   readonly encoding: ResultEncoding;
   /** Whether tasks count the rows that leave each step. */
   readonly counting: boolean;
+  /** By default, enough for the rows. With 0, chunks have their hashes but are left unpartitioned. */
+  readonly partitionBits?: number;
 }
 
 function scanShapeOf(

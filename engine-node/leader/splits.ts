@@ -5,8 +5,8 @@ import { BLOCK_ROWS } from '../runtime/workspace.js';
 import type { Chunk } from '../runtime/chunk-writer.js';
 
 /** Small enough that a split's groups stay in the processor's cache, and that the tasks end together. */
-const SPLIT_ROWS = 16 * BLOCK_ROWS;
-const SPLITS_PER_TASK = 4;
+export const SPLIT_ROWS = 16 * BLOCK_ROWS;
+export const SPLITS_PER_TASK = 4;
 
 function halves([batch, from, to]: Piece): Piece[] {
   const middle = Math.round((from + to) / 2 / BLOCK_ROWS) * BLOCK_ROWS;

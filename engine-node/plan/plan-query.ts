@@ -13,10 +13,12 @@ import { nodesOf } from './logical.js';
 import type { PhysicalPlan } from './physical.js';
 import { rewrite } from './rewrites/rewrite.js';
 import { cutIntoSlices } from './slices/cut-into-slices.js';
+import type { Spilling } from './slices/spilling.js';
 import { Statement } from './statement.js';
 
 export interface PlannedQuery {
   readonly plan: PhysicalPlan;
+  readonly forSpilling: (how: Spilling) => PhysicalPlan;
   readonly columns: readonly ResultColumn[];
   readonly tables: readonly TableName[];
   readonly sourceWork: SourceWork;
@@ -38,7 +40,8 @@ export interface PlanRequest {
 }
 
 /** From text to slices: parse, bind, rewrite, cut. The plan holds only for this version, whose facts it relies on. */
-export function planQuery({ sql, session, settings, statementTime }: PlanRequest, version: Version): PlannedQuery {
+export function planQuery(request: PlanRequest, version: Version, spilling?: Spilling): PlannedQuery {
+  const { sql, session, settings, statementTime } = request;
   const query = parseQuery(sql, session);
   const hints = new StatementHints(sql, session);
   hints.applyTo(settings);
@@ -65,6 +68,7 @@ export function planQuery({ sql, session, settings, statementTime }: PlanRequest
       ({ database, name }) => ({ database, name }),
     ),
     columns: result.columns.map(({ type, nullable }, i) => ({ name: outputs[i]!.name, type, nullable })),
-    plan: cutIntoSlices({ plan: root, columns: result.columns }, statement, parallel),
+    plan: cutIntoSlices({ plan: root, columns: result.columns }, statement, parallel, spilling),
+    forSpilling: (how) => planQuery(request, version, how).plan,
   };
 }

@@ -99,8 +99,8 @@ function measure(values: Vector, rows: number, nullAs = NaN): Range {
   return { min, max };
 }
 
-/** A counting sort. Returns where each partition ends. */
-function placeByHash(hashes: Int32Array, rows: number, bits: number, places: Int32Array): Int32Array {
+/** A counting sort. Returns where each partition ends. `places` may be `hashes`. */
+export function placeByHash(hashes: Int32Array, rows: number, bits: number, places: Int32Array): Int32Array {
   const shift = 32 - bits;
   const next = new Int32Array(1 << bits);
   for (let row = 0; row < rows; row++) next[Math.imul(hashes[row]!, SLOT_MULTIPLIER) >>> shift]!++;
@@ -113,6 +113,6 @@ function placeByHash(hashes: Int32Array, rows: number, bits: number, places: Int
   return next;
 }
 
-function scatter(from: Vector, to: Vector, places: Int32Array): void {
+export function scatter(from: Vector, to: Vector, places: Int32Array): void {
   for (let row = 0; row < places.length; row++) to[places[row]!] = from[row]!;
 }

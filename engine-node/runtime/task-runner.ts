@@ -4,10 +4,13 @@ import type { Chunk } from './chunk-writer.js';
 import { publishHeaps } from './heaps.js';
 import { buildJoinShare, type JoinBuild } from './join-index.js';
 import { type ColumnRequest, type LoadedColumn, loadColumn } from './load-column.js';
-import type { MemoryPool } from './memory-pool.js';
+import type { Address, MemoryPool } from './memory-pool.js';
 import { QueryMemory } from './query-memory.js';
+import { type ColumnRead, readColumn } from './read-column.js';
+import type { Pausing } from './spill-file.js';
 import { Task, type TaskOrder, type TaskProfile } from './task.js';
-import { Turns } from './turns.js';
+import { TURN_MS, Turns } from './turns.js';
+import { type Run, type RunWrite, writeRun } from './write-run.js';
 
 export interface Progress {
   /** Present once the task is done. */
@@ -17,6 +20,9 @@ export interface Progress {
   /** The batch that it must be resumed with. */
   readonly wants?: number;
 }
+
+/** That of a task that has run for a few hundred milliseconds. */
+const SPILLING_RANK = 3;
 
 interface Started {
   readonly task: Task;
@@ -58,6 +64,27 @@ export class TaskRunner {
 
   loadColumn(object: Uint8Array, request: ColumnRequest): LoadedColumn {
     return loadColumn(this.#pool, object, request);
+  }
+
+  writeRun(write: RunWrite): Promise<Run> {
+    const memory = new QueryMemory(this.#pool, write.query);
+    return this.#inTurns(writeRun(memory, write), memory);
+  }
+
+  readColumn(read: ColumnRead): Promise<Address> {
+    const memory = new QueryMemory(this.#pool, read.query);
+    return this.#inTurns(readColumn(memory, read), memory);
+  }
+
+  async #inTurns<Result>(work: Pausing<Result>, memory: QueryMemory): Promise<Result> {
+    for (let pauseAt = performance.now() + TURN_MS; ;) {
+      memory.throwIfStopped();
+      const { done, value } = work.next();
+      if (done) return value;
+      if (performance.now() < pauseAt) continue;
+      await this.#turns.next(SPILLING_RANK, 0);
+      pauseAt = performance.now() + TURN_MS;
+    }
   }
 
   async #advance(id: number, started: Started): Promise<Progress> {

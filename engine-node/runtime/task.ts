@@ -8,6 +8,7 @@ import { type QueryHandle, QueryMemory } from './query-memory.js';
 import { ScanCursor } from './scan-cursor.js';
 import { Selector } from './selector.js';
 import { StringHeap } from './string-heap.js';
+import { TURN_MS } from './turns.js';
 
 export interface TaskOrder {
   readonly query: QueryHandle;
@@ -27,7 +28,6 @@ export interface TaskProfile {
   readonly stageBytes: readonly number[];
 }
 
-const TURN_MS = 3;
 /** How many times over an offline task's time counts. */
 const OFFLINE_WEIGHT = 16;
 

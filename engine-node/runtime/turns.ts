@@ -1,3 +1,5 @@
+export const TURN_MS = 3;
+
 /** Hands a thread to its waiting tasks one at a time, and lets messages in between any two turns. */
 export class Turns {
   private readonly waiting: { readonly rank: number; readonly task: number; readonly go: () => void }[] = [];

@@ -35,6 +35,8 @@ export interface Myriad {
 
 /** With more than one, every server is the leader of a cluster, and shares each query with all of its nodes. */
 const NODES = Number(process.env.MYRIAD_TEST_NODES ?? 1);
+/** With a size, every query spills as if it had that much memory. */
+const SPILL = { MYRIAD_FORCE_SPILL: process.env.MYRIAD_TEST_SPILL };
 const HOST = '127.0.0.1';
 export const STANDALONE_PASSWORD = 'test-password';
 export { MAIN } from './role.js';
@@ -53,7 +55,7 @@ export async function startMyriad(options: MyriadOptions = {}): Promise<Myriad> 
     if (!options.dataDirectory) await rm(directory, { recursive: true, force: true });
   };
   const extra = nodes > 1 ? await startExtraNodes(nodes - 1) : undefined;
-  const env = { MYRIAD_PASSWORD: STANDALONE_PASSWORD, ...extra?.env, ...options.env };
+  const env = { MYRIAD_PASSWORD: STANDALONE_PASSWORD, ...SPILL, ...extra?.env, ...options.env };
   const server = startRole(['serve', ...flags, ...args], env);
   const { portOf, exited } = server;
   const connections: Connection[] = [];

@@ -53,12 +53,14 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
     };
   };
   const groups = rowsOf(plan, statement);
-  const strategy = plan.strategy ?? (spanOf(input, keys) ? 'one-phase' : cheapestStrategy(plan, statement));
+  // A first phase shrinks even a group that has most of the rows, and a spilled partition must fit in memory.
+  const unhinted = cutter.spilling ? 'two-phase-shuffle' : cheapestStrategy(plan, statement);
+  const strategy = plan.strategy ?? (spanOf(input, keys) ? 'one-phase' : unhinted);
   if (!input.parallel || (strategy === 'one-phase' && spanOf(input, keys))) return aggregate(input, 'only');
 
   const partials = [...keys, ...accumulations.map(({ column }) => column)];
   const shared = demand.groupedBy?.filter((key) => keys.some((own) => identityOf(own) === identityOf(key))) ?? [];
-  const partitionKeys = groupCount(shared, groups, statement) >= ENOUGH_TO_SPREAD ? shared : keys;
+  const partitionKeys = !cutter.spilling && groupCount(shared, groups, statement) >= ENOUGH_TO_SPREAD ? shared : keys;
   const exchanged = (stream: Stream, output: readonly Column[], shuffles: boolean): Stream =>
     shuffles && keys.length > 0
       ? repartitioned(stream, output, partitionKeys, cutter)

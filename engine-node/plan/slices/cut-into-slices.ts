@@ -1,4 +1,4 @@
-import { type Column, type ColumnId, identityOf, visit } from '../../../sql/expression.js';
+import { type Column, type ColumnId, columnsOf, identityOf, visit } from '../../../sql/expression.js';
 import { factsOf } from '../../table-facts.js';
 import { rowsOf } from '../estimate/rows.js';
 import { type Compute, expressionsOf, idsOf, type Plan, type Reuse, type Scan, type Subplan } from '../logical.js';
@@ -9,6 +9,7 @@ import { cutJoin } from './cut-join.js';
 import { cutLimit, cutSort } from './cut-sort.js';
 import { cutIteration, cutUnion } from './cut-union.js';
 import { cutWindow } from './cut-window.js';
+import { type Spilling, withoutHints } from './spilling.js';
 import {
   type Cutter,
   type Demand,
@@ -33,9 +34,14 @@ const NOTHING: Slice = {
 const ROWS_WORTH_SPREADING = 2 ** 14;
 
 /** Decides what runs in parallel and where rows are exchanged. Only the columns that are needed are read. */
-export function cutIntoSlices(root: Subplan, statement: Statement, parallel: boolean): PhysicalPlan {
-  const cutter = new SliceCutter(statement, parallel);
-  const rootSlice = cutter.sliceOf(root, { kind: 'result' });
+export function cutIntoSlices(
+  root: Subplan,
+  statement: Statement,
+  parallel: boolean,
+  spilling?: Spilling,
+): PhysicalPlan {
+  const cutter = new SliceCutter(statement, parallel || spilling !== undefined, spilling);
+  const rootSlice = cutter.resultOf(root);
   // Readers come before what they read, so by a subplan's turn all the columns wanted of it are known.
   for (const [i, { plan, columns }] of [...statement.subplans.entries()].toReversed()) {
     const wanted = cutter.wantedOfSubplans.get(i);
@@ -55,6 +61,7 @@ class SliceCutter implements Cutter {
   constructor(
     readonly statement: Statement,
     private readonly parallel: boolean,
+    readonly spilling: Spilling | undefined,
   ) {
     this.slices = statement.subplans.map(() => NOTHING);
   }
@@ -62,6 +69,16 @@ class SliceCutter implements Cutter {
   sliceOf({ plan, columns }: Subplan, exchange: Exchange): Slice {
     const { source, steps, parallel, rows } = this.streamOf(plan, { columns: idsOf(columns), keyFilters: [] });
     return { source, steps, output: columns, exchange, parallel, rows };
+  }
+
+  /** Rows that have been sent cannot be taken back, so when spilling, all that may run out of memory is done before. */
+  resultOf(root: Subplan): Slice {
+    const slice = this.sliceOf(root, { kind: 'result' });
+    const holdsRows = slice.steps.some(({ kind }) => kind === 'probe' || kind === 'aggregate' || kind === 'window');
+    if (!this.spilling || !holdsRows) return slice;
+    const output = columnsOf(...root.columns);
+    const { source, steps } = this.receive(this.close(slice, output, { kind: 'gather' }), output);
+    return { ...slice, source, steps };
   }
 
   close({ source, steps, parallel, rows }: Stream, output: readonly Column[], exchange: Exchange): SliceId {
@@ -82,12 +99,14 @@ class SliceCutter implements Cutter {
 
   busyStreamOf(plan: Plan, demand: Demand): Stream {
     const stream = this.streamOf(plan, demand);
-    if (stream.parallel || !stream.maySpread || !this.parallel || stream.rows < ROWS_WORTH_SPREADING) return stream;
+    const isWorthwhile = stream.maySpread && this.parallel && stream.rows >= ROWS_WORTH_SPREADING;
+    if (stream.parallel || !(isWorthwhile || this.spilling)) return stream;
     const output = demanded(plan, demand.columns);
     return this.receive(this.close(stream, output, { kind: 'round-robin' }), output);
   }
 
-  streamOf(plan: Plan, demand: Demand): Stream {
+  streamOf(hinted: Plan, demand: Demand): Stream {
+    const plan = this.spilling ? withoutHints(hinted) : hinted;
     const stream = { ...this.cut(plan, demand), rows: rowsOf(plan, this.statement) };
     const table = plan.kind === 'filter' ? plan.input : plan;
     const gathers = table.kind === 'scan' && table.gathered && stream.parallel;

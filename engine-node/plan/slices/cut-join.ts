@@ -51,9 +51,9 @@ class JoinCutter {
   cut(): Stream {
     const { plan, keys, cutter } = this;
     const [leftRows, rightRows] = [rowsOf(plan.left, cutter.statement), rowsOf(plan.right, cutter.statement)];
-    const isFree = !plan.strategy && plan.subquery !== 'shared';
+    const isFree = (cutter.spilling ? this.strategy !== 'hash' : !plan.strategy) && plan.subquery !== 'shared';
     if (isFree && keys.length > 0 && startsFromLeft(plan.type, leftRows, rightRows)) {
-      if (plan.type !== 'left') return this.markLeftRows();
+      if (plan.type !== 'left' && !cutter.spilling) return this.markLeftRows();
       if (keys.some((key) => filters(key, 'right'))) return this.filterRightRows();
     }
     const { slice } = this.build('right', 'probe');
@@ -62,9 +62,14 @@ class JoinCutter {
     return plan.type === 'inner' ? withEqualKeys(stream, keys) : stream;
   }
 
+  private get name(): string {
+    return this.keys.map(({ left, right }) => `${identityOf(left)} = ${identityOf(right)}`).join();
+  }
+
   /** Sharing one table moves and copies nothing, so on one node only its cache misses can make another way cheaper. */
   private cheapestStrategy(): JoinStrategy {
-    const { statement } = this.cutter;
+    const { statement, spilling } = this.cutter;
+    if (spilling) return spilling.partitioned.has(this.name) ? 'hash' : 'shared';
     const rows = rowsOf(this.plan.right, statement);
     const range = this.keys.length === 1 ? statisticsOfExpression(this.keys[0]!.right, statement).range : undefined;
     const isDense = range !== undefined && range.max - range.min < 16 * rows;
@@ -94,7 +99,7 @@ class JoinCutter {
       held,
       this.keys.map((key) => key.left),
       right.slice,
-      'left',
+      this.plan.type,
     );
   }
 
@@ -119,18 +124,17 @@ class JoinCutter {
   private build(side: Side, use: JoinTableExchange['use'], more: readonly KeyFilter[] = []) {
     const { keys, output, stream } = this.named(side, more);
     const layout = use === 'probe' ? LAYOUTS[this.strategy] : 'shared';
-    return { slice: this.cutter.close(stream, output, { kind: 'join-table', keys, use, layout }), output };
+    const slice = this.cutter.close(stream, output, { kind: 'join-table', keys, use, layout });
+    this.cutter.spilling?.joins.set(slice, this.name);
+    return { slice, output };
   }
 
   private probe(side: Side, slice: SliceId, type: Probe['type'], more: readonly KeyFilter[]): Stream {
     if (this.strategy === 'gather' || (this.strategy === 'hash' && type !== 'mark-table')) {
       const { keys, output, stream } = this.named(side, more);
-      return this.withProbe(
-        this.strategy === 'hash' ? repartitioned(stream, output, keys, this.cutter) : stream,
-        keys,
-        slice,
-        type,
-      );
+      const moved = this.strategy === 'hash' ? repartitioned(stream, output, keys, this.cutter) : stream;
+      // Unless a later step relies on it, a spilled partition with too many probing rows can be cut.
+      return this.withProbe(this.cutter.spilling ? { ...moved, together: undefined } : moved, keys, slice, type);
     }
     const exprs = this.keys.map((key) => key[side]);
     const demand = { columns: needing(this.columns, exprs), keyFilters: [...this.filtersFor(side), ...more] };

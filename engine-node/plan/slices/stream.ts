@@ -2,6 +2,7 @@ import { type Column, type ColumnId, columnsOf, type Expr, identityOf } from '..
 import { outputsOf, type Plan } from '../logical.js';
 import type { Exchange, GroupSpan, KeyFilter, Receive, SliceId, Source, Step } from '../physical.js';
 import type { Statement } from '../statement.js';
+import type { Spilling } from './spilling.js';
 
 /** A slice that has no exchange yet. */
 export interface Stream {
@@ -27,6 +28,7 @@ export interface Demand {
 /** What the cutting of one kind of node needs from the whole. */
 export interface Cutter {
   readonly statement: Statement;
+  readonly spilling: Spilling | undefined;
   streamOf(plan: Plan, demand: Demand): Stream;
   /** For a consumer with enough to do for each row that several tasks should share it. */
   busyStreamOf(plan: Plan, demand: Demand): Stream;

@@ -1,0 +1,27 @@
+import { tmpdir } from 'node:os';
+import type { EngineLimits } from '../engine-node/start.js';
+import { defaultMemoryBytes, defaultWorkers } from './container-limits.js';
+import type { Flag, Options } from './options.js';
+
+const MOST_WORKERS = 1024;
+
+export const ENGINE_FLAGS = {
+  workers: { value: 'N', help: 'Worker threads', default: String(defaultWorkers()) },
+  memory: {
+    value: 'SIZE',
+    help: 'Memory for cached columns and running queries',
+    default: `${defaultMemoryBytes() / 2 ** 20}MiB`,
+  },
+  'spill-dir': { value: 'DIR', help: 'Where queries that outgrow the memory keep their rows', default: tmpdir() },
+  'spill-limit': { value: 'SIZE', help: 'The most that they may keep there together', default: '32GiB' },
+  'force-spill': { value: 'SIZE', help: 'For testing: spill every query, as if it had this much memory' },
+} satisfies Record<string, Flag>;
+
+export function engineLimitsOf(flags: Options<keyof typeof ENGINE_FLAGS>): EngineLimits {
+  const forcedBudget = flags.optional('force-spill') === undefined ? undefined : flags.bytes('force-spill');
+  return {
+    workers: flags.integer('workers', 1, MOST_WORKERS),
+    memoryBytes: flags.bytes('memory'),
+    spill: { directory: flags.text('spill-dir'), mostBytes: flags.bytes('spill-limit'), forcedBudget },
+  };
+}
