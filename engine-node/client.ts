@@ -14,8 +14,11 @@ export interface Query {
   readonly workload?: Workload;
   /** The most nodes that may work on it. */
   readonly mostNodes?: number;
-  /** When the statement began by the source's clock, in microseconds since 1970. Standalone uses our own clock. */
-  readonly startedAt?: number;
+  /**
+   * When the statement began by the source's clock, in microseconds since 1970. Standalone uses our own clock.
+   * Null if the source was not asked, so that a query which reads the clock is declined.
+   */
+  readonly startedAt?: number | null;
   /** Text by default. */
   readonly rowFormat?: RowFormat;
   /** It is planned for the sake of its columns, and gives no rows. */
@@ -33,7 +36,7 @@ export type Assessment =
   | { readonly kind: 'tableless' }
   /** Below the thresholds. With `always`, so is every statement of this shape, whatever its literals. */
   | { readonly kind: 'light'; readonly always: boolean; readonly warnings?: readonly Warning[] }
-  | { readonly kind: 'heavy'; readonly tables: readonly TableName[] }
+  | { readonly kind: 'heavy'; readonly tables: readonly TableName[]; readonly readsClock?: boolean }
   | { readonly kind: 'declined'; readonly reason: string; readonly warnings?: readonly Warning[] };
 
 export interface ResultColumn {

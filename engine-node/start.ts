@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { callThread, type Remote } from '../service/thread-calls.js';
 import type { EngineClient } from './client.js';
-import type { Leader } from './leader/leader.js';
+import type { Leader, Rows } from './leader/leader.js';
 import type { SpillOptions } from './leader/spill/spill-space.js';
 import { executeThrough, type QueryCursor } from './query-cursor.js';
 
@@ -44,11 +44,17 @@ export function clientOf(leader: Remote<Leader> | Leader, workers: number): Omit
   let lastQuery = 0;
   const cursor = (): QueryCursor => {
     const id = ++lastQuery;
+    // The leader closes a query by itself once it has given its last rows.
+    let isOpen = true;
+    const noting = <Batch extends Rows>(batch: Batch): Batch => {
+      if (batch.done) isOpen = false;
+      return batch;
+    };
     return {
-      open: (query) => leader.open(id, query),
-      read: () => leader.read(id),
+      open: (query) => leader.open(id, query).then(noting),
+      read: () => leader.read(id).then(noting),
       // It fails only if the thread has gone, and the query with it.
-      close: () => void leader.cancel(id).catch(() => undefined),
+      close: () => void (isOpen && leader.cancel(id).catch(() => undefined)),
     };
   };
   return {

@@ -55,6 +55,8 @@ export const Status = {
   inTransaction: 1 << 0,
   autocommit: 1 << 1,
   moreResults: 1 << 3,
+  /** The statement read a whole table. */
+  scanned: 1 << 5,
   cursorExists: 1 << 6,
   noBackslashEscapes: 1 << 9,
   inReadOnlyTransaction: 1 << 13,

@@ -16,14 +16,15 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export class RunningQueries<Id = number> {
   private readonly controllers = new Map<Id, AbortController>();
 
-  /** A timeout of 0 is none. */
+  /** A timeout of 0 is none. Work within other work shares its signal, which may have aborted already. */
   async run<T>(
     connectionId: Id,
     dialect: Dialect,
     timeoutMs: number,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const controller = new AbortController();
+    const outer = this.controllers.get(connectionId);
+    const controller = outer ?? new AbortController();
     const timeOut = (): void => controller.abort(TIMEOUTS[dialect.flavor]);
     const timer = timeoutMs > 0 ? setTimeout(timeOut, Math.min(timeoutMs, LONGEST_TIMER_MS)) : undefined;
     this.controllers.set(connectionId, controller);
@@ -31,7 +32,7 @@ export class RunningQueries<Id = number> {
       return await work(controller.signal);
     } finally {
       clearTimeout(timer);
-      this.controllers.delete(connectionId);
+      if (!outer) this.controllers.delete(connectionId);
     }
   }
 

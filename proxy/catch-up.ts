@@ -5,6 +5,7 @@ import { ReplyWriter } from '../mysql/reply-writer.js';
 import { failureOf } from '../mysql/running-queries.js';
 import { MyriadError } from '../sql/errors.js';
 import { applyHints } from '../sql/hints.js';
+import type { ParallelSettings } from '../sql/settings.js';
 import { ParallelVariables } from '../sql/variables/parallel-variables.js';
 import { Replica } from './backends/replica.js';
 import type { ProxyConnection } from './connection.js';
@@ -35,10 +36,17 @@ export function catchUp(connection: ProxyConnection, longestMs: number): Promise
 
 /** False if the client has been sent an error instead. */
 export async function awaitReplica({ connection, text, keyword, isWhole }: Statement): Promise<boolean> {
-  const { state, variables, endpoint } = connection;
   if (isWhole && (WITHOUT_DATA.has(keyword) ? !MAY_READ.test(text) : ABOUT_SERVER.test(text))) return true;
-  if (applyHints(text, state.syntax, variables.settings).settings.parallel_consistency !== 'GLOBAL') return true;
-  const failure = await catchUp(connection, endpoint.config.catchUpSeconds * 1000);
+  return awaitConsistency(connection, applyHints(text, connection.state.syntax, connection.variables.settings));
+}
+
+/** For a command that reads data, definitions or grants. False if the client has been sent an error instead. */
+export async function awaitConsistency(
+  connection: ProxyConnection,
+  { settings }: { settings: ParallelSettings },
+): Promise<boolean> {
+  if (settings.parallel_consistency !== 'GLOBAL') return true;
+  const failure = await catchUp(connection, connection.endpoint.config.catchUpSeconds * 1000);
   if (failure) connection.reply().error(failure);
   return !failure;
 }

@@ -1,6 +1,7 @@
 import type { Message } from '../mysql/packet-socket.js';
 import { Command } from '../mysql/protocol.js';
 import { MyriadError } from '../sql/errors.js';
+import { awaitConsistency } from './catch-up.js';
 import type { ProxyConnection } from './connection.js';
 import { serveKill } from './kill.js';
 import { applyEndpoint } from './login/admission.js';
@@ -60,8 +61,15 @@ function serveCommand(connection: ProxyConnection, message: Message): Promise<un
       break;
     case Command.initDatabase:
       connection.state.sessionIsStale = true;
+      return relayWhenCurrent(connection, command, packets);
+    case Command.fieldList:
+      return relayWhenCurrent(connection, command, packets);
   }
   return connection.relay(command, packets);
+}
+
+async function relayWhenCurrent(connection: ProxyConnection, command: number, packets: Buffer): Promise<void> {
+  if (await awaitConsistency(connection, connection.variables)) await connection.relay(command, packets);
 }
 
 async function resetConnection(connection: ProxyConnection, packets: Buffer): Promise<void> {

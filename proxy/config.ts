@@ -65,6 +65,8 @@ const file = z.strictObject({
   tls: z.strictObject({ certFile: path, keyFile: path }).optional(),
   /** Used towards the source and its replicas. Without `caFile`, their certificates must chain to a public authority. */
   sourceTls: z.strictObject({ caFile: path.optional(), serverName: z.string().min(1).optional() }).optional(),
+  /** How many heavy queries each proxy lets fall back to one server at once. */
+  maxFallbacks: z.int().min(1).default(8),
   /** How long statements and transactions get to finish after SIGTERM. */
   drainSeconds: z.number().min(0).max(86_400).default(25),
 });

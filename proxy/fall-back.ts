@@ -1,3 +1,4 @@
+import type { ReplyTracker } from '../mysql/reply-tracker.js';
 import { MyriadError } from '../sql/errors.js';
 import { LONGEST_GUESSED_MS } from './light-shapes.js';
 import { TABLELESS } from './route.js';
@@ -8,24 +9,26 @@ const FROM = /\bfrom\b/i;
 const FAILED = { error: 'It failed or was cancelled on the source' };
 
 /** Runs a SELECT or its EXPLAIN on the source, or an edited copy of it. */
-export async function leaveToSource(statement: Statement, reason: string, edited?: string): Promise<void> {
-  const { connection, explain, guessedShape } = statement;
+export async function leaveToSource(statement: Statement, reason: string, edited?: string): Promise<ReplyTracker> {
+  const { connection, explain, isGuessed } = statement;
   if (explain && reason !== TABLELESS.reason) {
     const { code, message } = notParallel(reason);
     statement.warnings = [...statement.warnings, { level: 'Note', code, message }];
   }
-  const deadline = guessedShape && Date.now() + LONGEST_GUESSED_MS;
+  const deadline = isGuessed && Date.now() + LONGEST_GUESSED_MS;
   const run = watch(statement, 'source');
-  let failed = true;
+  let reply: ReplyTracker | undefined;
   try {
-    ({ failed } = await statement.relay(explain && statement.editable ? inSourcesWords(statement, edited) : edited));
+    reply = await statement.relay(explain && statement.editable ? inSourcesWords(statement, edited) : edited);
   } finally {
-    connection.proxy.activity.end(run, failed ? FAILED : { ran: { engine: 'source', reason } });
+    connection.proxy.activity.end(run, reply?.failed === false ? { ran: { engine: 'source', reason } } : FAILED);
   }
-  if (deadline && Date.now() > deadline) connection.proxy.lightShapes.forget(guessedShape);
+  const { failed } = reply;
+  if (deadline && Date.now() > deadline) connection.proxy.lightShapes.forget(statement.shapeKey!);
   if (!failed && FROM.test(statement.text)) connection.state.afterTableRead();
   // The reason may tell of a table that the source has just refused this user.
   connection.recordSelect({ engine: 'source', reason: failed ? '' : reason });
+  return reply;
 }
 
 /** What `parallel_fallback=OFF` does instead. */

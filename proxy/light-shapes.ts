@@ -1,5 +1,5 @@
-const MOST_SHAPES = 10_000;
-const LONGEST_SHAPE = 4096;
+import { ShapeMap } from './shape-map.js';
+
 /** Tables grow and indexes are dropped, so a judgement does not last. */
 const CERTAIN_MS = 10_000;
 const GUESS_MS = 1000;
@@ -20,7 +20,7 @@ export interface Judgement<Verdict> {
  * busy ones that have been so far, since planning a short range scan takes longer than running it.
  */
 export class LightShapes<Verdict> {
-  private readonly entries = new Map<string, Judgement<Verdict> & { expiry: number; streak: number }>();
+  private readonly entries = new ShapeMap<Judgement<Verdict> & { expiry: number; streak: number }>();
 
   constructor(private readonly now: () => number = Date.now) {}
 
@@ -31,11 +31,7 @@ export class LightShapes<Verdict> {
   }
 
   note(shape: string, judgement: Judgement<Verdict>): void {
-    if (shape.length > LONGEST_SHAPE) return;
     const streak = (this.entries.get(shape)?.streak ?? 0) + 1;
-    // A map keeps the order of insertion, so its first entry is the stalest.
-    this.entries.delete(shape);
-    if (this.entries.size >= MOST_SHAPES) this.entries.delete(this.entries.keys().next().value!);
     this.entries.set(shape, { ...judgement, streak, expiry: this.now() + (judgement.certain ? CERTAIN_MS : GUESS_MS) });
   }
 

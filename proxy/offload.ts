@@ -3,16 +3,17 @@ import { definitionAgrees } from '../mysql/columns.js';
 import { failureOf } from '../mysql/running-queries.js';
 import { log } from '../service/log.js';
 import { decline, MyriadError } from '../sql/errors.js';
-import { leaveToSource, refuse } from './fall-back.js';
+import { refuse } from './fall-back.js';
+import { fallBack } from './fallback-cap.js';
+import type { Start } from './head-start.js';
 import { ownDefinitions } from './own-columns.js';
 import type { Statement } from './statement.js';
 import { watch } from './watch.js';
 
-const FALLBACK_WAIT_MS = 30_000;
-
 /** A query that has passed its preflight. */
 export interface Checked {
   readonly query: Query;
+  readonly start: Start;
   /** The source's. An EXPLAIN has the engine's own columns instead. */
   readonly definitions: readonly Buffer[] | undefined;
   readonly timeoutMs: number;
@@ -21,13 +22,12 @@ export interface Checked {
 }
 
 /** Runs the query on the engine, and sends its rows as if the source had. */
-export async function offload(statement: Statement, checked: Checked): Promise<void> {
-  const { query, definitions, timeoutMs, sourceWarnings } = checked;
+export async function offload(statement: Statement, checked: Checked): Promise<unknown> {
+  const { query, start, definitions, timeoutMs, sourceWarnings } = checked;
   const { connection, bytes } = statement;
   const { state, proxy } = connection;
-  if (connection.client.closed) return;
   state.forgetLastStatement();
-  await connection.interruptibly(timeoutMs, async (signal) => {
+  const error = await connection.interruptibly(timeoutMs, async (signal) => {
     const reply = connection.reply();
     const run = watch(statement, 'parallel');
     const fail = (thrown: unknown): void => {
@@ -37,12 +37,12 @@ export async function offload(statement: Statement, checked: Checked): Promise<v
     };
     let result: QueryResult;
     try {
-      result = await proxy.engine.execute(query, signal);
+      result = await start(signal);
       if (definitions) await checkTypes(result, definitions);
     } catch (thrown) {
       if (signal.aborted) return fail(thrown);
       proxy.activity.end(run);
-      return fallBack(statement, query, MyriadError.from(thrown), signal);
+      return MyriadError.from(thrown);
     }
     const { workers, nodes, warnings, columns } = result;
     const ran = { engine: 'parallel', workers, nodes } as const;
@@ -57,6 +57,7 @@ export async function offload(statement: Statement, checked: Checked): Promise<v
       fail(thrown);
     }
   });
+  return error && recover(statement, query, error);
 }
 
 async function checkTypes({ columns, rows }: QueryResult, definitions: readonly Buffer[]): Promise<void> {
@@ -68,25 +69,12 @@ async function checkTypes({ columns, rows }: QueryResult, definitions: readonly 
 }
 
 /** For a failure before the first row, when the client has seen nothing yet. */
-async function fallBack(statement: Statement, query: Query, error: MyriadError, signal: AbortSignal): Promise<void> {
-  const { connection } = statement;
-  const { metrics, fallbackSlots } = connection.proxy;
-  metrics.countFallback(connection.endpoint.name, error.fault);
+async function recover(statement: Statement, query: Query, error: MyriadError): Promise<unknown> {
+  const { proxy, endpoint } = statement.connection;
+  proxy.metrics.countFallback(endpoint.name, error.fault);
   // The message may quote a value, whereas the stack's frames cannot.
   if (error.fault === 'bug') log(`The engine failed ${error.stack?.match(/^\s+(at .*)$/m)?.[1] ?? 'internally'}`);
   // The user's own mistake, such as an overflow, gets the source's own error.
   if (!query.settings.parallel_fallback && error.fault !== 'user') return refuse(statement, error.message);
-
-  if (!(await fallbackSlots.acquire(FALLBACK_WAIT_MS, signal))) {
-    const busy = new MyriadError(
-      'unavailable',
-      `Too many heavy queries are falling back to the source: ${error.message}`,
-    );
-    return connection.reply().error(failureOf(busy, signal));
-  }
-  try {
-    await leaveToSource(statement, error.message);
-  } finally {
-    fallbackSlots.release();
-  }
+  return fallBack(statement, error.message);
 }

@@ -29,6 +29,7 @@ function isBaseTable(shown: Table | Refusal): boolean {
 export async function preflight(
   { connection, bytes, explain }: Statement,
   tables: readonly TableName[],
+  needsClock: boolean,
 ): Promise<Preflight> {
   const { source, state, login } = connection;
   const unchecked = tables.map(quoted).filter((table) => !state.unshadowed.has(table));
@@ -38,15 +39,16 @@ export async function preflight(
   });
   // The source may not know the format that was asked for.
   const statement = explain ? Buffer.concat([Buffer.from('EXPLAIN '), bytes.subarray(explain.end)]) : bytes;
+  const reads = needsClock || !state.sessionIsExact ? [sessionQuery(login.dialect)] : [];
   // The PREPARE goes last, so that SHOW WARNINGS reports on the client's statement.
-  source.write(Buffer.concat([...shows, sessionQuery(login.dialect), frameCommand(Command.prepare, statement)]));
+  source.write(Buffer.concat([...shows, ...reads, frameCommand(Command.prepare, statement)]));
 
   let shadowed: string | undefined;
   for (const table of unchecked) {
     if (isBaseTable(await readTable(connection))) state.unshadowed.add(table);
     else shadowed = table;
   }
-  const session = await readSession(connection);
+  const session = reads.length > 0 ? await readSession(connection) : state.session;
   const prepared = await readPrepared(connection);
   // Closing has no reply to wait for.
   if (prepared.kind === 'prepared') source.writeSoon(frameCommand(Command.closeStatement, integer(prepared.id, 4)));

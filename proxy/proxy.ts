@@ -5,17 +5,18 @@ import { Command } from '../mysql/protocol.js';
 import { RunningQueries } from '../mysql/running-queries.js';
 import { Activity } from '../service/activity.js';
 import type { Metrics } from '../service/metrics.js';
-import { Slots } from '../service/slots.js';
 import type { StoreClient } from '../store/client.js';
 import { Backends } from './backends/backends.js';
 import { serveCommands } from './commands.js';
 import type { Endpoint } from './endpoint.js';
+import type { Weight } from './fallback-cap.js';
+import type { Precedent } from './head-start.js';
 import { LightShapes } from './light-shapes.js';
 import { logIn } from './login/log-in.js';
 import { ProxyMetrics } from './metrics.js';
 import type { Route } from './route.js';
+import { ShapeMap } from './shape-map.js';
 
-const MOST_HEAVY_FALLBACKS = 8;
 const QUIT = frameCommand(Command.quit, Buffer.alloc(0));
 
 /** Carries the keys of killed connections to every other proxy of a cluster. */
@@ -42,8 +43,8 @@ export class SourceProxy {
   readonly running = new RunningQueries<string>();
   readonly activity = new Activity();
   readonly lightShapes = new LightShapes<Route>();
-  /** Caps the heavy queries that fall back at once, so that an engine outage cannot flatten the source. */
-  readonly fallbackSlots = new Slots(MOST_HEAVY_FALLBACKS);
+  readonly weights = new ShapeMap<Weight>();
+  readonly precedents = new ShapeMap<Precedent>();
 
   private readonly kills: KillChannel | undefined;
 

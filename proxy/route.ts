@@ -3,6 +3,8 @@ import { decline, MyriadError } from '../sql/errors.js';
 import { applyHints, type Hinted } from '../sql/hints.js';
 import type { TableName } from '../sql/schema.js';
 import type { ParallelSettings } from '../sql/settings.js';
+import { HeadStart } from './head-start.js';
+import { shapeKey } from './shape-map.js';
 import { refreshSession, type SourceSession } from './source-session.js';
 import { MOST_EXAMINED_BYTES, type Statement } from './statement.js';
 
@@ -12,13 +14,17 @@ export interface Heavy {
   readonly tables: readonly TableName[];
   /** The session as it was known when the query was judged. */
   readonly reading: string;
+  readonly readsClock: boolean;
   readonly hintedTimeoutMs: number | undefined;
+  readonly headStart?: HeadStart;
 }
 
 export type Route =
   | Heavy
-  /** Was never the engine's to run, or may fall back. */
+  /** Was never the engine's to run. */
   | { readonly kind: 'source'; readonly reason: string }
+  /** May fall back. */
+  | { readonly kind: 'declined'; readonly reason: string }
   /** Declined, with `parallel_fallback` off. */
   | { readonly kind: 'refuse'; readonly reason: string };
 
@@ -33,7 +39,7 @@ export function mayBeRouted(text: string): boolean {
 }
 
 function declined(settings: ParallelSettings, reason: string): Route {
-  return { kind: settings.parallel_fallback ? 'source' : 'refuse', reason };
+  return { kind: settings.parallel_fallback ? 'declined' : 'refuse', reason };
 }
 
 /** Decides where a SELECT should run, making the cheapest tests first. Most need no waiting, and get no promise. */
@@ -58,49 +64,68 @@ export function route(statement: Statement): Route | Promise<Route> {
 
 function routeByShape(statement: Statement, session: SourceSession, hinted: Hinted): Route | Promise<Route> {
   const { settings } = hinted;
-  const shape = settings.force_parallel_mode || !session.charset ? undefined : statement.shape(session);
-  const thresholds = `${settings.records_threshold_for_parallelism} ${settings.cost_threshold_for_parallelism}`;
-  const key = shape && `${session.reading} ${thresholds} ${shape}`;
-  if (!key) return assess(statement, session, hinted, undefined);
+  const shape = session.charset && statement.shape(session);
+  if (!shape) return assess(statement, session, hinted);
+  const thresholds = settings.force_parallel_mode
+    ? 'forced'
+    : `${settings.records_threshold_for_parallelism} ${settings.cost_threshold_for_parallelism}`;
+  const key = (statement.shapeKey = shapeKey(`${session.reading} ${thresholds} ${shape}`));
   // Without fallback the source is being protected, so nothing reaches it on a guess.
   const known = statement.connection.proxy.lightShapes.recall(key, settings.parallel_fallback);
-  if (!known) return assess(statement, session, hinted, key);
+  if (!known) return assess(statement, session, hinted);
   statement.onlyReads = known.verdict === LIGHT;
-  if (!known.certain) statement.guessedShape = key;
+  statement.isGuessed = !known.certain;
   return known.verdict;
 }
 
-async function assess(
-  statement: Statement,
-  source: SourceSession,
-  { settings, timeoutMs, foreignVariable }: Hinted,
-  shapeKey: string | undefined,
-): Promise<Route> {
+async function assess(statement: Statement, source: SourceSession, hinted: Hinted): Promise<Route> {
   const { proxy, endpoint } = statement.connection;
   const { session, reading, charset } = source;
-  let query: Query;
-  let assessment: Assessment;
+  const { settings, timeoutMs, foreignVariable } = hinted;
+  let headStart: HeadStart | undefined;
+  let chosen: Route;
   try {
     statement.bind(source);
     const sql =
       charset?.decode(statement.bytes) ?? decline('the query is not text in a character set that Myriad reads');
-    query = { sql, session, settings, workload: endpoint.config.workload, mostNodes: endpoint.config.maxNodes };
-    assessment = await proxy.engine.assess(query);
+    const query = { sql, session, settings, workload: endpoint.config.workload, mostNodes: endpoint.config.maxNodes };
+    headStart = HeadStart.begin(statement, query);
+    const assessment = await proxy.engine.assess(query);
+    statement.onlyReads = assessment.kind === 'light' || assessment.kind === 'heavy';
+    if (assessment.kind !== 'heavy') chosen = notHeavy(statement, assessment, settings);
+    else {
+      if (statement.shapeKey) {
+        proxy.lightShapes.forget(statement.shapeKey);
+        proxy.weights.set(statement.shapeKey, 'heavy');
+      }
+      if (statement.obstacle) decline(statement.obstacle);
+      if (foreignVariable) decline(`a hint sets ${foreignVariable}`);
+      const { tables, readsClock = false } = assessment;
+      chosen = { kind: 'heavy', query, tables, reading, readsClock, hintedTimeoutMs: timeoutMs };
+      if (!readsClock && headStart?.covers(tables)) return { ...chosen, headStart };
+    }
   } catch (thrown) {
-    return declined(settings, MyriadError.from(thrown).message);
+    chosen = declined(settings, MyriadError.from(thrown).message);
   }
-  statement.onlyReads = assessment.kind === 'light' || assessment.kind === 'heavy';
-  if (assessment.kind === 'heavy') {
-    if (shapeKey) proxy.lightShapes.forget(shapeKey);
-    if (statement.obstacle) return declined(settings, statement.obstacle);
-    if (foreignVariable) return declined(settings, `a hint sets ${foreignVariable}`);
-    return { kind: 'heavy', query, tables: assessment.tables, reading, hintedTimeoutMs: timeoutMs };
-  }
+  headStart?.abandon();
+  // Its replies come before those of anything else that is sent.
+  await headStart?.preflight;
+  return chosen;
+}
+
+function notHeavy(
+  statement: Statement,
+  assessment: Exclude<Assessment, { kind: 'heavy' }>,
+  settings: ParallelSettings,
+): Route {
   let verdict: Route = assessment.kind === 'light' ? LIGHT : TABLELESS;
   if (assessment.kind === 'declined') verdict = declined(settings, assessment.reason);
   if (assessment.kind !== 'tableless') statement.warnings = assessment.warnings ?? [];
-  if (shapeKey && verdict.kind === 'source' && statement.warnings.length === 0) {
-    proxy.lightShapes.note(shapeKey, { verdict, certain: assessment.kind === 'light' && assessment.always });
+  const { shapeKey: key, warnings, connection } = statement;
+  const { lightShapes, weights } = connection.proxy;
+  if (key && verdict === LIGHT) weights.set(key, 'light');
+  if (key && verdict.kind !== 'refuse' && warnings.length === 0 && !settings.force_parallel_mode) {
+    lightShapes.note(key, { verdict, certain: assessment.kind === 'light' && assessment.always });
   }
   return verdict;
 }

@@ -3,8 +3,9 @@ import { wireTypeIn } from '../mysql/wire-types.js';
 import { readExplainPrefix } from '../sql/variables/explain.js';
 import { catchUp } from './catch-up.js';
 import { leaveToSource, refuse } from './fall-back.js';
+import { fallBack, fallBackUnweighed } from './fallback-cap.js';
 import { offload } from './offload.js';
-import { preflight } from './preflight.js';
+import { preflight, type Preflight } from './preflight.js';
 import { type Heavy, route, type Route } from './route.js';
 import type { Prepared } from './source-replies.js';
 import type { SourceSession } from './source-session.js';
@@ -17,11 +18,15 @@ const UNPREPARABLE = [1295, 1461];
 const SYNTAX_ERROR = 1064;
 const INTERRUPTED = 1317;
 
-export function serveSelect(statement: Statement): Promise<void> {
+type Unchecked = Extract<Route, { kind: 'heavy' | 'refuse' }>;
+
+export function serveSelect(statement: Statement): Promise<unknown> {
   const edited = statement.editable ? withOwnValues(statement) : undefined;
   if (edited !== undefined) return leaveToSource(statement, 'the query reads a variable', edited);
   const chosen = route(statement);
-  return 'then' in chosen ? chosen.then((found) => follow(statement, found)) : follow(statement, chosen);
+  if (!('then' in chosen)) return follow(statement, chosen);
+  // A KILL that comes while the query is being judged or checked must not be lost.
+  return statement.connection.interruptibly(0, async () => follow(statement, await chosen));
 }
 
 /** The EXPLAIN of a SELECT goes where the SELECT would. */
@@ -30,14 +35,16 @@ export function serveExplain(statement: Statement): Promise<unknown> {
   return statement.explain ? serveSelect(statement) : statement.relay();
 }
 
-function follow(statement: Statement, chosen: Route): Promise<void> {
-  return chosen.kind === 'source' ? leaveToSource(statement, chosen.reason) : check(statement, chosen);
+function follow(statement: Statement, chosen: Route): Promise<unknown> {
+  if (chosen.kind === 'source') return leaveToSource(statement, chosen.reason);
+  return chosen.kind === 'declined' ? fallBackUnweighed(statement, chosen.reason) : check(statement, chosen);
 }
 
 /** Even a refusal waits for the source's verdict: bad SQL gets the source's own error, and a reason may name a table. */
-async function check(statement: Statement, chosen: Exclude<Route, { kind: 'source' }>): Promise<void> {
+async function check(statement: Statement, chosen: Unchecked): Promise<unknown> {
+  if (chosen.kind === 'refuse') return proceed(statement, chosen, await preflight(statement, [], false));
   const { connection } = statement;
-  if (chosen.kind === 'heavy' && chosen.query.settings.parallel_consistency === 'EVENTUAL') {
+  if (chosen.query.settings.parallel_consistency === 'EVENTUAL') {
     // The mirror follows the primary, so a replica's older privileges must not open it. GLOBAL has waited already.
     const patienceMs = Math.min(
       chosen.query.settings.pq_max_queuing_time,
@@ -47,7 +54,16 @@ async function check(statement: Statement, chosen: Exclude<Route, { kind: 'sourc
     if (failure?.code === INTERRUPTED) return connection.reply().error(failure);
     if (failure) return giveUp(statement, chosen, 'the replica is too far behind to check privileges');
   }
-  const { prepared, session, shadowed } = await preflight(statement, chosen.kind === 'heavy' ? chosen.tables : []);
+  const { headStart, tables, readsClock } = chosen;
+  const outcome = proceed(statement, chosen, await (headStart?.preflight ?? preflight(statement, tables, readsClock)));
+  headStart?.abandon();
+  return outcome;
+}
+
+/** It waits for nothing before it adopts the head start, if it does. */
+async function proceed(statement: Statement, chosen: Unchecked, checked: Preflight): Promise<unknown> {
+  const { connection } = statement;
+  const { prepared, session, shadowed } = checked;
   const isIncomplete = prepared.kind === 'error' ? prepared.code === SYNTAX_ERROR : prepared.parameters.length > 0;
   if (isIncomplete && !statement.binary) return leaveToSource(statement, 'the text is not one complete statement');
   if (prepared.kind === 'error') {
@@ -61,6 +77,7 @@ async function check(statement: Statement, chosen: Exclude<Route, { kind: 'sourc
     return connection.reply().send(prepared.payload);
   }
   if (chosen.kind === 'refuse') return refuse(statement, chosen.reason);
+  if (connection.client.closed) return;
 
   if (!session) return giveUp(statement, chosen, "the connection's variables could not be read");
   if (session.reading !== chosen.reading) {
@@ -73,23 +90,29 @@ async function check(statement: Statement, chosen: Exclude<Route, { kind: 'sourc
   return runChecked(statement, chosen, session, prepared);
 }
 
-function runChecked(statement: Statement, chosen: Heavy, session: SourceSession, prepared: Prepared): Promise<void> {
+function runChecked(statement: Statement, chosen: Heavy, session: SourceSession, prepared: Prepared): Promise<unknown> {
   const definitions = statement.explain ? undefined : statement.named(prepared.definitions);
   if (!definitions && !statement.explain) return giveUp(statement, chosen, 'its columns have changed since PREPARE');
   const binary: RowFormat = definitions ? { protocol: 'binary', wireTypes: definitions.map(wireTypeIn) } : BINARY_ROWS;
   const rowFormat = statement.binary ? binary : TEXT_ROWS;
-  const query = { ...chosen.query, session: session.session, startedAt: session.readAt, rowFormat };
+  const startedAt = chosen.readsClock ? session.readAt : null;
+  const query = { ...chosen.query, session: session.session, startedAt, rowFormat };
   // MariaDB reads the hint as a comment until version 12.
   const { flavor, version } = statement.connection.login.dialect;
   const hintedTimeoutMs = flavor === 'mysql' || version >= 120000 ? chosen.hintedTimeoutMs : undefined;
   const timeoutMs = hintedTimeoutMs || session.timeoutMs;
-  return offload(statement, { query, definitions, timeoutMs, sourceWarnings: prepared.warnings });
+  const { proxy, account } = statement.connection;
+  if (statement.shapeKey && !chosen.readsClock) {
+    proxy.precedents.set(statement.shapeKey, { user: account.user, tables: chosen.tables, rowFormat });
+  }
+  const start = chosen.headStart?.adopt(query) ?? ((signal) => proxy.engine.execute(query, signal));
+  return offload(statement, { query, start, definitions, timeoutMs, sourceWarnings: prepared.warnings });
 }
 
 function mayFallBack(chosen: Route): boolean {
   return chosen.kind === 'heavy' && chosen.query.settings.parallel_fallback;
 }
 
-async function giveUp(statement: Statement, chosen: Route, reason: string): Promise<void> {
-  return mayFallBack(chosen) ? leaveToSource(statement, reason) : refuse(statement, reason);
+async function giveUp(statement: Statement, chosen: Route, reason: string): Promise<unknown> {
+  return mayFallBack(chosen) ? fallBack(statement, reason) : refuse(statement, reason);
 }

@@ -97,6 +97,7 @@ export async function readSession(connection: ProxyConnection): Promise<SourceSe
   const values = valuesOf(await readTable(connection));
   state.session = values && sessionOf(login.dialect, values);
   state.sessionIsStale = !state.session;
+  state.sessionIsExact = !state.sessionIsStale;
   return state.session;
 }
 

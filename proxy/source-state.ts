@@ -23,6 +23,8 @@ export class SourceState {
   /** As last read. That is good enough for routing, but never for answering. */
   session: SourceSession | undefined;
   sessionIsStale = true;
+  /** Whether nothing has run on the source since it was read, so that it is good for answering after all. */
+  sessionIsExact = false;
   /** Tables that no temporary table hides. Any statement may create one, through a stored program or a trigger. */
   readonly unshadowed = new Set<string>();
   readonly prepared = new Map<number, PreparedStatement>();
@@ -82,6 +84,7 @@ export class SourceState {
 
   afterRelay(command: number, status: number | undefined): void {
     if (status !== undefined) this.status = status;
+    this.sessionIsExact = false;
     if (command !== Command.query && command !== Command.execute) return;
     if (this.unshadowed.size > 0) this.unshadowed.clear();
     this.forgetLastStatement();

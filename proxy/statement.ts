@@ -34,8 +34,10 @@ export class Statement implements Examined {
   editable = true;
   /** Whether the engine has planned it or its like, which shows that it cannot write. */
   onlyReads = false;
-  /** Set if it goes to the source only because others of this shape did. */
-  guessedShape: string | undefined;
+  /** Equal for statements that are judged alike but for their literals. Set once it is routed, if it has a shape. */
+  shapeKey: string | undefined;
+  /** Whether it goes to the source only because others of its shape did. */
+  isGuessed = false;
   /** Set if it is the EXPLAIN of a SELECT. */
   explain: ExplainPrefix | undefined;
   /** Ours, to follow the source's own. */

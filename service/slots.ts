@@ -2,13 +2,15 @@
 export class Slots {
   private readonly waiting = new Set<() => void>();
 
-  constructor(private free: number) {}
+  private taken = 0;
+
+  constructor(public size: number) {}
 
   /** False if the wait ran out or was aborted; otherwise the caller must `release`. */
   async acquire(longestWaitMs?: number, signal?: AbortSignal): Promise<boolean> {
     if (signal?.aborted) return false;
-    if (this.free > 0) {
-      this.free--;
+    if (this.taken < this.size) {
+      this.taken++;
       return true;
     }
     return new Promise((resolve) => {
@@ -27,8 +29,16 @@ export class Slots {
   }
 
   release(): void {
-    const [admit] = this.waiting;
-    if (admit) admit();
-    else this.free++;
+    this.taken--;
+    this.resize(this.size);
+  }
+
+  resize(size: number): void {
+    this.size = size;
+    for (const admit of this.waiting) {
+      if (this.taken >= size) return;
+      this.taken++;
+      admit();
+    }
   }
 }

@@ -18,9 +18,11 @@ const HINT_WARNING = 3128;
 export const warningsOf = ({ warnings }: PlannedQuery): Warning[] =>
   warnings.map((message) => ({ level: 'Warning', code: HINT_WARNING, message }));
 
+type Planned = PlannedQuery & { readonly readsClock: boolean };
+
 /** Plans statements against versions of the store. A query that is judged and then run is planned once. */
 export class Planner {
-  private readonly plans = new RecentlyUsed<PlannedQuery>(MOST_PLANS);
+  private readonly plans = new RecentlyUsed<Planned>(MOST_PLANS);
   private newest: { version: Version; seenAt: number } | undefined;
 
   constructor(private readonly store: StoreClient) {}
@@ -30,18 +32,18 @@ export class Planner {
   }
 
   /** Of an EXPLAIN, it plans the SELECT. */
-  plan({ sql: text, session, settings, startedAt = Date.now() * 1000 }: Query, version: Version): PlannedQuery {
+  plan({ sql: text, session, settings, startedAt = Date.now() * 1000 }: Query, version: Version): Planned {
     const sql = text.slice(readExplainPrefix(text, session)?.end);
     const parallel = settings.max_parallel_degree > 1;
     const key = `${version.id} ${parallel} ${JSON.stringify(session)} ${sql}`;
     let readsClock = false;
     const statementTime = (): number => {
       readsClock = true;
-      return startedAt;
+      return startedAt ?? decline('the query has come to read the clock since it was judged');
     };
     const planned = this.plans.obtain(key, () => {
       if (!findCharset(session.resultCharset)) decline(`results in ${session.resultCharset} are not supported`);
-      return planQuery({ sql, session, settings, statementTime }, version);
+      return { ...planQuery({ sql, session, settings, statementTime }, version), readsClock };
     });
     if (readsClock) this.plans.forget(key);
     return planned;
@@ -65,21 +67,21 @@ export class Planner {
 
   private judge(query: Query, version: Version): Assessment {
     const { settings } = query;
-    let planned: PlannedQuery;
+    let planned: Planned;
     try {
       planned = this.plan(query, version);
     } catch (thrown) {
       if (!readsUserTable(query.sql, query.session)) return { kind: 'tableless' };
       return { kind: 'declined', reason: MyriadError.from(thrown).message };
     }
-    const { tables, sourceWork, serialBecause, scansSerially } = planned;
+    const { tables, readsClock, sourceWork, serialBecause, scansSerially } = planned;
     const warnings = warningsOf(planned);
     if (tables.length === 0) return { kind: 'tableless' };
     if (serialBecause) return { kind: 'declined', reason: serialBecause, warnings };
     if (scansSerially) return { kind: 'light', always: false, warnings };
     const isHeavy = ({ records, cost }: typeof sourceWork.worst): boolean =>
       records >= settings.records_threshold_for_parallelism || cost >= settings.cost_threshold_for_parallelism;
-    if (settings.force_parallel_mode || isHeavy(sourceWork)) return { kind: 'heavy', tables };
+    if (settings.force_parallel_mode || isHeavy(sourceWork)) return { kind: 'heavy', tables, readsClock };
     return { kind: 'light', always: warnings.length === 0 && !isHeavy(sourceWork.worst), warnings };
   }
 }

@@ -1,3 +1,4 @@
+import { Slots } from '../../service/slots.js';
 import type { SourceTls } from '../config-file.js';
 import { OwnAccount } from './own-account.js';
 import { sharedRun } from './shared-run.js';
@@ -10,6 +11,8 @@ export class Backend {
   readonly name: string;
   /** Those of this proxy's clients. */
   connections = 0;
+  /** For heavy queries that fall back. The configuration says how many. */
+  readonly fallbackSlots = new Slots(0);
   account: OwnAccount;
   protected tls: SourceTls | undefined;
 

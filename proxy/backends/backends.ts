@@ -32,7 +32,7 @@ export class Backends {
   }
 
   /** Resolves once the health of any new replica is known. */
-  async configure({ replicas, sourceTls }: Pick<LoadedConfig, 'replicas' | 'sourceTls'>): Promise<void> {
+  async configure({ replicas, sourceTls, maxFallbacks }: LoadedConfig): Promise<void> {
     this.configured = replicas;
     for (const { host, port } of replicas) {
       const name = nameOf({ host, port });
@@ -40,7 +40,10 @@ export class Backends {
     }
     // A URL that asks for TLS must not leave clients' connections in the clear.
     const ofUrl = new URL(this.url).searchParams.has('ssl') ? { ca: undefined, serverName: undefined } : undefined;
-    for (const backend of this.all) backend.useTls(sourceTls ?? ofUrl);
+    for (const backend of this.all) {
+      backend.useTls(sourceTls ?? ofUrl);
+      backend.fallbackSlots.resize(maxFallbacks);
+    }
     await this.checkAll();
   }
 

@@ -1,9 +1,11 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import type { Connection, ConnectionOptions } from 'mysql2/promise';
+import { Command, Marker } from '../../mysql/protocol.js';
 import type { EndpointConfig } from '../../proxy/config.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { lastQuery, rowsOf, valueOf } from './clients.js';
 import { ConfigFiles, eventually } from './config-files.js';
+import { command, loggedIn } from './raw-client.js';
 import { type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
 
 const files = new ConfigFiles();
@@ -105,6 +107,17 @@ test('a login waits for its replica to have the accounts as they are now', async
   expect(await serverOf(await proxy.connect({ user: 'cleo' }))).toBe(2);
   await admins[0].query('DROP USER cleo');
   await expect(proxy.connect({ user: 'cleo' })).rejects.toThrow('Access denied');
+  await delayBy(admins[2], 0);
+});
+
+test('a change of database waits for its replica to have that database', async () => {
+  await delayBy(admins[2], 1);
+  await start({ replicas: ['light'] });
+  const reader = await loggedIn(proxy.port);
+  await admins[0].query('CREATE DATABASE annex');
+  reader.write(command(Command.initDatabase, 'annex'));
+  expect((await reader.read()).payload[0]).toBe(Marker.ok);
+  reader.close();
   await delayBy(admins[2], 0);
 });
 

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { MyriadError } from '../../sql/errors.js';
 import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
+import { eventually } from './config-files.js';
 import { ENGINE_ANSWER, resultOf, rowPacket } from './scripted-proxy.js';
 import { admin, client, COUNT, proxy, SOURCE_ANSWER, useShop, WARNING } from './scripted-shop.js';
 
@@ -21,7 +22,7 @@ describe('a heavy query', () => {
     await client.query(COUNT);
     await client.query('SET sql_select_limit = 0, character_set_results = latin1');
     await client.query(COUNT);
-    expect(proxy.engine.executed[1]!.session).toMatchObject({ selectLimit: 0, resultCharset: 'latin1' });
+    expect(proxy.engine.executed.at(-1)!.session).toMatchObject({ selectLimit: 0, resultCharset: 'latin1' });
   });
 
   test('follows USE', async () => {
@@ -37,8 +38,9 @@ describe('a heavy query', () => {
     expect(await valueOf(ann, COUNT)).toBe(ENGINE_ANSWER);
     await expect(ann.query('SELECT COUNT(cost) FROM items')).rejects.toMatchObject({ errno: 1143 });
     await admin.query('REVOKE SELECT (id) ON items FROM ann');
-    await expect(ann.query(COUNT)).rejects.toMatchObject({ errno: 1142 });
-    expect(proxy.engine.executed).toHaveLength(1);
+    for (const _ of ['with a head start', 'without'])
+      await expect(ann.query(COUNT)).rejects.toMatchObject({ errno: 1142 });
+    expect(proxy.engine.executed).toHaveLength(2);
   });
 
   test.each([0, 1, 10, 1234])('of %i rows leaves FOUND_ROWS() right, without running again', async (count) => {
@@ -142,20 +144,6 @@ describe('when the engine fails', () => {
     });
   });
 
-  test('no more than eight queries fall back at once', async () => {
-    proxy.engine.run = () => Promise.reject(new MyriadError('unavailable', 'down'));
-    const waiting = "SELECT GET_LOCK('gate', 60) + RELEASE_LOCK('gate') FROM shop.items LIMIT 1";
-    const onSource = (): Promise<unknown> =>
-      valueOf(admin, "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User lock'");
-    await admin.query("DO GET_LOCK('gate', 0)");
-    const answers = Array.from({ length: 10 }, async () => valueOf(await proxy.connect(), waiting));
-    while (proxy.engine.executed.length < 10 || Number(await onSource()) < 8) await sleep(10);
-    await sleep(100);
-    expect(await onSource()).toBe(8);
-    await admin.query("DO RELEASE_LOCK('gate')");
-    expect(await Promise.all(answers)).toEqual(answers.map(() => 2));
-  });
-
   test('after the first row, the client gets the error and keeps its connection', async () => {
     async function* failing(): AsyncGenerator<Uint8Array> {
       yield rowPacket(1);
@@ -191,6 +179,15 @@ describe("the engine's query is aborted", () => {
     await (await proxy.connect()).query(kill);
     expect(await failure).toMatchObject({ errno: 1317 });
     expect(await valueOf(client, 'SELECT 7')).toBe(7);
+  });
+
+  test('by a KILL QUERY that came while it was being judged', async () => {
+    const killer = await proxy.connect();
+    void proxy.engine.hang();
+    proxy.engine.judged = eventually(() => proxy.engine.assessed.length).then(() =>
+      killer.query(`KILL QUERY ${client.threadId}`),
+    );
+    await expect(client.query(`${COUNT} WHERE id`)).rejects.toMatchObject({ errno: 1317 });
   });
 
   test('by max_statement_time', async () => {

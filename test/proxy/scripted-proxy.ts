@@ -28,6 +28,8 @@ export class ScriptedEngine implements EngineClient {
   assessed: Query[] = [];
   executed: Query[] = [];
   assessment!: Assessment;
+  /** Assessments wait for this. */
+  judged: Promise<unknown> | undefined;
   run!: (signal: AbortSignal) => Promise<QueryResult>;
 
   constructor() {
@@ -38,6 +40,7 @@ export class ScriptedEngine implements EngineClient {
     [this.assessed, this.executed] = [[], []];
     this.assessment = { kind: 'heavy', tables: [{ database: 'shop', name: 'items' }] };
     this.run = async () => resultOf();
+    this.judged = undefined;
   }
 
   /** The next query runs until it is aborted. Resolves to its signal once it has begun. */
@@ -53,10 +56,12 @@ export class ScriptedEngine implements EngineClient {
 
   async assess(query: Query): Promise<Assessment> {
     this.assessed.push(query);
+    await this.judged;
     return this.assessment;
   }
 
-  execute(query: Query, signal: AbortSignal): Promise<QueryResult> {
+  async execute(query: Query, signal: AbortSignal): Promise<QueryResult> {
+    signal.throwIfAborted();
     this.executed.push(query);
     return this.run(signal);
   }
