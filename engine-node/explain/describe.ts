@@ -77,7 +77,7 @@ export class Describer {
   private learn({ source, steps }: Slice, slices: readonly Slice[], version: Version): void {
     if (source.kind === 'table-scan') {
       const { columns } = version.tables[source.table]!.schema;
-      for (const { column, position } of source.columns)
+      for (const { column, position } of [...source.columns, ...source.numbers])
         this.meanings.set(column, () => `${source.alias}.${columns[position]!.name}`);
     } else if (source.kind === 'receive') {
       for (const { column, from } of source.columns) if (column !== from) this.define(column, () => this.column(from));

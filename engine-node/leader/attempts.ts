@@ -8,6 +8,7 @@ import type { PhysicalPlan, SliceId } from '../plan/physical.js';
 import type { PlannedQuery } from '../plan/plan-query.js';
 import { Execution, type Node } from './execution.js';
 import type { Grant } from './grants.js';
+import { numberKeys } from './key-numbers.js';
 import { PlanRun } from './run-plan.js';
 import type { RunOptions } from './slice-tasks.js';
 import { isOutOfMemory } from './spill/passes.js';
@@ -45,7 +46,10 @@ export class Attempts {
     if (this.setting.node.spill.options.forcedBudget) return yield* this.spilling(planned);
     let hasRows = false;
     try {
-      const run = (spread && (await this.acrossNodes(spread))) ?? this.onThisNode(planned.plan);
+      const run =
+        (spread && (await this.acrossNodes(spread))) ??
+        (await this.withKeyNumbers(planned)) ??
+        this.onThisNode(planned.plan);
       for await (const packets of run.rows()) {
         hasRows ||= packets.length > 0;
         yield packets;
@@ -84,6 +88,24 @@ export class Attempts {
         if (!(thrown instanceof TableTooLarge)) throw thrown;
         partitioned.add(joins.get(thrown.table)!);
       }
+    }
+  }
+
+  private async withKeyNumbers({ numbered }: PlannedQuery): Promise<PlanRun | undefined> {
+    const { node, version, options } = this.setting;
+    if (!numbered || !node.numberings.haveRoomFor(numbered.bytes)) return undefined;
+    const { plan } = numbered;
+    const execution = this.begin(plan);
+    try {
+      const numbers = await execution.track(numberKeys(plan, version, execution));
+      const run = new PlanRun(plan, version, options, execution, numbers);
+      this.last = { plan, profiles: run.profiles, nodes: 1 };
+      return run;
+    } catch (thrown) {
+      if (!isOutOfMemory(thrown)) throw thrown;
+      node.numberings.abandon();
+      await this.close();
+      return undefined;
     }
   }
 

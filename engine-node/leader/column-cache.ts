@@ -12,23 +12,26 @@ const KEPT_SHARE = 0.5;
 /** Objects on their way in are outside the pool, so there must be few. */
 const MOST_LOADS = 4;
 
+export type Cached = Pick<LoadedColumn, 'allocations'>;
+
 interface Entry {
-  readonly object: ObjectName;
-  readonly loading: Promise<LoadedColumn>;
-  loaded?: LoadedColumn;
+  /** Set for a column as the store has it. */
+  readonly object?: ObjectName;
+  readonly loading: Promise<Cached>;
+  loaded?: Cached;
   users: number;
 }
 
-export interface HeldColumn {
-  /** A promise only while it is being loaded. */
-  readonly column: LoadedColumn | Promise<LoadedColumn>;
+export interface Held<T> {
+  /** A promise only while it is being made. */
+  readonly value: T | Promise<T>;
   release(): void;
 }
 
-const sizeOf = ({ allocations }: LoadedColumn): number =>
+export const sizeOf = ({ allocations }: Cached): number =>
   allocations.reduce((sum, [, bytes]) => sum + pagesFor(bytes) * PAGE_BYTES, 0);
 
-/** The store's objects, ready to scan. Those used longest ago make way. */
+/** The store's objects, ready to scan, and what is made from them. Those used longest ago make way. */
 export class ColumnCache {
   private readonly entries = new Map<string, Entry>();
   private readonly reservations = new Set<ReadonlyMap<string, number>>();
@@ -42,13 +45,17 @@ export class ColumnCache {
     private readonly pool: MemoryPool,
   ) {}
 
-  hold(object: ObjectName, request: ColumnRequest, runner: Runner): HeldColumn {
+  hold(object: ObjectName, request: ColumnRequest, runner: Runner): Held<LoadedColumn> {
     const key = `${object} ${request.rows} ${request.array} ${request.nullAs}`;
-    const entry = this.entries.get(key) ?? this.load(key, object, request, runner);
+    return this.holdMade(key, () => this.load(object, request, runner), object);
+  }
+
+  holdMade<T extends Cached>(key: string, make: () => Promise<T>, object?: ObjectName): Held<T> {
+    const entry = this.entries.get(key) ?? this.enter(key, make, object);
     this.entries.delete(key);
     this.entries.set(key, entry);
     entry.users++;
-    return { column: entry.loaded ?? entry.loading, release: () => entry.users-- };
+    return { value: (entry.loaded ?? entry.loading) as T | Promise<T>, release: () => entry.users-- };
   }
 
   /** Sets room aside for columns of these names and sizes, if there is enough. Returns what gives it back. */
@@ -65,29 +72,33 @@ export class ColumnCache {
       if (this.bytes <= this.pool.capacity * share) return;
       if (users > 0 || !loaded) continue;
       this.entries.delete(key);
-      this.objects.delete(object);
+      if (object) this.objects.delete(object);
       this.bytes -= sizeOf(loaded);
       for (const [address, bytes] of loaded.allocations) this.pool.free(address, bytes);
     }
   }
 
-  private load(key: string, object: ObjectName, request: ColumnRequest, runner: Runner): Entry {
-    const fetch = async (): Promise<LoadedColumn> => {
-      await this.loads.acquire();
-      try {
-        this.trim();
-        entry.loaded = await runner.loadColumn(await this.store.read(object), request);
-        this.objects.add(object);
-        this.bytes += sizeOf(entry.loaded);
-        return entry.loaded;
-      } catch (error) {
-        this.entries.delete(key);
-        throw error;
-      } finally {
-        this.loads.release();
-      }
+  private enter(key: string, make: () => Promise<Cached>, object: ObjectName | undefined): Entry {
+    const keep = (loaded: Cached): Cached => {
+      if (object) this.objects.add(object);
+      this.bytes += sizeOf(loaded);
+      return (entry.loaded = loaded);
     };
-    const entry: Entry = { object, loading: fetch(), users: 0 };
+    const loading = make().then(keep, (error: unknown) => {
+      this.entries.delete(key);
+      throw error;
+    });
+    const entry: Entry = { object, loading, users: 0 };
     return entry;
+  }
+
+  private async load(object: ObjectName, request: ColumnRequest, runner: Runner): Promise<LoadedColumn> {
+    await this.loads.acquire();
+    try {
+      this.trim();
+      return await runner.loadColumn(await this.store.read(object), request);
+    } finally {
+      this.loads.release();
+    }
   }
 }

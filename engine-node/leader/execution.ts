@@ -1,12 +1,13 @@
 import type { Workload } from '../../sql/settings.js';
 import type { ObjectName } from '../../store/version.js';
-import type { ColumnRequest } from '../runtime/load-column.js';
+import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
 import type { MemoryPool } from '../runtime/memory-pool.js';
 import { QueryMemory } from '../runtime/query-memory.js';
 import type { TaskRunner } from '../runtime/task-runner.js';
-import type { ColumnCache, HeldColumn } from './column-cache.js';
+import type { ColumnCache, Held } from './column-cache.js';
 import type { Grant } from './grants.js';
 import type { SpillSpace } from './spill/spill-space.js';
+import type { Numberings } from './numberings.js';
 import type { Lanes, Runner, WorkerPool } from './worker-pool.js';
 
 /** Up to this many rows, the leader is done sooner than a worker could be told. */
@@ -27,6 +28,7 @@ export const newCounters = () => ({
 export interface Node {
   readonly pool: MemoryPool;
   readonly cache: ColumnCache;
+  readonly numberings: Numberings;
   readonly workers: WorkerPool;
   readonly spill: SpillSpace;
   /** Runs tasks on the leader's own thread. */
@@ -85,12 +87,19 @@ export class Execution {
     return Array.from({ length: Math.max(1, Math.min(parts, this.degree)) }, () => this.nextRunner());
   }
 
-  /** The column stays until it is released, or the query ends. */
-  hold(object: ObjectName, request: ColumnRequest): HeldColumn {
-    const { workers, inline, cache } = this.node;
-    const held = cache.hold(object, request, workers.started || request.rows > FEW_ROWS ? this.nextRunner() : inline);
+  /** Who is to prepare a column for the cache. */
+  loaderOf(rows: number): Runner {
+    return this.node.workers.started || rows > FEW_ROWS ? this.nextRunner() : this.node.inline;
+  }
+
+  hold(object: ObjectName, request: ColumnRequest): Held<LoadedColumn> {
+    return this.keep(this.node.cache.hold(object, request, this.loaderOf(request.rows)));
+  }
+
+  /** It stays until it is released, or the query ends. */
+  keep<T>(held: Held<T>): Held<T> {
     const release = this.atClose(() => held.release());
-    return { column: held.column instanceof Promise ? this.track(held.column) : held.column, release };
+    return { value: held.value instanceof Promise ? this.track(held.value) : held.value, release };
   }
 
   /** Whether there is room to keep these columns until the query ends. */

@@ -123,7 +123,11 @@ export class Leader {
     const workers = grant.degree;
     async function* explained(as: Explanation): AsyncGenerator<RowPackets, void> {
       if (as.analyze) for await (const _ of attempts.rows(planned, spread));
-      const { plan, profiles, nodes } = attempts.last ?? { profiles: new Map(), nodes: 1, ...(spread ?? planned) };
+      const { plan, profiles, nodes } = attempts.last ?? {
+        profiles: new Map(),
+        nodes: 1,
+        ...(spread ?? planned.numbered ?? planned),
+      };
       yield as.packets(plan, version, { workers, nodes }, profiles, encoding);
     }
     const rows = (open.rows = explanation ? explained(explanation) : attempts.rows(planned, spread));

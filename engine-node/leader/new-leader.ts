@@ -8,6 +8,7 @@ import { ColumnCache } from './column-cache.js';
 import { newCounters } from './execution.js';
 import { Grants } from './grants.js';
 import { Leader } from './leader.js';
+import { Numberings } from './numberings.js';
 import { Planner } from './planner.js';
 import { SpillSpace } from './spill/spill-space.js';
 import { LEADER_THREAD, WorkerPool } from './worker-pool.js';
@@ -19,9 +20,11 @@ export function newLeader(
   sharingPort: MessagePort,
 ): { leader: Leader; workers: WorkerPool } {
   const pool = new MemoryPool(createPool(options.memoryBytes, options.workers + 1), LEADER_THREAD);
+  const cache = new ColumnCache(store, pool);
   const node = {
     pool,
-    cache: new ColumnCache(store, pool),
+    cache,
+    numberings: new Numberings(pool, cache),
     workers: new WorkerPool(pool.shared, options.workers),
     spill: new SpillSpace(options.spill),
     inline: new TaskRunner(pool),

@@ -12,6 +12,7 @@ import type { Chunk, ChunkShape } from '../runtime/chunk-writer.js';
 import type { TaskProfile } from '../runtime/task.js';
 import type { Execution } from './execution.js';
 import { buildJoinTables } from './join-table.js';
+import type { NumbersOfScans } from './key-numbers.js';
 import {
   type Chunks,
   measuredFormats,
@@ -63,6 +64,7 @@ export class PlanRun {
     protected readonly version: Version,
     private readonly options: RunOptions,
     protected readonly execution: Execution,
+    private readonly numbers?: NumbersOfScans,
   ) {}
 
   async *rows(): AsyncGenerator<Uint8Array, void> {
@@ -151,7 +153,14 @@ export class PlanRun {
   private async open({ source }: Slice, prerequisites: Promise<unknown>): Promise<OpenSource> {
     const { degree } = this.execution;
     if (source.kind === 'one-row') return ONE_ROW;
-    if (source.kind === 'table-scan') return openTable(source, this.version.tables[source.table]!, this.execution);
+    if (source.kind === 'table-scan')
+      return openTable(
+        source,
+        this.version.tables[source.table]!,
+        this.execution,
+        undefined,
+        this.numbers?.get(source),
+      );
     await prerequisites;
     if (source.kind === 'receive') return openOutput(source, this.outputs.get(source.slice)!, degree);
     if (source.kind === 'append') return openAppended(source.columns, await this.appended(source), degree);

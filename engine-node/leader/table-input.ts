@@ -11,6 +11,7 @@ import { exactForm, type Form, type Format, narrowestFormat, TRUTH } from '../ru
 import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
 import { factsOf, rangeOfChunk } from '../table-facts.js';
 import type { Execution } from './execution.js';
+import type { KeyNumbers } from './key-numbers.js';
 import type { OpenSource } from './open-source.js';
 import { columnSizes, type PageIn } from './paging.js';
 import { splitRows } from './splits.js';
@@ -24,9 +25,22 @@ export async function openDictionary(
   hashedIn: string,
   execution: Execution,
 ): Promise<Form> {
-  const { address } = await execution.hold(object, { content: 'column', rows: size, array: 'Float64Array' }).column;
+  const { address } = await execution.hold(object, { content: 'column', rows: size, array: 'Float64Array' }).value;
   const firstRef = execution.memory.pool.view('Float64Array', address, 1)[0]!;
   return { kind: 'code', dictionary: { name: object, size, firstRef, hashedIn } };
+}
+
+async function formOfColumn(table: TableVersion, position: number, execution: Execution): Promise<Form> {
+  const type = table.schema.columns[position]!.type!;
+  const { range = { min: 0, max: 0 } } = factsOf(table).columns[position]!;
+  if (type.kind !== 'string') return type.kind === 'double' ? { kind: 'double' } : exactForm(range.min, range.max);
+  const hashedIn = collationOf(type).name;
+  const { dictionary } = table.summaries[position]!;
+  return dictionary ? openDictionary(dictionary, hashedIn, execution) : { kind: 'ref', hashedIn };
+}
+
+export async function formatOfColumn(table: TableVersion, position: number, execution: Execution): Promise<Format> {
+  return narrowestFormat(await formOfColumn(table, position, execution), factsOf(table).columns[position]!.nulls > 0);
 }
 
 /** With `share`, just those segments are opened, and all at once. */
@@ -35,19 +49,12 @@ export async function openTable(
   table: TableVersion,
   execution: Execution,
   share?: readonly Segment[],
+  numbers: readonly KeyNumbers[] = [],
 ): Promise<OpenSource> {
-  const formOf = async (position: number): Promise<Form> => {
-    const type = table.schema.columns[position]!.type!;
-    const { range = { min: 0, max: 0 } } = factsOf(table).columns[position]!;
-    if (type.kind !== 'string') return type.kind === 'double' ? { kind: 'double' } : exactForm(range.min, range.max);
-    const hashedIn = collationOf(type).name;
-    const { dictionary } = table.summaries[position]!;
-    return dictionary ? openDictionary(dictionary, hashedIn, execution) : { kind: 'ref', hashedIn };
-  };
   const columns = await Promise.all(
     scan.columns.map(async ({ column, position }) => ({
       id: column,
-      format: narrowestFormat(await formOf(position), factsOf(table).columns[position]!.nulls > 0),
+      format: await formatOfColumn(table, position, execution),
     })),
   );
 
@@ -60,15 +67,16 @@ export async function openTable(
       execution.hold(object, { content, rows, array, nullAs });
     const held = scan.columns.map(({ position }, i) => hold(chunks[position]!.object, formats[i]!, 'column'));
     if (deletes) held.push(hold(deletes.object, DELETED_FORMAT, 'deletes'));
-    const loaded = await Promise.all(held.map(async ({ column }) => column));
+    const loaded = await Promise.all(held.map(async ({ value }) => value));
     if (noneDeleted && !deletes) loaded.push(noneDeleted);
+    loaded.push(...numbers.map((each) => each.segments[index]!));
     const batch = { rows, columns: loaded.map(({ address }) => address), zones: loaded.map(({ zones }) => zones) };
     return { batch, release: () => held.forEach((each) => each.release()) };
   };
 
   const sortedOn = scan.columns.findIndex(({ position }) => position === table.schema.primaryKey[0]);
   const source = {
-    columns: noneDeleted ? [...columns, { id: DELETED.id, format: DELETED_FORMAT }] : columns,
+    columns: [...columns, ...(noneDeleted ? [{ id: DELETED.id, format: DELETED_FORMAT }] : []), ...numbers],
     conditions: noneDeleted ? [predicate('=', [DELETED, constant(0, INT)])] : [],
     sortedOn: sortedOn < 0 ? undefined : sortedOn,
   };

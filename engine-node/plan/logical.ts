@@ -12,11 +12,19 @@ export interface Scan {
   readonly table: number;
   /** By position in the schema; null for a column that is not held. */
   readonly columns: readonly (Column | null)[];
+  readonly numbers?: readonly NumberColumn[];
   readonly alias: string;
   /** What hints ask for. */
   readonly serial?: boolean;
   readonly drives?: boolean;
   readonly gathered?: boolean;
+}
+
+/** For each row, a number that stands for the value at `position`. Within a domain, equal values have equal numbers. */
+export interface NumberColumn<C = Column> {
+  readonly column: C;
+  readonly position: number;
+  readonly domain: string;
 }
 
 export interface OneRow {
@@ -202,7 +210,7 @@ export function expressionsOf(plan: Plan): readonly Expr[] {
 export function outputsOf(plan: Plan): readonly Column[] {
   switch (plan.kind) {
     case 'scan':
-      return plan.columns.filter((column) => column !== null);
+      return [...plan.columns.filter((column) => column !== null), ...(plan.numbers ?? []).map(({ column }) => column)];
     case 'reuse':
     case 'union':
     case 'iteration':

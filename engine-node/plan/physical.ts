@@ -1,6 +1,6 @@
 /** A plan as it runs: plain data, cut into slices at its exchanges. */
 import { type Column, type ColumnId, type Expr, visit } from '../../sql/expression.js';
-import type { Accumulation, Definition, Iteration, Join, JoinType, SortKey, Window } from './logical.js';
+import type { Accumulation, Definition, Iteration, Join, JoinType, NumberColumn, SortKey, Window } from './logical.js';
 
 /** Position in the plan's slices. The first ones are the statement's subplans, so `Shared.subquery` is one too. */
 export type SliceId = number;
@@ -36,6 +36,7 @@ export interface TableScan extends Filtered {
   readonly table: number;
   readonly alias: string;
   readonly columns: readonly { readonly column: ColumnId; readonly position: number }[];
+  readonly numbers: readonly NumberColumn<ColumnId>[];
 }
 
 export interface Receive extends Filtered {

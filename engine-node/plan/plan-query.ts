@@ -9,9 +9,10 @@ import type { ResultColumn } from '../client.js';
 import { factsOf } from '../table-facts.js';
 import { bindQuery } from './bind/query.js';
 import { type SourceWork, sourceWork } from './estimate/source-work.js';
-import { nodesOf } from './logical.js';
+import { nodesOf, type Subplan } from './logical.js';
 import type { PhysicalPlan } from './physical.js';
-import { rewrite } from './rewrites/rewrite.js';
+import { KeyNumberer } from './rewrites/number-keys.js';
+import { rewrite, rewriteAll } from './rewrites/rewrite.js';
 import { cutIntoSlices } from './slices/cut-into-slices.js';
 import type { Spilling } from './slices/spilling.js';
 import { Statement } from './statement.js';
@@ -19,6 +20,8 @@ import { Statement } from './statement.js';
 export interface PlannedQuery {
   readonly plan: PhysicalPlan;
   readonly forSpilling: (how: Spilling) => PhysicalPlan;
+  /** A faster plan for one node that has about this many bytes to spare for key numbers. */
+  readonly numbered?: { readonly plan: PhysicalPlan; readonly bytes: number };
   readonly columns: readonly ResultColumn[];
   readonly tables: readonly TableName[];
   readonly sourceWork: SourceWork;
@@ -70,5 +73,14 @@ export function planQuery(request: PlanRequest, version: Version, spilling?: Spi
     columns: result.columns.map(({ type, nullable }, i) => ({ name: outputs[i]!.name, type, nullable })),
     plan: cutIntoSlices({ plan: root, columns: result.columns }, statement, parallel, spilling),
     forSpilling: (how) => planQuery(request, version, how).plan,
+    numbered: withKeyNumbers({ plan: root, columns: result.columns }, statement, parallel),
   };
+}
+
+/** It rewrites the statement's subplans, so it comes last. */
+function withKeyNumbers(root: Subplan, statement: Statement, parallel: boolean): PlannedQuery['numbered'] {
+  const numberer = new KeyNumberer(statement);
+  const plan = rewriteAll(root.plan, statement, (each) => numberer.rewrite(each));
+  const { bytes } = numberer;
+  return bytes > 0 ? { plan: cutIntoSlices({ ...root, plan }, statement, parallel), bytes } : undefined;
 }

@@ -25,13 +25,7 @@ const isSet = (bits: Uint8Array, row: number): number => (bits[row >> 3]! >> (ro
 
 export function loadColumn(pool: MemoryPool, object: Uint8Array, request: ColumnRequest): LoadedColumn {
   const { rows, array, nullAs } = request;
-  const allocations: [Address, number][] = [];
-  const allocate = (bytes: number): Address =>
-    allocations[allocations.push([pool.allocate(bytes, CACHE), bytes]) - 1]![0];
-  try {
-    const zonesAt = aligned(bytesOf(array, rows));
-    const address = allocate(zonesAt + bytesOf('Float64Array', 2 * blocksIn(rows)));
-    const values = pool.view(array, address, rows);
+  return writeColumn(pool, array, rows, (values, allocate) => {
     if (request.content === 'deletes') {
       const deleted = decodeDeletes(object);
       for (let row = 0; row < rows; row++) values[row] = isSet(deleted, row);
@@ -40,6 +34,24 @@ export function loadColumn(pool: MemoryPool, object: Uint8Array, request: Column
       writeValues(data, values, new StringHeap(pool, allocate), allocate);
       if (data.validity) for (let row = 0; row < rows; row++) if (!isSet(data.validity, row)) values[row] = nullAs!;
     }
+  });
+}
+
+/** A column in the cache's pages, with its zone map. `fill` may allocate room for what the values refer to. */
+export function writeColumn(
+  pool: MemoryPool,
+  array: ArrayKind,
+  rows: number,
+  fill: (values: Vector, allocate: (bytes: number) => Address) => void,
+): LoadedColumn {
+  const allocations: [Address, number][] = [];
+  const allocate = (bytes: number): Address =>
+    allocations[allocations.push([pool.allocate(bytes, CACHE), bytes]) - 1]![0];
+  try {
+    const zonesAt = aligned(bytesOf(array, rows));
+    const address = allocate(zonesAt + bytesOf('Float64Array', 2 * blocksIn(rows)));
+    const values = pool.view(array, address, rows);
+    fill(values, allocate);
     writeZones(values, pool.view('Float64Array', address + zonesAt, 2 * blocksIn(rows)));
     return { address, zones: address + zonesAt, allocations };
   } catch (error) {

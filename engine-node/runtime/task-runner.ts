@@ -5,6 +5,7 @@ import { publishHeaps } from './heaps.js';
 import { buildJoinShare, type JoinBuild } from './join-index.js';
 import { type ColumnRequest, type LoadedColumn, loadColumn } from './load-column.js';
 import type { Address, MemoryPool } from './memory-pool.js';
+import { numberColumn, type NumberedColumn, type NumberRequest } from './number-column.js';
 import { QueryMemory } from './query-memory.js';
 import { type ColumnRead, readColumn } from './read-column.js';
 import type { Pausing } from './spill-file.js';
@@ -85,6 +86,10 @@ export class TaskRunner {
       await this.#turns.next(SPILLING_RANK, 0);
       pauseAt = performance.now() + TURN_MS;
     }
+  }
+
+  numberColumn(request: NumberRequest): NumberedColumn {
+    return numberColumn(this.#pool, request);
   }
 
   async #advance(id: number, started: Started): Promise<Progress> {

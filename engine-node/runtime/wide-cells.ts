@@ -10,7 +10,7 @@ import { SLAB_WORDS, type StringHeap } from './string-heap.js';
 
 export const FIRST_ESCAPE = 2 ** 60;
 const ESCAPE_STEP = 2 ** 8;
-const EXACT_PAIRS = 2 ** 106;
+export const EXACT_PAIRS = 2 ** 106;
 const RECORD_BYTES = 24;
 const [NEAREST, REST, DIGITS] = [0, 1, 2];
 
@@ -66,6 +66,10 @@ export class WideCells {
 
   nearest(cell: number): number {
     return cell >= FIRST_ESCAPE ? this.part(cell, NEAREST) : cell;
+  }
+
+  rest(cell: number): number {
+    return cell >= FIRST_ESCAPE ? this.part(cell, REST) : 0;
   }
 
   fold(cell: number): number {

@@ -155,11 +155,15 @@ class SliceCutter implements Cutter {
     this.wantedOfSubplans.set(subplan, needing(this.wantedOfSubplans.get(subplan) ?? [], columns));
   }
 
-  private scan({ table, alias, serial, columns: all }: Scan, { columns: wanted, keyFilters }: Demand): Stream {
+  private scan(plan: Scan, { columns: wanted, keyFilters }: Demand): Stream {
+    const { table, alias, serial, columns: all } = plan;
+    const numbers = (plan.numbers ?? []).flatMap((each) =>
+      wanted.has(each.column.id) ? [{ ...each, column: each.column.id }] : [],
+    );
     const columns = all.flatMap((column, position) =>
       column && wanted.has(column.id) ? [{ column: column.id, position }] : [],
     );
-    const source = { kind: 'table-scan', table, alias, columns, conditions: [], keyFilters } as const;
+    const source = { kind: 'table-scan', table, alias, columns, numbers, conditions: [], keyFilters } as const;
     const stream = { ...this.start(source), parallel: this.parallel && !serial };
     const clustering = all[factsOf(this.statement.version.tables[table]!).clusteredOn ?? -1];
     return clustering ? { ...stream, together: { keys: [[identityOf(clustering)]], span: 'run' } } : stream;
