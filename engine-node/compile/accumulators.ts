@@ -5,6 +5,7 @@ import { cellFormat, exactForm, type Form, isWide } from '../runtime/formats.js'
 import { CARRY } from '../runtime/group-table.js';
 import { compared } from './compare.js';
 import type { Elements } from './elements.js';
+import type { InitialCell } from './groups.js';
 import type { Loop } from './loop.js';
 import type { FunctionBuilder } from './program-builder.js';
 import { element, load, noneNull, storedForm, type Value } from './values.js';
@@ -17,8 +18,8 @@ export interface Place {
 }
 
 export interface Accumulator {
-  /** One for each of its cells: a number, or the code for what a group's first row gives it. */
-  readonly initial: readonly (number | (() => string))[];
+  /** One for each of its cells. */
+  readonly initial: readonly InitialCell[];
   update?(place: Place): void;
   read(code: FunctionBuilder, place: Place): Value;
 }

@@ -2,14 +2,17 @@ import type { SortStep } from '../plan/physical.js';
 import type { Elements } from './elements.js';
 import type { Loop, Stage } from './loop.js';
 import { directed, SortedRows } from './sorted-rows.js';
+import { compileTopOfEach } from './top-of-each.js';
 
-export function compileSort(loop: Loop, { keys, ties, columns, keep }: SortStep, tasks: number): Stage {
+export function compileSort(loop: Loop, step: SortStep, tasks: number): Stage {
+  const { keys, ties, columns, keep, skip = 0, partition } = step;
+  if (partition) return compileTopOfEach(loop, step, partition, tasks);
   const { code, row } = loop;
   const { program } = code;
   const rows = new SortedRows(loop, [...keys, ...ties], columns);
   const sorter = program.member(
     'sorter',
-    `new Sorter(memory, ${rows.width}, ${program.parameter(keep ?? Infinity)}, ${rows.comparator()})`,
+    `new Sorter(memory, ${rows.width}, ${rows.ordering()}, ${program.parameter({ from: skip, to: keep ?? Infinity })})`,
   );
   const isWanted = (cells: Elements, cutoff: string): string => {
     const wanted = code.variable('wanted', `${cutoff} < 0 || ${rows.prefix.code} <= ${cells(cutoff)}`);

@@ -7,7 +7,7 @@ import type { Loop } from './loop.js';
 import type { Draft, FunctionBuilder } from './program-builder.js';
 import type { Row } from './row.js';
 import { type SortPrefix, sortPrefix } from './sort-prefix.js';
-import { element, load, storedForm, type Value } from './values.js';
+import { collationMember, element, load, storedForm, type Value } from './values.js';
 
 export const directed = (code: FunctionBuilder, a: Value, b: Value, { column, descending }: SortKey): string =>
   descending ? order(code, b, a, column.type) : order(code, a, b, column.type);
@@ -66,6 +66,26 @@ export class SortedRows {
     });
   }
 
+  /** The code for an `Ordering`. */
+  ordering(): string {
+    const next = this.keys[this.prefix.keys];
+    const cell = next && this.find(next.column.id);
+    if (cell?.format.form.kind !== 'ref') return `{ compare: ${this.comparator()} }`;
+    const collation = collationMember(this.loop.code, next!.column.type);
+    const text = `new TextPrefixes(strings, ${collation}, ${cell.position}, ${next!.descending ? -1 : 1})`;
+    return `{ compare: ${this.comparator()}, text: ${text} }`;
+  }
+
+  write(cells: Elements, first: string): void {
+    const { code } = this.loop;
+    code.line(`${cells(first)} = ${this.prefix.code};`);
+    for (const [i, value] of code.place(this.values).entries()) {
+      code.line(
+        `${cells(`${first} + ${1 + i}`)} = ${element(code, value, this.columns[i]!.type, this.cells[i]!.format)};`,
+      );
+    }
+  }
+
   /** `isWanted` may turn a row away, given the first cell of the sorter's cutoff. */
   append(sorter: string, isWanted?: (cells: Elements, cutoff: string) => string): void {
     const { code } = this.loop;
@@ -74,15 +94,9 @@ export class SortedRows {
       ['cutoff', `${sorter}.cutoff`],
     ]);
     const cells = elementsFrom('Float64Array', locals[0]!);
-    code.when(isWanted?.(cells, locals[1]!), () => {
-      const first = code.constant('first', `Math.imul(${count}++, ${this.width})`);
-      code.line(`${cells(first)} = ${this.prefix.code};`);
-      for (const [i, value] of code.place(this.values).entries()) {
-        code.line(
-          `${cells(`${first} + ${1 + i}`)} = ${element(code, value, this.columns[i]!.type, this.cells[i]!.format)};`,
-        );
-      }
-    });
+    code.when(isWanted?.(cells, locals[1]!), () =>
+      this.write(cells, code.constant('first', `Math.imul(${count}++, ${this.width})`)),
+    );
   }
 
   /** Binds the cells of the row that is `at` in the sorter's order. */

@@ -14,7 +14,7 @@ export function compileWindow(loop: Loop, step: WindowStep): Stage {
   const peers = [...partition, ...step.order];
   const rows = new SortedRows(loop, [...peers, ...step.ties], step.columns, partition.length);
   const routines = step.calls.map((call) => routineFor(call, step, rows, loop));
-  const comparators = `compare: ${rows.comparator()}, comparePartitions: ${rows.comparator(partition)}, comparePeers: ${rows.comparator(peers)}`;
+  const comparators = `ordering: ${rows.ordering()}, comparePartitions: ${rows.comparator(partition)}, comparePeers: ${rows.comparator(peers)}`;
   const held = program.member(
     'window',
     `new WindowRows(memory, strings, ${rows.width}, { ${comparators}, routines: [${routines.join(', ')}] })`,

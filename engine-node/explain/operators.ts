@@ -216,6 +216,8 @@ class OperatorTree {
       case 'window':
         return `Window${step.partition.length > 0 ? `, partition by ${describe.list(step.partition)}` : ''}${step.order.length > 0 ? `, order by ${describe.order(step.order)}` : ''}`;
       case 'sort':
+        if (step.partition)
+          return `Sort: ${describe.order(step.keys)}, keeping ${step.keep} rows of each ${describe.list(step.partition)}`;
         return `Sort: ${describe.order(step.keys)}${step.keep === undefined ? '' : `, keeping ${step.keep} rows`}`;
       case 'limit':
         return `Limit: ${step.count} rows${step.offset > 0 ? ` after ${step.offset}` : ''}`;

@@ -103,6 +103,8 @@ export interface Window {
   readonly partition: readonly Column[];
   readonly order: readonly SortKey[];
   readonly calls: readonly WindowCall[];
+  /** Set when a filter will drop all but so many of the first rows of each partition, and no call sees the others. */
+  readonly keep?: number;
   readonly serial?: boolean;
 }
 

@@ -107,6 +107,10 @@ export interface SortStep {
   readonly columns: readonly Column[];
   /** Rows after this many are not needed. */
   readonly keep?: number;
+  /** So many rows will be dropped unread, so any will do for them. */
+  readonly skip?: number;
+  /** When set, `keep` is for each partition, and the partitions come in no order. */
+  readonly partition?: readonly Column[];
 }
 
 export type Exchange =

@@ -1,4 +1,5 @@
 /** What is computed over a window. SQL's window functions are expressions over these few. */
+import { isDeepStrictEqual } from 'node:util';
 import type { Column } from '../../sql/expression.js';
 import type { Accumulator } from '../../sql/functions/aggregates.js';
 
@@ -41,6 +42,9 @@ export const WHOLE_PARTITION: Frame = { start: { kind: 'partition' }, end: { kin
 
 /** The span of this frame is the row's number. */
 export const UP_TO_ROW: Frame = { start: { kind: 'partition' }, end: { kind: 'rows', offset: 0 } };
+
+export const isRowNumber = ({ function: computed }: WindowCall): boolean =>
+  computed.kind === 'span' && isDeepStrictEqual(computed.frame, UP_TO_ROW);
 
 /** Whether the result could depend on the order of rows that the window's own order leaves tied. */
 export function seesTies({ function: computed }: WindowCall): boolean {

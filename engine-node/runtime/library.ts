@@ -16,6 +16,8 @@ import { GroupTable } from './group-table.js';
 import { CodeFilter, KeyFilter, LikeCandidates, RangeFilter } from './kernel-filters.js';
 import { Sorter } from './sorter.js';
 import { StringSet } from './string-set.js';
+import { TextPrefixes } from './text-prefixes.js';
+import { TopRows } from './top-rows.js';
 import { foldDouble, foldExact } from './wide-cells.js';
 import { WindowRows } from './window-rows.js';
 
@@ -35,7 +37,9 @@ export const LIBRARY = {
   Sorter,
   StringSet,
   Text,
+  TextPrefixes,
   TextRowWriter,
+  TopRows,
   WindowRows,
   addExact,
   collationNamed,

@@ -1,54 +1,89 @@
+import type { Range } from '../../sql/values/exact.js';
 import type { CellRows } from './cell-rows.js';
 import type { QueryMemory } from './query-memory.js';
+import { boundsAround } from './sort-sample.js';
+import type { TextPrefixes } from './text-prefixes.js';
 
 /** Compares the rows that start at two cells, given the position of the first cell in its slab. */
 export type Comparator = (base: number, a: number, b: number) => number;
+
+/** Rows go by the prefix in their first cell, and then by `compare`. */
+export interface Ordering {
+  readonly compare: Comparator;
+  /** Set when the first key that `compare` looks at is a string. */
+  readonly text?: TextPrefixes;
+}
+
+/** Places in the order. */
+export interface Wanted {
+  readonly from: number;
+  readonly to: number;
+}
 
 /** With no more runs than this, as in the sorted outputs of several tasks, merging them is all there is to do. */
 const FEW_RUNS = 64;
 const MOST_BUCKETS = 2 ** 11;
 /** Prefixes that still crowd one bucket after this many rounds are left to merging. */
-const MOST_ROUNDS = 6;
+const MOST_ROUNDS = 24;
 const FEW_ROWS = 12;
 
-/** Returns the first cell of each row, in order. */
-export function sortRows({ cells, count, width }: CellRows, compare: Comparator, memory: QueryMemory): Int32Array {
-  const pairs = memory.array('Float64Array', 2 * count);
+/** Returns the first cell of the row in each place up to `wanted.to`. Places before `wanted.from` get any row. */
+export function sortRows(rows: CellRows, ordering: Ordering, wanted: Wanted, memory: QueryMemory): Int32Array {
+  const room = memory.array('Float64Array', 2 * rows.count + 2);
+  let { before, count } = collectPairs(rows, room, boundsAround(rows, wanted));
+  if (before > wanted.from || before + count < wanted.to)
+    ({ before, count } = collectPairs(rows, room, { min: -Infinity, max: Infinity }));
   const spare = memory.array('Float64Array', 2 * count);
-  const order = memory.array('Int32Array', count);
-  let descents = 0;
-  for (let at = 0, first = 0; at < pairs.length; at += 2, first += width) {
-    pairs[at] = cells[first]!;
-    pairs[at + 1] = first;
-    if (at > 0) descents += +(pairs[at - 2]! > pairs[at]!);
-  }
-  const sorter = new PairSorter(pairs, spare, order, cells.byteOffset >> 3, compare, memory);
-  if (descents < FEW_RUNS) sorter.mergeRuns(0, pairs.length);
-  else sorter.distribute(0, pairs.length, 0);
-  for (let row = 0; row < count; row++) order[row] = pairs[2 * row + 1]!;
-  memory.freeArray(pairs);
+  const order = memory.array('Int32Array', Math.max(count, wanted.to));
+  const within = { from: 2 * (wanted.from - before), to: 2 * (wanted.to - before) };
+  const sorter = new PairSorter(room, spare, order, rows.cells, ordering, within, memory);
+  if (!sorter.mergeRuns(0, 2 * count, FEW_RUNS)) sorter.distribute(0, 2 * count, 0);
+  order.fill(0, 0, wanted.from);
+  for (let at = within.from, place = wanted.from; at < within.to; at += 2) order[place++] = room[at + 1]!;
+  memory.freeArray(room);
   memory.freeArray(spare);
   return order;
+}
+
+/** Takes the rows whose prefix is within bounds, and counts those before them. */
+function collectPairs({ cells, count, width }: CellRows, pairs: Float64Array, { min, max }: Range) {
+  let [before, at] = [0, 0];
+  for (let first = 0, end = count * width; first < end; first += width) {
+    const prefix = cells[first]!;
+    pairs[at] = prefix;
+    pairs[at + 1] = first;
+    before += +(prefix < min);
+    at += (+(prefix >= min) & +(prefix <= max)) << 1;
+  }
+  return { before, count: at >> 1 };
 }
 
 /** Sorts pairs of a row's prefix and its first cell, which are read and written in sequence, unlike the rows. */
 class PairSorter {
   private readonly bucketEnds: Int32Array[] = [];
+  private readonly base: number;
+  private readonly compare: Comparator;
 
   constructor(
     private readonly pairs: Float64Array,
     private readonly spare: Float64Array,
     private readonly runEnds: Int32Array,
-    private readonly base: number,
-    private readonly compare: Comparator,
+    private readonly cells: Float64Array,
+    private readonly ordering: Ordering,
+    private readonly wanted: Wanted,
     private readonly memory: QueryMemory,
-  ) {}
+  ) {
+    this.base = cells.byteOffset >> 3;
+    this.compare = ordering.compare;
+  }
 
   /** Deals the pairs into buckets of equal width between the least and the greatest prefix, and sorts each. */
-  distribute(start: number, end: number, round: number): void {
-    const { pairs, spare } = this;
+  distribute(start: number, end: number, round: number, isRenewed = false): void {
+    const { pairs, spare, wanted } = this;
+    if (end <= wanted.from || start >= wanted.to) return;
     if (end - start <= 2 * FEW_ROWS) return this.insert(start, end);
-    let [least, greatest] = [Infinity, -Infinity];
+    let least = Infinity;
+    let greatest = -Infinity;
     for (let at = start; at < end; at += 2) {
       // A NULL's prefix may be infinite. It then falls into the first or the last bucket.
       const prefix = pairs[at]!;
@@ -57,7 +92,12 @@ class PairSorter {
     }
     const buckets = Math.min(MOST_BUCKETS, (end - start) >> 2);
     const scale = buckets / (greatest - least);
-    if (round === MOST_ROUNDS || !(scale > 0 && scale < Infinity)) return this.mergeRuns(start, end);
+    if (round === MOST_ROUNDS || !(scale > 0 && scale < Infinity)) {
+      const { text } = this.ordering;
+      if (!text || isRenewed || !this.havePrefix(start, end, least)) return void this.mergeRuns(start, end, Infinity);
+      text.renew(this.cells, pairs, start, end);
+      return this.distribute(start, end, round, true);
+    }
 
     const ends = (this.bucketEnds[round] ??= new Int32Array(MOST_BUCKETS)).fill(0, 0, buckets);
     for (let at = start; at < end; at += 2) ends[bucketOf(pairs[at]!, least, scale, buckets)]! += 2;
@@ -69,17 +109,18 @@ class PairSorter {
     }
     for (let at = start; at < end; at++) pairs[at] = spare[at]!;
     for (let bucket = 0, from = start; bucket < buckets; from = ends[bucket++]!) {
-      if (round === 0) this.memory.throwIfStopped();
+      if (end - start > MOST_BUCKETS * FEW_ROWS) this.memory.throwIfStopped();
       this.distribute(from, ends[bucket]!, round + 1);
     }
   }
 
-  /** Starts from the runs that are in order already. */
-  mergeRuns(start: number, end: number): void {
+  /** Starts from the runs that are in order already. If there are too many, it does nothing and says so. */
+  mergeRuns(start: number, end: number, mostRuns: number): boolean {
     const { pairs, runEnds } = this;
     let runs = 0;
     for (let at = start + 2; at <= end; at += 2) {
       if (at === end || this.follows(pairs[at - 2]!, pairs[at - 1]!, pairs[at]!, pairs[at + 1]!)) runEnds[runs++] = at;
+      if (runs > mostRuns) return false;
     }
     let [from, to] = [pairs, this.spare];
     for (; runs > 1; runs = (runs + 1) >> 1) {
@@ -92,6 +133,12 @@ class PairSorter {
       [from, to] = [to, from];
     }
     if (from !== pairs) for (let at = start; at < end; at++) pairs[at] = from[at]!;
+    return true;
+  }
+
+  private havePrefix(start: number, end: number, prefix: number): boolean {
+    for (let at = start; at < end; at += 2) if (this.pairs[at] !== prefix) return false;
+    return true;
   }
 
   /** 1 or 0. */

@@ -1,5 +1,5 @@
 import { CellRows } from './cell-rows.js';
-import { type Comparator, sortRows } from './sort-rows.js';
+import { type Ordering, sortRows, type Wanted } from './sort-rows.js';
 import type { QueryMemory } from './query-memory.js';
 
 const LEAST_SURPLUS = 256;
@@ -17,22 +17,20 @@ export class Sorter extends CellRows {
   constructor(
     memory: QueryMemory,
     width: number,
-    private readonly keep: number,
-    private readonly compare: Comparator,
+    private readonly ordering: Ordering,
+    private readonly wanted: Wanted = { from: 0, to: Infinity },
   ) {
     super(memory, width);
     this.order = memory.array('Int32Array', 0);
   }
 
   override reserve(rows: number): void {
-    if (this.count > 2 * this.keep + LEAST_SURPLUS) this.dropSurplus();
+    if (this.count > this.wanted.from + 2 * this.wanted.to + LEAST_SURPLUS) this.dropSurplus();
     super.reserve(rows);
   }
 
   override seal(): number {
-    this.memory.freeArray(this.order);
-    this.order = sortRows(this, this.compare, this.memory);
-    return Math.min(this.count, this.keep);
+    return this.sort(this.wanted.from);
   }
 
   override release(): void {
@@ -40,8 +38,15 @@ export class Sorter extends CellRows {
     this.memory.freeArray(this.order);
   }
 
+  private sort(from: number): number {
+    const to = Math.min(this.count, this.wanted.to);
+    this.memory.freeArray(this.order);
+    this.order = sortRows(this, this.ordering, { from: Math.min(from, to), to }, this.memory);
+    return to;
+  }
+
   private dropSurplus(): void {
-    this.count = this.seal();
+    this.count = this.sort(0);
     const { cells, order, width, count } = this;
     const kept = this.memory.array('Float64Array', count * width);
     for (let row = 0; row < count; row++) {

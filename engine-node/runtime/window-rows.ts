@@ -1,7 +1,7 @@
 import { isContinuation } from '../../sql/text/utf8.js';
 import { Text } from '../../sql/values/text.js';
 import type { WindowFunction } from '../plan/window-calls.js';
-import type { Comparator } from './sort-rows.js';
+import type { Comparator, Ordering } from './sort-rows.js';
 import type { QueryMemory } from './query-memory.js';
 import { Sorter } from './sorter.js';
 import type { StringHeap } from './string-heap.js';
@@ -23,7 +23,7 @@ export interface WindowRoutine {
 }
 
 export interface WindowShape {
-  readonly compare: Comparator;
+  readonly ordering: Ordering;
   readonly comparePartitions: Comparator;
   /** Of the partitions too. */
   readonly comparePeers: Comparator;
@@ -38,7 +38,7 @@ export class WindowRows extends Sorter {
     width: number,
     private readonly shape: WindowShape,
   ) {
-    super(memory, width, Infinity, shape.compare);
+    super(memory, width, shape.ordering);
   }
 
   override seal(): number {

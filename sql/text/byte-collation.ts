@@ -2,6 +2,7 @@ import type { Collation, CollationTraits } from './collation.js';
 import { finish, HASH_SEED, mix } from './hashing.js';
 
 const SPACE = 0x20;
+const PREFIX_BYTES = 6;
 
 /** How the rest of the longer string compares with the spaces that pad the shorter. */
 function compareWithSpaces(bytes: Uint8Array, start: number, end: number): number {
@@ -42,6 +43,17 @@ export class ByteCollation implements Collation {
     }
     for (; i < last; i++) hash = mix(hash, bytes[i]!);
     return finish(hash);
+  }
+
+  prefix(bytes: Uint8Array, start: number, end: number): number {
+    const padding = this.padSpace ? SPACE : 0;
+    let prefix = 0;
+    for (let i = start; i < start + PREFIX_BYTES; i++) prefix = prefix * 2 ** 8 + (i < end ? bytes[i]! : padding);
+    return prefix;
+  }
+
+  boundary(_bytes: Uint8Array, _start: number, end: number): number {
+    return end;
   }
 
   alike(a: number, b: number): boolean {

@@ -19,6 +19,10 @@ export interface Collation extends CollationTraits {
   compare(a: Uint8Array, aStart: number, aEnd: number, b: Uint8Array, bStart: number, bEnd: number): number;
   /** A well-mixed int32 that is equal whenever `compare` is 0. It is stored on disk. */
   hash(bytes: Uint8Array, start: number, end: number): number;
+  /** A number from the first few characters, and not negative. Of two strings, one with a smaller number comes first. */
+  prefix(bytes: Uint8Array, start: number, end: number): number;
+  /** Where comparing may begin for strings that all start with these bytes, whatever follows in each. */
+  boundary(bytes: Uint8Array, start: number, end: number): number;
   /** Whether LIKE takes one code point for the other. */
   alike(a: number, b: number): boolean;
 }

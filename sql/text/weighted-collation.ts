@@ -1,10 +1,12 @@
 import type { Collation, CollationTraits } from './collation.js';
 import { finish, HASH_SEED, mix } from './hashing.js';
-import { characterLength, codePointAt } from './utf8.js';
+import { characterLength, codePointAt, isContinuation } from './utf8.js';
 import type { Contraction, WeightTable } from './weight-table.js';
 
 /** Less than every weight. */
 const END = -1;
+/** How many values a weight or `END` can have, and how many such fit a double. */
+const [WEIGHTS, PREFIX_WEIGHTS] = [2 ** 17, 3];
 const NONE: readonly Contraction[] = [];
 
 /** Reads a string's weights one by one. It does not hold on to the string, so it can be kept and used again. */
@@ -132,6 +134,31 @@ export class WeightedCollation implements Collation {
       if (weight !== padding) unpadded = hash;
     }
     return finish(unpadded);
+  }
+
+  prefix(bytes: Uint8Array, start: number, end: number): number {
+    const { left, padding } = this;
+    let prefix = 0;
+    left.moveTo(start);
+    for (let i = 0; i < PREFIX_WEIGHTS; i++) {
+      const weight = left.next(bytes, end);
+      prefix = prefix * WEIGHTS + (weight === END ? padding : weight) - END;
+    }
+    return prefix;
+  }
+
+  boundary(bytes: Uint8Array, start: number, end: number): number {
+    const { contractions } = this.table;
+    const isLead = (at: number): boolean => !isContinuation(bytes[at]!);
+    let at = end;
+    if (contractions.size > 0) {
+      // An ASCII character is never within a contraction, though it may begin one.
+      while (at > start && bytes[at - 1]! >= 0x80) at--;
+      return at > start && contractions.has(bytes[at - 1]!) ? at - 1 : at;
+    }
+    // The last character may be incomplete.
+    if (at > start && bytes[at - 1]! >= 0x80) for (at--; at > start && !isLead(at);) at--;
+    return at;
   }
 
   alike(a: number, b: number): boolean {

@@ -8,8 +8,9 @@ import {
   substitute,
 } from '../../../sql/expression.js';
 import { and, conjunctsOf, or } from '../../../sql/functions/logic.js';
-import { isExact, rejectsNulls } from '../conditions.js';
-import { filter, idsOf, type Join, mapInputs, outputIdsOf, type Plan, type Union } from '../logical.js';
+import { extractRanges, isExact, rejectsNulls } from '../conditions.js';
+import { filter, idsOf, type Join, mapInputs, outputIdsOf, type Plan, type Union, type Window } from '../logical.js';
+import { isRowNumber } from '../window-calls.js';
 
 /** Applies each condition as early as it can be. */
 export function pushDownFilters(plan: Plan): Plan {
@@ -22,10 +23,10 @@ function partition(conditions: readonly Expr[], columns: ReadonlySet<ColumnId>):
 }
 
 function push(plan: Plan, conditions: readonly Expr[]): Plan {
-  const through = (passing: ReadonlySet<ColumnId>): Plan => {
+  const through = (passing: ReadonlySet<ColumnId>, step = plan): Plan => {
     const [below, above] = partition(conditions, passing);
     return filter(
-      mapInputs(plan, (input) => push(input, below)),
+      mapInputs(step, (input) => push(input, below)),
       above,
     );
   };
@@ -34,9 +35,16 @@ function push(plan: Plan, conditions: readonly Expr[]): Plan {
   if (plan.kind === 'compute' || plan.kind === 'sort') return through(outputIdsOf(plan.input));
   // Not on a string key: BINARY k = 'a' would drop the 'A' rows from a group that is kept.
   if (plan.kind === 'aggregate' && plan.keys.length > 0) return through(idsOf(plan.keys.filter(isExact)));
-  if (plan.kind === 'window') return through(idsOf(plan.partition.filter(isExact)));
+  if (plan.kind === 'window')
+    return through(idsOf(plan.partition.filter(isExact)), { ...plan, keep: lastNumberKept(plan, conditions) });
   if (plan.kind === 'union' && plan.recursion === undefined) return pushIntoUnion(plan, conditions);
   return filter(mapInputs(plan, pushDownFilters), conditions);
+}
+
+function lastNumberKept({ calls }: Window, conditions: readonly Expr[]): number | undefined {
+  if (!calls.every(isRowNumber)) return undefined;
+  const bound = extractRanges(conditions, ({ id }) => calls.some(({ column }) => column.id === id)).ranges[0];
+  return bound && bound.max >= 1 && bound.max < Infinity ? bound.max : undefined;
 }
 
 function pushIntoUnion(plan: Union, conditions: readonly Expr[]): Plan {

@@ -8,8 +8,6 @@ import { type Cutter, type Demand, gathered, needing, repartitioned, spanOf, typ
 
 /** Up to this many groups, one task merges partial results sooner than several could be started. */
 const FEW_GROUPS = 2 ** 14;
-/** Fewer partition keys than this would not spread evenly over the tasks. */
-const ENOUGH_TO_SPREAD = 256;
 /** A first phase pays only where it leaves fewer than this share of the rows. */
 const WORTHWHILE_SHARE = 0.8;
 
@@ -60,7 +58,8 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
 
   const partials = [...keys, ...accumulations.map(({ column }) => column)];
   const shared = demand.groupedBy?.filter((key) => keys.some((own) => identityOf(own) === identityOf(key))) ?? [];
-  const partitionKeys = !cutter.spilling && groupCount(shared, groups, statement) >= ENOUGH_TO_SPREAD ? shared : keys;
+  // Where the consumer has few groups, a second exchange costs little, and one large group would be left to one task.
+  const partitionKeys = !cutter.spilling && groupCount(shared, groups, statement) > FEW_GROUPS ? shared : keys;
   const exchanged = (stream: Stream, output: readonly Column[], shuffles: boolean): Stream =>
     shuffles && keys.length > 0
       ? repartitioned(stream, output, partitionKeys, cutter)

@@ -9,17 +9,23 @@ export function tieBreakers(columns: readonly Column[], sorted: readonly Column[
   return others.toSorted((a, b) => a.id - b.id).map((column) => ({ column, descending: false }));
 }
 
+/** Beyond this share of the rows, finding a page takes one task less time than several take to sort those before it. */
+const DEEP_SHARE = 1 / 16;
+
 /** Each task sorts its own rows, and one merges the runs. */
-export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: number): Stream {
+export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: number, skip = 0): Stream {
   const sorted = plan.keys.map(({ column }) => column);
   const columns = columnsOf(...sorted, ...outputsOf(plan).filter(({ id }) => demand.columns.has(id)));
   const step: SortStep = { kind: 'sort', keys: plan.keys, ties: tieBreakers(columns, sorted), columns, keep };
   const wanted = { columns: needing([], columns), keyFilters: demand.keyFilters };
   const input = plan.serial ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
+  const isDeep = skip > input.rows * DEEP_SHARE && skip > keep! / 2;
   const runs =
-    input.parallel && !plan.serial ? { ...withStep(input, step), rows: Math.min(input.rows, keep ?? Infinity) } : input;
+    input.parallel && !plan.serial && !isDeep
+      ? { ...withStep(input, step), rows: Math.min(input.rows, keep ?? Infinity) }
+      : input;
   return {
-    ...withStep(runs.parallel ? gathered(runs, columns, cutter) : runs, step),
+    ...withStep(runs.parallel ? gathered(runs, columns, cutter) : runs, { ...step, skip }),
     together: undefined,
     maySpread: false,
   };
@@ -28,7 +34,7 @@ export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: numbe
 export function cutLimit({ input, offset, count }: Limit, { columns }: Demand, cutter: Cutter): Stream {
   const demand = { columns, keyFilters: [] };
   const stream =
-    input.kind === 'sort' ? cutSort(input, demand, cutter, offset + count) : cutter.streamOf(input, demand);
+    input.kind === 'sort' ? cutSort(input, demand, cutter, offset + count, offset) : cutter.streamOf(input, demand);
   // Without an order any rows would do, but one task takes the same ones each time, and stops early.
   return { ...withStep(stream, { kind: 'limit', offset, count }), parallel: false };
 }

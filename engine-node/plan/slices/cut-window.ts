@@ -1,8 +1,14 @@
 import { columnsOf, identityOf } from '../../../sql/expression.js';
+import { groupCount } from '../estimate/rows.js';
 import { outputsOf, type Window } from '../logical.js';
+import type { SortStep } from '../physical.js';
 import { seesTies } from '../window-calls.js';
 import { tieBreakers } from './cut-sort.js';
 import { type Cutter, type Demand, gathered, needing, repartitioned, spanOf, type Stream, withStep } from './stream.js';
+
+const LEAST_SHRINKAGE = 4;
+/** A row may have to pass all those that are kept. */
+const MOST_KEPT_OF_EACH = 32;
 
 /** Each partition must come to one task. Without partitions one task gets all rows, and others may take over after it. */
 export function cutWindow(plan: Window, demand: Demand, cutter: Cutter): Stream {
@@ -14,18 +20,30 @@ export function cutWindow(plan: Window, demand: Demand, cutter: Cutter): Stream 
   const columns = columnsOf(...sorted, ...carried, ...calls.flatMap(({ args }) => args));
   const keyFilters = demand.keyFilters.filter(({ column }) => partition.some(({ id }) => id === column.id));
   const wanted = { columns: needing([], columns), keyFilters, groupedBy: partition };
+  const ties = calls.some(seesTies) ? tieBreakers(columns, sorted) : [];
+  const thinned = (rows: Stream): Stream =>
+    firstOfEach(rows, plan, { kind: 'sort', keys: order, ties, columns }, cutter);
 
   let input: Stream;
   if (plan.serial || partition.length === 0) {
-    input = cutter.streamOf(plan.input, wanted);
+    input = thinned(cutter.streamOf(plan.input, wanted));
     input = { ...(input.parallel ? gathered(input, columns, cutter) : input), together: undefined, maySpread: true };
   } else {
-    input = cutter.busyStreamOf(plan.input, wanted);
+    input = thinned(cutter.busyStreamOf(plan.input, wanted));
     if (input.parallel && !spanOf(input, partition)) input = repartitioned(input, columns, partition, cutter);
   }
   const span = (spanOf(input, partition) ?? 'task') === 'task' ? 'task' : 'split';
-  const ties = calls.some(seesTies) ? tieBreakers(columns, sorted) : [];
   const stream = withStep(input, { kind: 'window', partition, order, ties, columns, calls, span });
   const keys = spanOf(input, partition) ? input.together!.keys : partition.map((key) => [identityOf(key)]);
   return { ...stream, together: stream.parallel ? { keys, span } : undefined };
+}
+
+/** Where only the first few rows of each partition are wanted, each task drops its others before any are moved or sorted. */
+function firstOfEach(input: Stream, { keep, partition }: Window, sort: SortStep, { statement }: Cutter): Stream {
+  if (keep === undefined || sort.keys.length === 0 || spanOf(input, partition)) return input;
+  const rows = groupCount(partition, input.rows, statement) * keep;
+  const isPartitioned = partition.length > 0;
+  if (rows * LEAST_SHRINKAGE > input.rows || (isPartitioned && keep > MOST_KEPT_OF_EACH)) return input;
+  const step = { ...sort, keep, partition: isPartitioned ? partition : undefined };
+  return { ...withStep(input, step), rows, together: undefined };
 }

@@ -1,0 +1,79 @@
+import type { Column } from '../../sql/expression.js';
+import type { GroupSpan } from '../plan/physical.js';
+import { cellFormat } from '../runtime/formats.js';
+import type { GroupTableShape } from '../runtime/group-table.js';
+import { baseOf, type Elements, elementsFrom, elementsOf } from './elements.js';
+import { CACHED_GROUPS, type GroupKey, groupLookup, lookAheadForGroups } from './group-lookup.js';
+import type { Loop } from './loop.js';
+import { element, storedForm } from './values.js';
+
+/** A number, or the code for what a group's first row gives the cell. */
+export type InitialCell = number | (() => string);
+
+export interface FoundGroup {
+  readonly table: string;
+  readonly cells: Elements;
+  /** The first cell of the row's group. */
+  readonly group: string;
+  readonly mostGroups: number;
+}
+
+/** The layout of a group table's rows: the keys, and then whatever cells are added. */
+export class Groups {
+  readonly keys: readonly GroupKey[];
+  width: number;
+  private readonly initial: InitialCell[];
+
+  constructor(
+    private readonly loop: Loop,
+    private readonly columns: readonly Column[],
+  ) {
+    this.keys = columns.map((column): GroupKey => {
+      const { value, type } = loop.row.typed(column);
+      return { value, type, format: cellFormat(storedForm(value, type), value.isNull !== undefined) };
+    });
+    this.initial = this.keys.map(
+      ({ value, type, format }) =>
+        () =>
+          element(loop.code, value, type, format),
+    );
+    this.width = columns.length;
+  }
+
+  /** Returns the position of the first. Only the last to be added may have `blank` cells after them. */
+  addCells(initial: readonly InitialCell[], blank = 0): number {
+    this.initial.push(...initial);
+    this.width = this.initial.length + blank;
+    return this.initial.length - initial.length;
+  }
+
+  /** Writes the lookup of the row's group, in the table that `newTable` gives the code for. */
+  find(span: GroupSpan, newTable: (shape: string) => string): FoundGroup {
+    const { loop, keys, initial, width } = this;
+    const { code } = loop;
+    const { lookup, directSlots, mostGroups, find } = groupLookup(loop, keys, span);
+    const onlyGroup = keys.length > 0 ? undefined : (initial as number[]);
+    const shape: GroupTableShape = { width, lookup, directSlots, onlyGroup };
+    const table = code.program.member('groups', newTable(code.program.parameter(shape)));
+    if (onlyGroup)
+      return { table, cells: elementsOf(code, 'cells', 'Float64Array', `${table}.cells`), group: '0', mostGroups };
+
+    const { count, locals } = loop.roomIn(table, [
+      ['cells', baseOf('Float64Array', `${table}.cells`)],
+      ['slots', baseOf('Int32Array', `${table}.slots`)],
+      ['mask', `(${table}.slots.length - 2) | 0`],
+    ]);
+    if (lookup !== 'none' && mostGroups > CACHED_GROUPS.referring)
+      lookAheadForGroups(loop, this.columns, keys, table, shape);
+    const cells = elementsFrom('Float64Array', locals[0]!);
+    const group = code.variable('group', '0');
+    const create = (): void => {
+      code.line(`${group} = Math.imul(${count}++, ${width});`);
+      for (const [i, first] of initial.entries()) {
+        code.line(`${cells(`${group} + ${i}`)} = ${typeof first === 'number' ? first : first()};`);
+      }
+    };
+    find({ cells, slots: elementsFrom('Int32Array', locals[1]!), mask: locals[2]!, count, width, group, create });
+    return { table, cells, group, mostGroups };
+  }
+}
