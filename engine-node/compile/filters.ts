@@ -1,9 +1,10 @@
 /** A scan's filters, each of which runs over a whole block without branching. */
 import { type Call, type ColumnId, type Expr, isCall } from '../../sql/expression.js';
+import { isPredicate } from '../../sql/functions/logic.js';
 import { likePatternOf } from '../../sql/functions/strings/search.js';
 import { type ColumnRange, extractRanges } from '../plan/conditions.js';
 import { integerRange, isWide } from '../runtime/formats.js';
-import { MOST_FILTERED_CODES } from '../runtime/kernel-filters.js';
+import { type KeyFilterShape, MOST_FILTERED_CODES } from '../runtime/kernel-filters.js';
 import type { Filter } from '../runtime/selector.js';
 import { onlyStringColumn, resultsByCode } from './dictionary-lookup.js';
 import type { FunctionBuilder, ProgramBuilder } from './program-builder.js';
@@ -19,7 +20,7 @@ export function defineFilters(program: ProgramBuilder, shape: ScanShape): string
   const { ranges, others } = extractRanges(shape.conditions, ({ id }) => !isWide(writer.find(id).format.form));
   return [
     ...ranges.flatMap((range) => writer.range(range) ?? []),
-    ...shape.keyFilters.map((keys) => `new KeyFilter(cursor, ${program.parameter(keys)})`),
+    ...shape.keyFilters.flatMap((keys) => writer.keys(keys)),
     ...others.map((condition) => writer.byCode(condition) ?? writer.condition(condition)),
   ];
 }
@@ -51,8 +52,20 @@ class FilterWriter {
     return this.generate(test, { column: position, min, max });
   }
 
+  /** A range is tested several times as fast as a set, so it goes first where it leaves out much of the column. */
+  keys(keyFilter: KeyFilterShape): string[] {
+    const { program } = this;
+    const { column, keys, sorted } = keyFilter;
+    const held = integerRange(this.shape.columns[column]!.format.form)!;
+    const [min, max] = [Math.max(keys.min, held.min), Math.min(keys.max, held.max)];
+    const filters = [`new KeyFilter(cursor, ${program.parameter(keyFilter)})`];
+    if (!sorted && max - min < (held.max - held.min) / 2)
+      filters.push(`new RangeFilter(cursor, ${column}, ${program.parameter(min)}, ${program.parameter(max)}, true)`);
+    return filters;
+  }
+
   byCode(condition: Expr): string | undefined {
-    const column = onlyStringColumn(condition);
+    const column = isPredicate(condition) && onlyStringColumn(condition);
     if (!column) return undefined;
     const { position, format } = this.find(column.id);
     const { form, nullAs } = format;

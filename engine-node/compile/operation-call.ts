@@ -34,7 +34,11 @@ export function compileOperation(row: Row, { name, type, args }: Call): Value {
   }
 
   const { program } = code;
-  const implementation = program.member(name, `operationNamed('${name}').create(${program.parameter(signature)})`);
+  const known = program.parameter({
+    ...signature,
+    isAscii: values.every((value) => !isString(value) || value.isAscii),
+  });
+  const implementation = program.member(name, `operationNamed('${name}').create(${known})`);
   const result = code.variable('result', form === TEXT ? 'NO_TEXT' : '0');
   const isNull = mayBeNull ? code.variable('isNull', 'true') : anyNull(values);
   code.cost += form === TEXT || values.some(isString) ? COST.string : COST.number;

@@ -34,7 +34,10 @@ export class Row {
       case 'constant':
         return constantValue(code, expr);
       case 'call':
-        return code.remember(identityOf(expr), () => this.call(expr));
+        return code.remember(
+          identityOf(expr),
+          () => (this.usesLookups && lookUpByCode(this, expr)) || this.computed(expr),
+        );
       case 'shared':
         throw new Error('a subquery was not replaced by its value');
     }
@@ -57,9 +60,7 @@ export class Row {
     else this.code.when(this.test(condition), () => this.where(conditions, writeBody, from + 1));
   }
 
-  private call(call: Call): Value {
-    const lookup = this.usesLookups ? lookUpByCode(this, call) : undefined;
-    if (lookup) return lookup;
+  computed(call: Call): Value {
     if (isOperation(call.name)) return compileOperation(this, call);
     return call.name === 'case' ? compileCase(this, call) : compilePredicate(this, call);
   }

@@ -9,7 +9,7 @@ import { load, TEXT, textOf, type Value } from './values.js';
 /** What a slice's source turned out to be. */
 export interface ScanShape {
   /** In the order of a batch's columns. */
-  readonly columns: readonly { readonly id: ColumnId; readonly format: Format }[];
+  readonly columns: readonly { readonly id: ColumnId; readonly format: Format; readonly isAscii?: boolean }[];
   /** For each column: the slab that it is in, if that is the same for all batches. */
   readonly slabs: readonly (number | undefined)[];
   /** Where the selection is while generated code runs. */
@@ -49,10 +49,10 @@ function byValue(code: FunctionBuilder, value: Value): Value {
 }
 
 export function bindScanned(row: Row, shape: ScanShape): void {
-  for (const [i, { id, format }] of shape.columns.entries()) {
+  for (const [i, { id, format, isAscii }] of shape.columns.entries()) {
     row.bind(id, () => {
       const value = load(row.code, scannedElement(row.code, shape, i), format);
-      return shape.isPaged ? byValue(row.code, value) : value;
+      return shape.isPaged ? byValue(row.code, value) : { ...value, isAscii };
     });
   }
 }

@@ -1,4 +1,5 @@
 /** Values in generated code, and how they get into and out of arrays. */
+import { isAscii } from 'node:buffer';
 import type { Constant } from '../../sql/expression.js';
 import { collationOf } from '../../sql/functions/collations.js';
 import type { SqlType } from '../../sql/types.js';
@@ -13,6 +14,7 @@ export interface Value {
   readonly form: Form;
   /** For a string constant. */
   readonly hash?: { readonly code: string; readonly collation: string };
+  readonly isAscii?: boolean;
   /** For a wide value that was read from an array: its cell, which spares making a bigint. */
   readonly cell?: string;
 }
@@ -48,7 +50,12 @@ export function constantValue(code: FunctionBuilder, { value, type }: Constant):
     const bytes = Uint8Array.from(value);
     const collation = collationOf(type);
     const hash = { code: code.number('hash', collation.hash(bytes, 0, bytes.length)), collation: collation.name };
-    return { code: program.member('text', `Text.of(${program.parameter(bytes)})`), form: TEXT, hash };
+    return {
+      code: program.member('text', `Text.of(${program.parameter(bytes)})`),
+      form: TEXT,
+      hash,
+      isAscii: isAscii(bytes),
+    };
   }
   const form: Form = type.kind === 'double' ? { kind: 'double' } : exactForm(Number(value), Number(value));
   if (typeof value === 'number') return { code: code.number('literal', value), form };

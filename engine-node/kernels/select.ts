@@ -6,8 +6,11 @@
 /** For each mask of 8 rows: the positions of its set bits, and how many there are. */
 const POSITIONS: usize = 0;
 const COUNTS: usize = 256 * 8;
+/** The powers of two in a byte, twice. V8 would build a constant vector anew at each use, so it is read from here. */
+const POWERS: usize = COUNTS + 256;
 
 export function writeTables(): void {
+  for (let i = 0; i < 16; i++) store<u8>(POWERS + i, (1 as i32) << (i & 7));
   for (let mask = 0; mask < 256; mask++) {
     let count = 0;
     for (let bit = 0; bit < 8; bit++) if ((mask >> bit) & 1) store<u8>(POSITIONS + mask * 8 + count++, bit);
@@ -23,11 +26,18 @@ function appendEight(mask: i32, row: i32, out: usize): usize {
   return out + load<u8>(mask, COUNTS);
 }
 
-/** `passed` has a byte for each of 16 rows, of which those from `to` on do not count. */
-function appendSixteen(passed: v128, row: i32, to: i32, out: usize): usize {
-  let mask = i8x16.bitmask(passed);
-  if (to - row < 16) mask &= (1 << (to - row)) - 1;
-  return inline.always(appendEight(mask >> 8, row + 8, inline.always(appendEight(mask & 0xff, row, out))));
+/** `passed` has a byte for each of 16 rows: its one of `POWERS`, or zero. Arm has no cheap `bitmask`. */
+function appendSixteen(passed: v128, row: i32, out: usize): usize {
+  const low = ((i64x2.extract_lane(passed, 0) * 0x0101010101010101) >>> 56) as i32;
+  const high = ((i64x2.extract_lane(passed, 1) * 0x0101010101010101) >>> 56) as i32;
+  return inline.always(appendEight(high, row + 8, inline.always(appendEight(low, row, out))));
+}
+
+/** How many of the rows that were appended come before `to`. */
+function countBefore(to: i32, selection: usize, out: usize): i32 {
+  let end = out;
+  while (end > selection && load<i32>(end - 4) >= to) end -= 4;
+  return ((end - selection) >> 2) as i32;
 }
 
 function valueAt<T>(column: usize, row: i32): i32 {
@@ -51,12 +61,13 @@ function sixteenWithin<T>(at: usize, least: v128, width: v128): v128 {
 function denseRange<T>(column: usize, from: i32, to: i32, selection: usize, least: i32, width: u32): i32 {
   const leasts = v128.splat<T>(least as T);
   const widths = v128.splat<T>(width as T);
+  const powers = v128.load(POWERS);
   let out = selection;
   for (let row = from; row < to; row += 16) {
     const passed = inline.always(sixteenWithin<T>(column + row * sizeof<T>(), leasts, widths));
-    out = inline.always(appendSixteen(passed, row, to, out));
+    out = inline.always(appendSixteen(v128.and(passed, powers), row, out));
   }
-  return ((out - selection) >> 2) as i32;
+  return countBefore(to, selection, out);
 }
 
 function sparseRange<T>(column: usize, count: i32, selection: usize, least: i32, width: u32): i32 {
@@ -76,12 +87,37 @@ function appendIfKey(value: i32, row: i32, out: usize, bits: usize, least: i32, 
   return out + (((load<u32>(bits + ((slot >> 5) << 2)) >> slot) & 1) << 2);
 }
 
-function appendKeys<T>(column: usize, row: i32, out: usize, bits: usize, least: i32, span: u32): usize {
-  const at = column + row * sizeof<T>();
-  let next = inline.always(appendIfKey(load<T>(at), row, out, bits, least, span));
-  next = inline.always(appendIfKey(load<T>(at, sizeof<T>()), row + 1, next, bits, least, span));
-  next = inline.always(appendIfKey(load<T>(at, 2 * sizeof<T>()), row + 2, next, bits, least, span));
-  return inline.always(appendIfKey(load<T>(at, 3 * sizeof<T>()), row + 3, next, bits, least, span));
+function fourSlots<T>(at: usize, leasts: v128, spans: v128): v128 {
+  let values: v128;
+  if (sizeof<T>() === 1) values = i32x4.extend_low_i16x8_u(v128.load8x8_u(at));
+  else values = sizeof<T>() === 2 ? v128.load16x4_u(at) : v128.load(at);
+  return i32x4.min_u(i32x4.sub(values, leasts), spans);
+}
+
+function twoBytes(places: i64): u64 {
+  return (load<u8>(places as usize) as u64) | ((load<u8>((places >>> 32) as usize) as u64) << 8);
+}
+
+function fourBytes(slots: v128, sets: v128): u64 {
+  const places = i32x4.add(i32x4.shr_u(slots, 3), sets);
+  return (
+    inline.always(twoBytes(i64x2.extract_lane(places, 0))) |
+    (inline.always(twoBytes(i64x2.extract_lane(places, 1))) << 16)
+  );
+}
+
+/** The bytes of a set that hold eight slots' bits. */
+function eightBytes(first: v128, second: v128, sets: v128): u64 {
+  return inline.always(fourBytes(first, sets)) | (inline.always(fourBytes(second, sets)) << 32);
+}
+
+function lowBits(first: v128, second: v128, sevens: v128): v128 {
+  return i16x8.narrow_i32x4_u(v128.and(first, sevens), v128.and(second, sevens));
+}
+
+/** Keeps the powers of the rows whose `bit` is set in their `byte`. */
+function whereSet(byte: v128, bit: v128, powers: v128): v128 {
+  return v128.and(i8x16.eq(v128.and(byte, bit), bit), powers);
 }
 
 /** Whether the set surely has no key from one value to a greater one. It looks at 56 keys at most. */
@@ -102,16 +138,26 @@ function denseKeys<T>(
   span: u32,
   sorted: bool,
 ): i32 {
+  const leasts = i32x4.splat(least);
+  const spans = i32x4.splat(span);
+  const sets = i32x4.splat(bits as i32);
+  const powers = v128.load(POWERS);
+  const sevens = i32x4.splat(7);
   let out = selection;
-  let row = from;
-  for (; row + 8 <= to; row += 8) {
-    if (sorted && inline.always(lacksAll(valueAt<T>(column, row), valueAt<T>(column, row + 7), bits, least, span)))
+  for (let row = from; row < to; row += 16) {
+    const last = min(row + 15, to - 1);
+    if (sorted && inline.always(lacksAll(valueAt<T>(column, row), valueAt<T>(column, last), bits, least, span)))
       continue;
-    out = inline.always(appendKeys<T>(column, row, out, bits, least, span));
-    out = inline.always(appendKeys<T>(column, row + 4, out, bits, least, span));
+    const at = column + row * sizeof<T>();
+    const a = inline.always(fourSlots<T>(at, leasts, spans));
+    const b = inline.always(fourSlots<T>(at + 4 * sizeof<T>(), leasts, spans));
+    const c = inline.always(fourSlots<T>(at + 8 * sizeof<T>(), leasts, spans));
+    const d = inline.always(fourSlots<T>(at + 12 * sizeof<T>(), leasts, spans));
+    const byte = i64x2(inline.always(eightBytes(a, b, sets)), inline.always(eightBytes(c, d, sets)));
+    const bit = i8x16.swizzle(powers, i8x16.narrow_i16x8_u(lowBits(a, b, sevens), lowBits(c, d, sevens)));
+    out = inline.always(appendSixteen(whereSet(byte, bit, powers), row, out));
   }
-  for (; row < to; row++) out = appendIfKey(valueAt<T>(column, row), row, out, bits, least, span);
-  return ((out - selection) >> 2) as i32;
+  return countBefore(to, selection, out);
 }
 
 function sparseKeys<T>(column: usize, count: i32, selection: usize, bits: usize, least: i32, span: u32): i32 {
@@ -127,16 +173,16 @@ function sparseKeys<T>(column: usize, count: i32, selection: usize, bits: usize,
 export function selectBytes(column: usize, from: i32, to: i32, selection: usize, bits: usize): i32 {
   const low = v128.load(bits);
   const high = v128.load(bits, 16);
-  const powers = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
+  const powers = v128.load(POWERS);
   let out = selection;
   for (let row = from; row < to; row += 16) {
     const values = v128.load(column + row);
     const index = i8x16.shr_u(values, 3);
     const byte = v128.or(i8x16.swizzle(low, index), i8x16.swizzle(high, i8x16.sub(index, i8x16.splat(16))));
     const bit = i8x16.swizzle(powers, v128.and(values, i8x16.splat(7)));
-    out = inline.always(appendSixteen(i8x16.eq(v128.and(byte, bit), bit), row, to, out));
+    out = inline.always(appendSixteen(whereSet(byte, bit, powers), row, out));
   }
-  return ((out - selection) >> 2) as i32;
+  return countBefore(to, selection, out);
 }
 
 export function selectRange(

@@ -55,6 +55,8 @@ export async function openTable(
     scan.columns.map(async ({ column, position }) => ({
       id: column,
       format: await formatOfColumn(table, position, execution),
+      // Until a segment shows otherwise.
+      isAscii: true,
     })),
   );
 
@@ -68,6 +70,7 @@ export async function openTable(
     const held = scan.columns.map(({ position }, i) => hold(chunks[position]!.object, formats[i]!, 'column'));
     if (deletes) held.push(hold(deletes.object, DELETED_FORMAT, 'deletes'));
     const loaded = await Promise.all(held.map(async ({ value }) => value));
+    for (const [i, column] of columns.entries()) column.isAscii &&= loaded[i]!.isAscii === true;
     if (noneDeleted && !deletes) loaded.push(noneDeleted);
     loaded.push(...numbers.map((each) => each.segments[index]!));
     const batch = { rows, columns: loaded.map(({ address }) => address), zones: loaded.map(({ zones }) => zones) };

@@ -94,6 +94,8 @@ export interface Aggregate {
   readonly keys: readonly Column[];
   readonly accumulations: readonly Accumulation[];
   readonly strategy?: GroupStrategy;
+  /** Set when a later aggregate merges its results, so that a group may come in several parts. */
+  readonly isPartial?: boolean;
 }
 
 /** Adds columns that are computed from each row's partition. */

@@ -9,8 +9,7 @@ import { addressOfEntry } from './string-heap.js';
 import { ARGUMENT_BYTES } from './workspace.js';
 
 export class RangeFilter implements Filter {
-  readonly cost = 0.6;
-  readonly optional = false;
+  readonly cost = 0.5;
   readonly bounds;
 
   constructor(
@@ -18,6 +17,7 @@ export class RangeFilter implements Filter {
     private readonly column: number,
     min: number,
     max: number,
+    readonly optional = false,
   ) {
     this.bounds = { column, min, max, keys: undefined };
   }

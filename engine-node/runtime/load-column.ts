@@ -1,4 +1,5 @@
 /** Turns the store's objects into what scans read. */
+import { isAscii } from 'node:buffer';
 import { decodeColumn, decodeDeletes } from '../../store/column-codec.js';
 import type { ColumnData } from '../../store/column-data.js';
 import { blocksIn } from './batches.js';
@@ -18,6 +19,7 @@ export interface LoadedColumn {
   readonly address: Address;
   readonly zones: Address;
   readonly allocations: readonly (readonly [Address, bytes: number])[];
+  readonly isAscii?: boolean;
 }
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 16) * 16;
@@ -25,16 +27,18 @@ const isSet = (bits: Uint8Array, row: number): number => (bits[row >> 3]! >> (ro
 
 export function loadColumn(pool: MemoryPool, object: Uint8Array, request: ColumnRequest): LoadedColumn {
   const { rows, array, nullAs } = request;
-  return writeColumn(pool, array, rows, (values, allocate) => {
-    if (request.content === 'deletes') {
-      const deleted = decodeDeletes(object);
+  if (request.content === 'deletes') {
+    const deleted = decodeDeletes(object);
+    return writeColumn(pool, array, rows, (values) => {
       for (let row = 0; row < rows; row++) values[row] = isSet(deleted, row);
-    } else {
-      const data = decodeColumn(object);
-      writeValues(data, values, new StringHeap(pool, allocate), allocate);
-      if (data.validity) for (let row = 0; row < rows; row++) if (!isSet(data.validity, row)) values[row] = nullAs!;
-    }
+    });
+  }
+  const data = decodeColumn(object);
+  const column = writeColumn(pool, array, rows, (values, allocate) => {
+    writeValues(data, values, new StringHeap(pool, allocate), allocate);
+    if (data.validity) for (let row = 0; row < rows; row++) if (!isSet(data.validity, row)) values[row] = nullAs!;
   });
+  return { ...column, isAscii: data.kind === 'strings' && isAscii(data.bytes) };
 }
 
 /** A column in the cache's pages, with its zone map. `fill` may allocate room for what the values refer to. */

@@ -82,6 +82,7 @@ class PairSorter {
     const { pairs, spare, wanted } = this;
     if (end <= wanted.from || start >= wanted.to) return;
     if (end - start <= 2 * FEW_ROWS) return this.insert(start, end);
+    if (round > 0 && this.ascends(start, end)) return;
     let least = Infinity;
     let greatest = -Infinity;
     for (let at = start; at < end; at += 2) {
@@ -133,6 +134,12 @@ class PairSorter {
       [from, to] = [to, from];
     }
     if (from !== pairs) for (let at = start; at < end; at++) pairs[at] = from[at]!;
+    return true;
+  }
+
+  /** Dealing keeps the order in which rows came, and that is often the order of a later key. */
+  private ascends(start: number, end: number): boolean {
+    for (let at = start + 2; at < end; at += 2) if (this.pairs[at - 2]! >= this.pairs[at]!) return false;
     return true;
   }
 

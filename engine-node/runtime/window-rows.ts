@@ -30,6 +30,9 @@ export interface WindowShape {
   readonly routines: readonly WindowRoutine[];
 }
 
+const seesPeers = ({ function: computed, start, end }: WindowRoutine): boolean =>
+  computed.kind === 'denseRank' || start?.kind === 'peers' || end?.kind === 'peers';
+
 /** Sorts rows, and fills in their cells for what is computed over their windows. */
 export class WindowRows extends Sorter {
   constructor(
@@ -49,7 +52,7 @@ export class WindowRows extends Sorter {
       positions.subarray(i * count, (i + 1) * count),
     ) as [Int32Array, Int32Array, Int32Array, Int32Array];
     findRunEnds(rows, this.shape.comparePartitions, partitionEnds);
-    findRunEnds(rows, this.shape.comparePeers, peerEnds);
+    if (this.shape.routines.some(seesPeers)) findRunEnds(rows, this.shape.comparePeers, peerEnds);
     for (const routine of this.shape.routines) {
       this.memory.throwIfStopped();
       if (routine.start) findEdges(rows, routine.start, false, partitionEnds, peerEnds, starts);

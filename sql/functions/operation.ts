@@ -13,6 +13,8 @@ export interface Signature {
   /** A string result may be given another collation later, so an operation takes its own from its arguments. */
   readonly type: SqlType;
   readonly args: readonly { readonly type: SqlType; readonly value?: ConstantValue }[];
+  /** Set when all the strings among the arguments are known to be ASCII. */
+  readonly isAscii?: boolean;
 }
 
 export type Implementation = (...args: never[]) => Value | null;

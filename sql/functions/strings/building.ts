@@ -95,8 +95,8 @@ function repeat(arg: Expr, count: Expr, context: Context): Expr {
 
 function definePad(name: string, onLeft: boolean): SqlFunction {
   const operation = defineOperation(name, {
-    create: ({ args }) => {
-      const units = unitsOf(args[0]!.type);
+    create: (signature) => {
+      const units = unitsOf(signature);
       const [result, piece] = [new Text(), new Text()];
       const first = ({ bytes, start, end }: Text, count: number): Text =>
         piece.view(bytes, start, units.skip(bytes, start, end, count));
@@ -127,8 +127,8 @@ function definePad(name: string, onLeft: boolean): SqlFunction {
 const space = (context: Context): Expr => constant(Buffer.from(' '), newText(1, context));
 
 const inserted = defineOperation('insert', {
-  create: ({ args }) => {
-    const units = unitsOf(args[0]!.type);
+  create: (signature) => {
+    const units = unitsOf(signature);
     const [result, piece] = [new Text(), new Text()];
     return (text: Text, part: Text, position: number, length: number, mayAppend: number) => {
       const { bytes, start, end } = text;
@@ -145,8 +145,8 @@ const inserted = defineOperation('insert', {
 });
 
 const reversed = defineOperation('reverse', {
-  create: ({ args }) => {
-    const units = unitsOf(args[0]!.type);
+  create: (signature) => {
+    const units = unitsOf(signature);
     const result = new Text();
     return ({ bytes, start, end }: Text) => {
       result.reserve(end - start).end = end - start;

@@ -2,11 +2,11 @@
 import { decline } from '../../errors.js';
 import type { Expr } from '../../expression.js';
 import { isContinuation } from '../../text/utf8.js';
-import type { SqlType, StringType } from '../../types.js';
+import type { StringType } from '../../types.js';
 import { Text } from '../../values/text.js';
 import { collationOf, unifyCollations } from '../collations.js';
 import { COERCIBILITY, toInteger, toText } from '../conversions.js';
-import type { Context } from '../operation.js';
+import type { Context, Signature } from '../operation.js';
 import { declineOutside } from '../scaled-integers.js';
 
 export const LONGEST = 2 ** 31 - 1;
@@ -38,7 +38,8 @@ const CHARACTERS: Units = {
   },
 };
 
-export const unitsOf = (type: SqlType): Units => (collationOf(type).charset === 'binary' ? BYTES : CHARACTERS);
+export const unitsOf = ({ args, isAscii }: Signature): Units =>
+  isAscii || collationOf(args[0]!.type).charset === 'binary' ? BYTES : CHARACTERS;
 export const toCount = (expr: Expr): Expr => declineOutside(toInteger(expr), -LONGEST, LONGEST);
 
 export function reserveBuilt(result: Text, length: number): Text {

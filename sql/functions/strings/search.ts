@@ -76,9 +76,9 @@ function isPlainAscii({ bytes, start, end }: Text): boolean {
 
 /** MariaDB tries each stretch that has as many bytes as the part. MySQL's way has changed between its versions. */
 const locate = defineOperation('locate', {
-  create: ({ args }) => {
-    const collation = collationOf(args[0]!.type);
-    const units = unitsOf(args[0]!.type);
+  create: (signature) => {
+    const collation = collationOf(signature.args[0]!.type);
+    const units = unitsOf(signature);
     const byCharacters = collation.charset === 'latin1';
     return (text: Text, part: Text, from: number, isFromGiven: number, followsMariadb: number) => {
       const { bytes, start, end } = text;

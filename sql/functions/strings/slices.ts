@@ -13,8 +13,8 @@ import { holdsAt, LONGEST, resultOf, toCount, toTextsLikeFirst, unitsOf } from '
 /** With `clamps`, a position before the start means the start, as for RIGHT(); otherwise it gives ''. */
 function defineSlice(name: string, clamps: boolean) {
   const operation = defineOperation(name, {
-    create: ({ args }) => {
-      const units = unitsOf(args[0]!.type);
+    create: (signature) => {
+      const units = unitsOf(signature);
       const result = new Text();
       return ({ bytes, start, end }: Text, position: number, length: number) => {
         const skipped = position > 0 ? position - 1 : units.count(bytes, start, end) + position;
@@ -38,8 +38,8 @@ export function leftmost(text: Expr, length: number, context: Context): Expr {
 }
 
 const length = defineOperation('length', {
-  create: ({ args }) => {
-    const units = unitsOf(args[0]!.type);
+  create: (signature) => {
+    const units = unitsOf(signature);
     return ({ bytes, start, end }: Text) => units.count(bytes, start, end);
   },
   range: () => rangeOf(0, LONGEST),
