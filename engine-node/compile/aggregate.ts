@@ -13,7 +13,11 @@ export function compileAggregate(loop: Loop, step: AggregateStep, tasks: number)
     const accumulator = accumulatorFor(loop, accumulation, grouped);
     return { accumulator, offset: groups.addCells(accumulator.initial), id: accumulation.column.id };
   });
-  const { table, cells, group, mostGroups } = groups.find(step.span, (shape) => `new GroupTable(memory, ${shape})`);
+  const { table, cells, group, mostGroups } = groups.find(
+    step.span,
+    step.inputRows / tasks,
+    (shape) => `new GroupTable(memory, ${shape})`,
+  );
   for (const { accumulator, offset } of accumulators)
     accumulator.update?.({ table, cells, index: `${group} + ${offset}` });
 

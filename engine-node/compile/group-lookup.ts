@@ -37,14 +37,25 @@ export interface GroupLookup extends Pick<GroupTableShape, 'lookup' | 'directSlo
 const ALWAYS_DIRECT_SLOTS = 2 ** 12;
 const MOST_DIRECT_SLOTS = 2 ** 24;
 
+const ALWAYS_DENSE_CELLS = 2 ** 12;
+const MOST_DENSE_CELLS = 2 ** 22;
+
 function slotsFor({ value: { form, isNull } }: Typed): number {
   const range = isInt32(form) && integerRange(form)!;
   return range ? range.max - range.min + 1 + Number(isNull !== undefined) : Infinity;
 }
 
+export const directSlotsFor = (keys: readonly Typed[]): number =>
+  keys.reduce((product, key) => product * slotsFor(key), 1);
+
+/** A row for every possible key spares each lookup a dependent read, but all those rows must be cleared and searched. */
+export function suitsDenseTable(keys: readonly Typed[], width: number, likelyRows: number): boolean {
+  return directSlotsFor(keys) * width <= Math.max(ALWAYS_DENSE_CELLS, Math.min(likelyRows, MOST_DENSE_CELLS));
+}
+
 export function groupLookup({ code, mostRows }: Loop, keys: readonly GroupKey[], span: GroupSpan): GroupLookup {
   if (keys.length === 0) return { lookup: 'none', mostGroups: 1, find: () => undefined };
-  const directSlots = keys.reduce((product, key) => product * slotsFor(key), 1);
+  const directSlots = directSlotsFor(keys);
   const mostGroups = Math.min(mostRows, directSlots);
   if (span === 'run') return { lookup: 'none', mostGroups, find: (groups) => findInRun(code, keys, groups) };
   // Clearing the slots must cost little beside reading the rows.
@@ -67,7 +78,7 @@ function findInRun(code: FunctionBuilder, keys: readonly GroupKey[], groups: Gro
   code.when(`${count} === 0 || !(${sameKeys(code, keys, groups)})`, () => groups.create());
 }
 
-function directSlot(code: FunctionBuilder, keys: readonly Typed[]): string {
+export function directSlot(code: FunctionBuilder, keys: readonly Typed[]): string {
   return keys.reduce((before, key) => {
     const { value, type } = key;
     const { form } = value;

@@ -1,9 +1,17 @@
 import type { Column } from '../../sql/expression.js';
 import type { GroupSpan } from '../plan/physical.js';
 import { cellFormat } from '../runtime/formats.js';
-import type { GroupTableShape } from '../runtime/group-table.js';
+import { type GroupTableShape, VACANT } from '../runtime/group-table.js';
 import { baseOf, type Elements, elementsFrom, elementsOf } from './elements.js';
-import { CACHED_GROUPS, type GroupKey, groupLookup, lookAheadForGroups } from './group-lookup.js';
+import {
+  CACHED_GROUPS,
+  directSlot,
+  directSlotsFor,
+  type GroupKey,
+  groupLookup,
+  lookAheadForGroups,
+  suitsDenseTable,
+} from './group-lookup.js';
 import type { Loop } from './loop.js';
 import { element, storedForm } from './values.js';
 
@@ -47,12 +55,14 @@ export class Groups {
     return this.initial.length - initial.length;
   }
 
-  /** Writes the lookup of the row's group, in the table that `newTable` gives the code for. */
-  find(span: GroupSpan, newTable: (shape: string) => string): FoundGroup {
-    const { loop, keys, initial, width } = this;
+  /** Writes the lookup of the row's group, in the table that `newTable` gives the code for. `likelyRows` is for one task. */
+  find(span: GroupSpan, likelyRows: number, newTable: (shape: string) => string): FoundGroup {
+    const { loop, keys, width } = this;
     const { code } = loop;
+    if (span === 'task' && keys.length > 0 && suitsDenseTable(keys, width, Math.min(likelyRows, loop.mostRows)))
+      return this.findInDenseTable(newTable);
     const { lookup, directSlots, mostGroups, find } = groupLookup(loop, keys, span);
-    const onlyGroup = keys.length > 0 ? undefined : (initial as number[]);
+    const onlyGroup = keys.length > 0 ? undefined : (this.initial as number[]);
     const shape: GroupTableShape = { width, lookup, directSlots, onlyGroup };
     const table = code.program.member('groups', newTable(code.program.parameter(shape)));
     if (onlyGroup)
@@ -69,11 +79,28 @@ export class Groups {
     const group = code.variable('group', '0');
     const create = (): void => {
       code.line(`${group} = Math.imul(${count}++, ${width});`);
-      for (const [i, first] of initial.entries()) {
-        code.line(`${cells(`${group} + ${i}`)} = ${typeof first === 'number' ? first : first()};`);
-      }
+      this.initialize(cells, group);
     };
     find({ cells, slots: elementsFrom('Int32Array', locals[1]!), mask: locals[2]!, count, width, group, create });
     return { table, cells, group, mostGroups };
+  }
+
+  private findInDenseTable(newTable: (shape: string) => string): FoundGroup {
+    const { loop, keys, width } = this;
+    const { code } = loop;
+    const directSlots = directSlotsFor(keys);
+    const shape: GroupTableShape = { width, lookup: 'dense', directSlots };
+    const table = code.program.member('groups', newTable(code.program.parameter(shape)));
+    code.prepare(`${table}.layOut();`);
+    const cells = elementsOf(code, 'cells', 'Float64Array', `${table}.cells`);
+    const group = code.constant('group', `Math.imul(${directSlot(code, keys)}, ${width})`);
+    code.when(`${cells(group)} === ${VACANT}`, () => this.initialize(cells, group));
+    return { table, cells, group, mostGroups: Math.min(loop.mostRows, directSlots) };
+  }
+
+  private initialize(cells: Elements, group: string): void {
+    for (const [i, first] of this.initial.entries()) {
+      this.loop.code.line(`${cells(`${group} + ${i}`)} = ${typeof first === 'number' ? first : first()};`);
+    }
   }
 }

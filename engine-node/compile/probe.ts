@@ -50,15 +50,16 @@ function hashedSlot(
 function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly Typed[]): string {
   const { index } = table;
   if (!index) return code.number('rows', table.rows);
-  const heads = elementsAt(code, 'heads', 'Int32Array', index.heads);
-  if (index.kind === 'direct') {
+  const headOf = (slot: string): string =>
+    index.kind === 'placed' ? `(${slot} + 1) | 0` : elementsAt(code, 'heads', 'Int32Array', index.heads)(slot);
+  if (index.kind !== 'hash') {
     const { bits, min, max } = index.keys;
     const slot = code.constant('slot', `(${asInt32(code, keys[0]!.value)} - ${code.number('min', min)}) | 0`);
     const inRange = `${slot} >>> 0 < ${code.number('span', max - min + 1)} >>> 0`;
     const found = `(${elementsAt(code, 'keys', 'Int32Array', bits)(`(${slot} >> 5)`)} >> ${slot}) & 1`;
-    return `${inRange} && ${found} ? ${heads(slot)} : 0`;
+    return `${inRange} && ${found} ? ${headOf(slot)} : 0`;
   }
-  return heads(hashedSlot(code, table, index, keys));
+  return headOf(hashedSlot(code, table, index, keys));
 }
 
 /** A larger hash table does not stay in the processor's cache. */
@@ -101,14 +102,18 @@ export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: (
     lookAheadForMatches(loop, probe, table, index);
   const match = code.variable('match', firstCandidate(code, table, keys));
   const advance = (): string => {
-    if (table.unique) return `${match} = 0`;
+    if (table.unique || index?.kind === 'placed') return `${match} = 0`;
     return `${match} = ${index ? elementsAt(code, 'next', 'Int32Array', index.next)(match) : `${match} - 1`}`;
   };
 
   const bindColumns = (padded: boolean): void => {
     for (const { column, format, address } of table.columns) {
       row.bind(column.id, () => {
-        const value = load(code, elementsAt(code, 'built', format.array, address)(match), format);
+        const held =
+          index?.kind === 'placed' && column.id === table.keys[0]!.id
+            ? `(${match} + ${code.number('below', index.keys.min - 1)}) | 0`
+            : elementsAt(code, 'built', format.array, address)(match);
+        const value = load(code, held, format);
         if (!padded) return value;
         return { ...value, isNull: code.constant('isNull', `${match} === 0 || ${value.isNull ?? false}`) };
       });

@@ -4,6 +4,9 @@ import { Groups } from './groups.js';
 import type { Loop, Stage } from './loop.js';
 import { SortedRows } from './sorted-rows.js';
 
+/** A guess at how many rows filters drop for each that they pass. */
+const LIKELY_THINNING = 8;
+
 /** Keeps the first few rows of each partition, in a group that has room for them and for one that would join them. */
 export function compileTopOfEach(loop: Loop, step: SortStep, partition: readonly Column[], tasks: number): Stage {
   const { code } = loop;
@@ -14,6 +17,7 @@ export function compileTopOfEach(loop: Loop, step: SortStep, partition: readonly
   const layout = `{ counter: ${counter}, rowWidth: ${rows.width}, keep: ${keep}, compare: ${rows.comparator()} }`;
   const { table, cells, group, mostGroups } = groups.find(
     'task',
+    loop.mostRows / tasks / LIKELY_THINNING,
     (shape) => `new TopRows(memory, ${shape}, ${layout})`,
   );
 

@@ -1,7 +1,8 @@
 /** Decides how to index a join's build side, now that its rows and their true ranges are known. */
 import type { JoinTable } from '../compile/probe.js';
 import type { JoinTableExchange } from '../plan/physical.js';
-import { bytesOf, type Format } from '../runtime/formats.js';
+import { type ArrayKind, bytesOf, exactForm, type Format, integerRange, narrowestFormat } from '../runtime/formats.js';
+import type { Address } from '../runtime/memory-pool.js';
 import type { Index, JoinBuild, KeySet } from '../runtime/join-index.js';
 import type { QueryMemory } from '../runtime/query-memory.js';
 import type { Execution } from './execution.js';
@@ -10,6 +11,9 @@ import type { Chunks } from './open-source.js';
 /** How many possible keys there may be for each row, or in all. A set takes a bit for each, and direct heads a word. */
 const SET = { perRow: 512, always: 2 ** 23, most: 2 ** 29 };
 const DIRECT = { perRow: 128, always: 2 ** 18, most: 2 ** 25 };
+
+/** Placed rows may take this many bytes for each byte that they would take side by side, with direct heads. */
+const MOST_PLACED_GROWTH = 2;
 
 /** Every share reads all keys, so a small table is built sooner by one. */
 const ROWS_PER_SHARE = 2 ** 16;
@@ -35,6 +39,31 @@ function newIndex(keyFormats: readonly Format[], byValue: boolean, rows: number,
   return { kind: 'hash', bits, heads: words(2 ** bits), next: words(rows + 1) };
 }
 
+/** Undefined unless the rows can stand at their keys' places without taking much more room. */
+function placedIndex(formats: readonly Format[], key: number, rows: number, memory: QueryMemory): Index | undefined {
+  if (rows === 0 || !fits(formats[key]!, rows, DIRECT)) return undefined;
+  const arrays = formats.map(narrowestArray);
+  const { min, max } = integerRange(formats[key]!.form)!;
+  const rowBytes = (kinds: readonly ArrayKind[]): number =>
+    kinds.reduce((sum, array, i) => sum + (i === key ? 0 : bytesOf(array, 1)), 0);
+  const usualBytes = bytesOf('Int32Array', max - min) + rows * rowBytes(formats.map(({ array }) => array));
+  if ((max - min) * rowBytes(arrays) > MOST_PLACED_GROWTH * usualBytes) return undefined;
+  return { kind: 'placed', keys: newKeySet(formats[key]!, rows, memory), arrays };
+}
+
+function narrowestArray({ form, array, nullAs }: Format): ArrayKind {
+  if (array !== 'Int32Array') return array;
+  const { min, max } = integerRange(form)!;
+  return narrowestFormat(exactForm(min, Math.max(max, nullAs ?? max)), false).array;
+}
+
+/** Row 0 is zeros. */
+function placedColumn(array: ArrayKind, { words }: KeySet, memory: QueryMemory): Address {
+  const address = memory.allocate(bytesOf(array, words * 32 + 1));
+  memory.pool.view(array, address, 1)[0] = 0;
+  return address;
+}
+
 /** `filtering` lists the keys that some scan would like a set of. */
 export async function buildJoinTables(
   exchange: JoinTableExchange,
@@ -54,19 +83,25 @@ export async function buildJoinTables(
 }
 
 async function buildJoinTable(
-  { keys, use, layout }: JoinTableExchange,
-  { columns, formats, chunks }: Chunks,
+  exchange: JoinTableExchange,
+  output: Chunks,
   filtering: ReadonlySet<number>,
   execution: Execution,
 ): Promise<JoinTable> {
+  const { keys, use, layout, seemsUnique } = exchange;
+  const { columns, formats, chunks } = output;
   const { memory } = execution;
   const rows = chunks.reduce((sum, chunk) => sum + chunk.rows, 0);
   const positions = keys.map(({ id }) => columns.findIndex((column) => column.id === id));
   const keyFormats = positions.map((position) => formats[position]!);
   const byValue = formats.length === columns.length;
-  const index = keys.length > 0 && use !== 'filter' ? newIndex(keyFormats, byValue, rows, memory) : undefined;
+  const placed =
+    seemsUnique && byValue && use === 'probe' ? placedIndex(formats, positions[0]!, rows, memory) : undefined;
+  const index =
+    placed ?? (keys.length > 0 && use !== 'filter' ? newIndex(keyFormats, byValue, rows, memory) : undefined);
+  const ownSet = index?.kind === 'hash' ? undefined : index?.keys;
   const keySets = keyFormats.map((format, key) => {
-    if (index?.kind === 'direct') return index.keys;
+    if (ownSet) return ownSet;
     return filtering.has(key) && fits(format, rows, SET) ? newKeySet(format, rows, memory) : undefined;
   });
   const arrays = columns.map((_, i) => formats[i]!.array);
@@ -75,24 +110,31 @@ async function buildJoinTable(
     chunks: chunks.map((chunk) => ({ rows: chunk.rows, columns: chunk.columns, partitionEnds: chunk.partitionEnds })),
     rows,
     arrays,
-    columns: arrays.map((array) => memory.allocate(bytesOf(array, rows + 1))),
+    columns:
+      index?.kind === 'placed'
+        ? index.arrays.map((array, i) => (i === positions[0] ? NaN : placedColumn(array, index.keys, memory)))
+        : arrays.map((array) => memory.allocate(bytesOf(array, rows + 1))),
     index,
     lead: byValue ? positions[0]! : columns.length,
-    keySets:
-      index?.kind === 'direct'
-        ? []
-        : keySets.flatMap((set, key) => (set ? [{ column: positions[key]!, keys: set }] : [])),
+    keySets: ownSet ? [] : keySets.flatMap((set, key) => (set ? [{ column: positions[key]!, keys: set }] : [])),
   };
   const runners = execution.runnersFor(rows / 4, layout === 'broadcast' ? 1 : Math.floor(rows / ROWS_PER_SHARE));
   const repeats = await Promise.all(
     runners.map((runner, i) => execution.track(runner.buildJoinShare(build, i, runners.length))),
   );
+  if (placed && repeats.includes(true))
+    return buildJoinTable({ ...exchange, seemsUnique: false }, output, filtering, execution);
 
+  const held = index?.kind === 'placed' ? index.arrays : arrays;
   const marks = use === 'mark' ? memory.allocate(rows + 1) : undefined;
   if (marks !== undefined) memory.pool.view('Uint8Array', marks, rows + 1).fill(0);
   return {
     rows,
-    columns: columns.map((column, i) => ({ column, format: formats[i]!, address: build.columns[i]! })),
+    columns: columns.map((column, i) => ({
+      column,
+      format: { ...formats[i]!, array: held[i]! },
+      address: build.columns[i]!,
+    })),
     keys,
     byValue,
     index,

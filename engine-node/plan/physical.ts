@@ -90,6 +90,8 @@ export interface AggregateStep {
   readonly accumulations: readonly Accumulation[];
   readonly span: GroupSpan;
   readonly phase: 'only' | 'partial' | 'final';
+  /** An estimate. */
+  readonly inputRows: number;
 }
 
 export interface WindowStep extends Pick<Window, 'kind' | 'partition' | 'order' | 'calls'> {
@@ -132,6 +134,8 @@ export interface JoinTableExchange {
   readonly use: 'probe' | 'mark' | 'filter';
   /** One table for all tasks, one each, or one that is built and probed partition by partition. */
   readonly layout: 'shared' | 'broadcast' | 'partitioned';
+  /** A guess that no key has several rows. */
+  readonly seemsUnique?: boolean;
 }
 
 export interface PhysicalPlan {

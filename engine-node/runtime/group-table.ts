@@ -5,27 +5,35 @@ import type { QueryMemory } from './query-memory.js';
 /** A sum that may outgrow a double takes two cells: the rest, and how many times this was taken out of it. */
 export const CARRY = 2 ** 52;
 
+/** The first cell of a dense table's row that no group has taken. */
+export const VACANT = Infinity;
+
 export interface GroupTableShape {
   readonly width: number;
-  /** With `direct`, a slot for each possible key holds its group's number, counted from 1. With `hash`, a slot is that and the hash. */
-  readonly lookup: 'none' | 'direct' | 'hash';
+  /**
+   * With `direct`, a slot for each possible key holds its group's number, counted from 1. With `hash`, a slot is that and
+   * the hash. With `dense`, each possible key has a row of its own until the table is sealed.
+   */
+  readonly lookup: 'none' | 'dense' | 'direct' | 'hash';
   readonly directSlots?: number;
   /** The cells of a group that exists even with no input. */
   readonly onlyGroup?: readonly number[];
 }
 
-/** One row of keys and accumulators for each group, in the order that they were met. */
+/** One row of keys and accumulators for each group. */
 export class GroupTable extends CellRows {
   slots: Int32Array;
   private readonly directSlots: number;
   private readonly hashed: boolean;
+  private readonly denseRows: number;
   /** By cell: the sum of the terms that were too large for it. */
-  private readonly largeTerms = new Map<number, Exact>();
+  private largeTerms = new Map<number, Exact>();
 
   constructor(memory: QueryMemory, { width, lookup, directSlots = 0, onlyGroup }: GroupTableShape) {
     super(memory, width);
     this.hashed = lookup === 'hash';
-    this.directSlots = directSlots;
+    this.directSlots = lookup === 'direct' ? directSlots : 0;
+    this.denseRows = lookup === 'dense' ? directSlots : 0;
     this.slots = memory.array('Int32Array', 0);
     if (onlyGroup) {
       this.cells.set(onlyGroup);
@@ -45,6 +53,19 @@ export class GroupTable extends CellRows {
     }
     // At two words a slot, this keeps the table at most half full.
     if (this.hashed && this.slots.length < 4 * (this.count + rows)) this.rehash(4 * (this.count + rows));
+  }
+
+  /** Takes the place of `reserve` in a dense table. */
+  layOut(): void {
+    if (this.count > 0) return;
+    super.reserve(this.denseRows);
+    this.cells.fill(VACANT);
+    this.count = this.denseRows;
+  }
+
+  override seal(): number {
+    if (this.denseRows > 0) this.closeGaps();
+    return this.count;
   }
 
   addLarge(cell: number, term: Exact): void {
@@ -68,6 +89,20 @@ export class GroupTable extends CellRows {
   override release(): void {
     super.release();
     this.memory.freeArray(this.slots);
+  }
+
+  private closeGaps(): void {
+    const { cells, width, largeTerms } = this;
+    this.largeTerms = new Map();
+    let to = 0;
+    for (let from = 0, end = this.count * width; from < end; from += width) {
+      if (cells[from] === VACANT) continue;
+      for (let cell = from; cell < from + width; cell++, to++) {
+        cells[to] = cells[cell]!;
+        if (largeTerms.size > 0 && largeTerms.has(cell)) this.largeTerms.set(to, largeTerms.get(cell)!);
+      }
+    }
+    this.count = (to / width) | 0;
   }
 
   private rehash(leastWords: number): void {

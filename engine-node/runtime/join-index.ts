@@ -1,7 +1,7 @@
 /** Builds a join table from the chunks that its slice wrote. Rows are numbered from 1, so that 0 means no row. */
 import type { Batch } from './batches.js';
-import { type ArrayKind, bytesOf } from './formats.js';
-import type { Address } from './memory-pool.js';
+import { type ArrayKind, type ArrayOf, bytesOf, type Vector } from './formats.js';
+import type { Address, MemoryPool } from './memory-pool.js';
 import type { QueryHandle, QueryMemory } from './query-memory.js';
 
 /** A bit for each value from `min` to `max`. */
@@ -16,7 +16,9 @@ export interface KeySet {
 export type Index =
   /** A key's slot is its place in the set. `heads` is written only where the set has a key, so it is never cleared. */
   | { readonly kind: 'direct'; readonly keys: KeySet; readonly heads: Address; readonly next: Address }
-  | { readonly kind: 'hash'; readonly bits: number; readonly heads: Address; readonly next: Address };
+  | { readonly kind: 'hash'; readonly bits: number; readonly heads: Address; readonly next: Address }
+  /** For keys that do not repeat: a row's number is its key's place in the set, plus 1. The key itself is not stored. */
+  | { readonly kind: 'placed'; readonly keys: KeySet; readonly arrays: readonly ArrayKind[] };
 
 export const SLOT_MULTIPLIER = 0x9e3779b1 | 0;
 
@@ -48,12 +50,12 @@ export function buildJoinShare(memory: QueryMemory, build: JoinBuild, share: num
   ];
   const forEachChunk = (
     column: number,
-    visit: (values: Int32Array, firstRow: number) => void,
+    visit: (values: Int32Array, firstRow: number, piece: Piece) => void,
     among = pieces,
   ): void => {
-    for (const { columns, from, to, firstRow } of among) {
+    for (const piece of among) {
       memory.throwIfStopped();
-      visit(pool.view('Int32Array', columns[column]! + bytesOf('Int32Array', from), to - from), firstRow);
+      visit(valuesOf(piece, column, 'Int32Array', pool), piece.firstRow, piece);
     }
   };
   const ownBits = (keys: KeySet): OwnBits => {
@@ -62,6 +64,19 @@ export function buildJoinShare(memory: QueryMemory, build: JoinBuild, share: num
     return { bits, min: keys.min, from: from * 32, to: Math.min(to * 32, keys.max - keys.min + 1) };
   };
 
+  let repeats = 0;
+  if (index?.kind === 'placed') {
+    const own = ownBits(index.keys);
+    forEachChunk(build.lead, (keys, _, piece) => {
+      repeats |= addKeys(keys, own);
+      for (const [column, array] of index.arrays.entries()) {
+        if (column === build.lead) continue;
+        const placed = pool.view(array, build.columns[column]!, index.keys.words * 32 + 1);
+        place(keys, own, valuesOf(piece, column, build.arrays[column]!, pool), placed);
+      }
+    });
+    return repeats !== 0;
+  }
   copyColumns(memory, build, pieces, share, shares);
   for (const { column, keys } of build.keySets) {
     const own = ownBits(keys);
@@ -69,7 +84,6 @@ export function buildJoinShare(memory: QueryMemory, build: JoinBuild, share: num
   }
   if (!index) return false;
   const next = pool.view('Int32Array', index.next, rows + 1);
-  let repeats = 0;
   if (index.kind === 'direct') {
     const own = ownBits(index.keys);
     const heads = pool.view('Int32Array', index.heads, index.keys.words * 32);
@@ -117,6 +131,15 @@ function piecesOf({ chunks }: JoinBuild): Piece[] {
   return pieces;
 }
 
+function valuesOf<Kind extends ArrayKind>(
+  { columns, from, to }: Piece,
+  column: number,
+  array: Kind,
+  pool: MemoryPool,
+): ArrayOf<Kind> {
+  return pool.view(array, columns[column]! + bytesOf(array, from), to - from);
+}
+
 function copyColumns(
   memory: QueryMemory,
   { arrays, columns }: JoinBuild,
@@ -128,19 +151,32 @@ function copyColumns(
   for (const [column, address] of columns.entries()) {
     const size = bytesOf(arrays[column]!, 1);
     if (share === 0) pool.view('Uint8Array', address, size).fill(0);
-    for (const [i, { columns: held, from, to, firstRow }] of pieces.entries()) {
+    for (const [i, piece] of pieces.entries()) {
       if ((i + column) % shares !== share) continue;
       memory.throwIfStopped();
-      const values = pool.view(arrays[column]!, held[column]! + size * from, to - from);
-      pool.view(arrays[column]!, address + size * firstRow, to - from).set(values);
+      const values = valuesOf(piece, column, arrays[column]!, pool);
+      pool.view(arrays[column]!, address + size * piece.firstRow, values.length).set(values);
     }
   }
 }
 
-function addKeys(values: Int32Array, { bits, min, from, to }: OwnBits): void {
+/** Returns 1 if some key was there already. */
+function addKeys(values: Int32Array, { bits, min, from, to }: OwnBits): number {
+  let repeats = 0;
   for (let i = 0; i < values.length; i++) {
     const slot = values[i]! - min;
-    if (slot >= from && slot < to) bits[slot >> 5]! |= 1 << slot;
+    if (slot < from || slot >= to) continue;
+    const word = bits[slot >> 5]!;
+    bits[slot >> 5] = word | (1 << slot);
+    repeats |= (word >> slot) & 1;
+  }
+  return repeats;
+}
+
+function place(keys: Int32Array, { min, from, to }: OwnBits, values: Vector, placed: Vector): void {
+  for (let i = 0; i < keys.length; i++) {
+    const slot = keys[i]! - min;
+    if (slot >= from && slot < to) placed[slot + 1] = values[i]!;
   }
 }
 

@@ -44,7 +44,8 @@ export class TopRows extends GroupTable {
   }
 
   override seal(): number {
-    const { cells, width, count } = this;
+    const count = super.seal();
+    const { cells, width } = this;
     const { counter, rowWidth, keep } = this.layout;
     this.memory.freeArray(this.order);
     const order = (this.order = this.memory.array('Int32Array', count * keep));

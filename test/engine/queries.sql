@@ -118,3 +118,44 @@ SELECT GROUP_CONCAT(n ORDER BY n), GROUP_CONCAT(DISTINCT n ORDER BY n) FROM line
 -- a recursion that shares a semi join with its reader
 WITH RECURSIVE s AS (SELECT DISTINCT id FROM r WHERE EXISTS (SELECT 1 FROM t WHERE t.a = r.id)), w(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM w JOIN s ON s.id = n WHERE n < 40) SELECT COUNT(*) FROM w JOIN s ON s.id = w.n;
 
+
+-- groups by numbered strings, of which some differ only in spelling
+SELECT COUNT(*), COUNT(DISTINCT note), SUM(n * n), MIN(first) FROM (SELECT note, COUNT(*) n, MIN(id) first FROM spelled GROUP BY note) g;
+-- a numbered key keeps a spelling of its own rows
+SELECT note, COUNT(*) FROM spelled WHERE id % 2 = 1 GROUP BY note ORDER BY note LIMIT 30;
+-- groups by numbered integers past 2^53, and NULL
+SELECT huge, COUNT(*), COUNT(huge) FROM t GROUP BY huge ORDER BY COUNT(*) DESC, huge LIMIT 30;
+-- numbered keys of a left join, grouped after it
+SELECT COUNT(DISTINCT y.note), COUNT(*), SUM(y.id) FROM t x LEFT JOIN spelled y ON y.note = x.note AND y.id < 20000;
+-- numbers are not shared between collations
+SELECT COUNT(DISTINCT note COLLATE utf8mb4_bin), COUNT(DISTINCT note), COUNT(DISTINCT exact_note) FROM spelled;
+-- a join of numbered dictionary codes with numbered strings
+SELECT r.id, COUNT(*) FROM t JOIN r ON r.colour = t.colour WHERE r.id < 9 GROUP BY r.id;
+-- a join of small integers with numbered large ones
+SELECT COUNT(*), SUM(t.id) FROM t JOIN spelled s ON s.large = t.c;
+-- a window over numbered partitions
+SELECT SUM(gap), COUNT(gap) FROM (SELECT id - LAG(id) OVER (PARTITION BY note ORDER BY id) gap FROM spelled) g;
+-- the first rows of each partition
+SELECT * FROM (SELECT id, b, ROW_NUMBER() OVER (PARTITION BY b ORDER BY note DESC, id) place FROM t) r WHERE place <= 3;
+-- the latest row of each partition
+SELECT * FROM (SELECT id, huge, ROW_NUMBER() OVER (PARTITION BY colour, a ORDER BY id DESC) place FROM t) r WHERE place = 1;
+-- the first numbered rows of all
+SELECT * FROM (SELECT id, ROW_NUMBER() OVER (ORDER BY ratio, id) place FROM t) r WHERE place BETWEEN 50 AND 70;
+-- a deep page of strings that start alike
+SELECT id FROM spelled ORDER BY note DESC, id LIMIT 30000, 40;
+-- a sort by a number, and then by bytes
+SELECT id FROM spelled ORDER BY id % 2, exact_note, id;
+-- a page within many ties
+SELECT id FROM t ORDER BY a, price, id LIMIT 21000, 10;
+-- a page past the end
+SELECT id FROM t ORDER BY price, id LIMIT 39995, 10;
+-- functions of a dictionary's entries
+SELECT CONCAT(UPPER(colour), '!') shout, SUM(CHAR_LENGTH(mixed)), MAX(LPAD(COALESCE(colour, 'none'), 6, 'é')) FROM t GROUP BY shout;
+-- an entry that no row asks for cannot fail
+SELECT SUM(9223372036854775804 + CHAR_LENGTH(colour)) FROM t WHERE colour = 'red';
+-- string functions on an ASCII column
+SELECT SUBSTRING(plain, 3, 2) part, MAX(LPAD(plain, 36, 'éa')), SUM(LOCATE('a', plain, 4)) FROM spelled GROUP BY part;
+-- rows are summed up before a join that repeats them
+SELECT r.parent, COUNT(*), COUNT(t.b), SUM(t.price), MIN(t.note), SUM(t.huge) FROM t LEFT JOIN r ON r.k = t.a GROUP BY r.parent;
+-- a key that seems unique, and is not
+SELECT COUNT(*), SUM(s.id), SUM(s.nearly) FROM t LEFT JOIN spelled s ON s.nearly = t.c;

@@ -19,5 +19,13 @@ INSERT INTO line SELECT seq DIV 5 * 2, seq % 5, CRC32(seq) % 50, NULLIF(CRC32(se
 CREATE TABLE r (id INT PRIMARY KEY, parent INT, k INT, name VARCHAR(20) NOT NULL, colour VARCHAR(10), KEY (k));
 INSERT INTO r SELECT seq, NULLIF(seq DIV 3, 0), NULLIF(CRC32(seq) % 60, 5), CONCAT('name ', seq % 250), ELT(seq % 5, 'RED', 'ecru', 'blue', 'pink') FROM seq_1_to_300;
 
+CREATE TABLE spelled (
+  id INT PRIMARY KEY, note VARCHAR(60), exact_note VARCHAR(60) COLLATE utf8mb4_bin, plain CHAR(32), large BIGINT, nearly INT NOT NULL,
+  KEY (note), KEY (large), KEY (nearly)
+);
+INSERT INTO spelled SELECT t.id, IF(t.id % 2, o.note, CONCAT(UPPER(o.note), ' ')), CONCAT('é', o.note, ELT(1 + t.id % 3, '', ' ', '\t')),
+  MD5(t.id), IF(t.id % 3, t.id * 1000000000000, t.id), IF(t.id = 29001, 7, t.id)
+FROM t JOIN t o ON o.id = 1 + t.id DIV 2 * 2 % 40000;
+
 CREATE TABLE nothing (id INT PRIMARY KEY, v INT, s VARCHAR(5));
-ANALYZE TABLE t, line, r;
+ANALYZE TABLE t, line, r, spelled;

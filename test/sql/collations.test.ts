@@ -74,6 +74,22 @@ describe.each(COLLATION_NAMES.filter((name) => !name.includes('0900')))('%s', (n
     expect(wrong).toEqual([]);
   });
 
+  test('gives prefixes in its order, from any boundary in what two strings share', () => {
+    const dice = new Dice(collation.id);
+    const wrong = Array.from({ length: PAIRS }, () => {
+      const alphabet = alphabetOf(dice, collation);
+      const start = dice.text(alphabet, 3);
+      return [start + dice.text(alphabet, 4), start + dice.text(alphabet, 4)].map((text) => Buffer.from(text));
+    }).filter(([a, b]) => {
+      let shared = 0;
+      while (shared < a.length && a[shared] === b[shared]) shared++;
+      const from = collation.boundary(a, 0, shared);
+      const order = Math.sign(collation.prefix(a, from, a.length) - collation.prefix(b, from, b.length));
+      return order !== 0 && order !== Math.sign(collation.compare(a, 0, a.length, b, 0, b.length));
+    });
+    expect(wrong).toEqual([]);
+  });
+
   test('matches LIKE patterns as the server does', async () => {
     const dice = new Dice(collation.id);
     const pairs = Array.from({ length: PAIRS }, () => {

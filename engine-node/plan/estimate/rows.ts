@@ -1,5 +1,5 @@
 /** Estimates of row counts. They steer the plan, never the answer. */
-import type { Expr } from '../../../sql/expression.js';
+import type { Column, Expr } from '../../../sql/expression.js';
 import { factsOf } from '../../table-facts.js';
 import { extractRanges, type JoinKey, splitJoinConditions } from '../conditions.js';
 import { type JoinType, outputIdsOf, type Plan } from '../logical.js';
@@ -69,6 +69,20 @@ function combinations(exprs: readonly Expr[], statement: Statement): { count: nu
 
 export function groupCount(keys: readonly Expr[], rows: number, statement: Statement): number {
   return Math.max(1, Math.min(rows, combinations(keys, statement).count));
+}
+
+/** Counts of different values are estimates, so those of a key may fall short of its rows. */
+const NEARLY_ALL = 0.9;
+
+export function seemsUniqueIn(key: Column, plan: Plan, statement: Statement): boolean {
+  if (plan.kind === 'aggregate') return plan.keys.length === 1 && plan.keys[0]!.id === key.id;
+  if (plan.kind === 'filter' || plan.kind === 'compute') return seemsUniqueIn(key, plan.input, statement);
+  if (plan.kind === 'join') {
+    const keepsLeftRows = rowsOf(plan, statement) * NEARLY_ALL <= rowsOf(plan.left, statement);
+    return keepsLeftRows && outputIdsOf(plan.left).has(key.id) && seemsUniqueIn(key, plan.left, statement);
+  }
+  const { distinct, origin } = statement.statisticsOf(key.id);
+  return origin !== undefined && distinct >= origin.rows * NEARLY_ALL;
 }
 
 /** One in this many pairs of rows has equal keys. */

@@ -46,7 +46,14 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
     const what = phase === 'final' ? accumulations.map((each) => merging(each)) : accumulations;
     const together = span && { keys: stream.together!.keys, span: span === 'task' ? span : ('split' as const) };
     return {
-      ...withStep(stream, { kind: 'aggregate', keys, accumulations: what, span: span ?? 'task', phase }),
+      ...withStep(stream, {
+        kind: 'aggregate',
+        keys,
+        accumulations: what,
+        span: span ?? 'task',
+        phase,
+        inputRows: stream.rows,
+      }),
       together,
     };
   };

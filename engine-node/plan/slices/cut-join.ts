@@ -3,7 +3,7 @@ import { not, toCondition } from '../../../sql/functions/logic.js';
 import { INT } from '../../../sql/types.js';
 import { isExact, type JoinKey, splitJoinConditions } from '../conditions.js';
 import { startsFromLeft } from '../estimate/join-cost.js';
-import { rowsOf } from '../estimate/rows.js';
+import { rowsOf, seemsUniqueIn } from '../estimate/rows.js';
 import { statisticsOfExpression } from '../estimate/statistics.js';
 import { type Join, type JoinStrategy, outputIdsOf } from '../logical.js';
 import type { JoinTableExchange, KeyFilter, Probe, SliceId } from '../physical.js';
