@@ -3,7 +3,7 @@ import { statusOf, treeOf, useWorld } from './world.js';
 
 const world = useWorld();
 const QUERY =
-  'SELECT r.name, SUM(t.price) FROM t JOIN r ON r.id = t.b WHERE t.a <> 7 GROUP BY r.name ORDER BY 2 DESC LIMIT 3';
+  'SELECT r.name, SUM(t.price + r.id) FROM t JOIN r ON r.id = t.b WHERE t.a <> 7 GROUP BY r.name ORDER BY 2 DESC LIMIT 3';
 
 const operatorsIn = (operator) => [operator, ...(operator.inputs ?? []).flatMap(operatorsIn)];
 
