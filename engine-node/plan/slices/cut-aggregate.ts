@@ -57,7 +57,7 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
       together,
     };
   };
-  if (plan.isPartial) return aggregate(input, spanOf(input, keys) ? 'only' : 'partial');
+  if (plan.isPartial && !cutter.spilling) return aggregate(input, spanOf(input, keys) ? 'only' : 'partial');
   const groups = rowsOf(plan, statement);
   // A first phase shrinks even a group that has most of the rows, and a spilled partition must fit in memory.
   const unhinted = cutter.spilling ? 'two-phase-shuffle' : cheapestStrategy(plan, statement);

@@ -124,7 +124,8 @@ class JoinCutter {
   private build(side: Side, use: JoinTableExchange['use'], more: readonly KeyFilter[] = []) {
     const { keys, output, stream } = this.named(side, more);
     const layout = use === 'probe' ? LAYOUTS[this.strategy] : 'shared';
-    const slice = this.cutter.close(stream, output, { kind: 'join-table', keys, use, layout });
+    const seemsUnique = keys.length === 1 && seemsUniqueIn(keys[0]!, this.plan[side], this.cutter.statement);
+    const slice = this.cutter.close(stream, output, { kind: 'join-table', keys, use, layout, seemsUnique });
     this.cutter.spilling?.joins.set(slice, this.name);
     return { slice, output };
   }

@@ -19,13 +19,13 @@ export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: numbe
   const step: SortStep = { kind: 'sort', keys: plan.keys, ties: tieBreakers(columns, sorted), columns, keep };
   const wanted = { columns: needing([], columns), keyFilters: demand.keyFilters };
   const input = plan.serial ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
-  const isDeep = skip > input.rows * DEEP_SHARE && skip > keep! / 2;
+  const isDeep = !cutter.spilling && skip > input.rows * DEEP_SHARE && skip > keep! / 2;
   const runs =
     input.parallel && !plan.serial && !isDeep
       ? { ...withStep(input, step), rows: Math.min(input.rows, keep ?? Infinity) }
       : input;
   return {
-    ...withStep(runs.parallel ? gathered(runs, columns, cutter) : runs, { ...step, skip }),
+    ...withStep(runs.parallel ? gathered(runs, columns, cutter) : runs, cutter.spilling ? step : { ...step, skip }),
     together: undefined,
     maySpread: false,
   };
