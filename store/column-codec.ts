@@ -60,7 +60,16 @@ export function decodeColumn(bytes: Uint8Array): ColumnData {
     return { kind: 'strings', validity, offsets, bytes: values as Uint8Array, hashes };
   }
   if (type.typeId === arrow.Type.Decimal) {
-    return { kind: 'wide', validity, values: fromWords(values as BigUint64Array, length) };
+    const { buffer, byteOffset, byteLength } = values as BigUint64Array;
+    let made: Exact[] | undefined;
+    return {
+      kind: 'wide',
+      validity,
+      words: new Int32Array(buffer, byteOffset, byteLength / 4),
+      get values() {
+        return (made ??= fromWords(values as BigUint64Array, length));
+      },
+    };
   }
   return { kind: 'numbers', validity, values: values as NumberData['values'] };
 }

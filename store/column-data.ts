@@ -18,6 +18,8 @@ export interface NumberData extends Rows {
 export interface WideData extends Rows {
   readonly kind: 'wide';
   readonly values: readonly Exact[];
+  /** When decoded: the same in two's complement, low words first. Reading these spares making bigints. */
+  readonly words?: Int32Array;
 }
 
 export interface StringData extends Rows {

@@ -26,10 +26,14 @@ function appendEight(mask: i32, row: i32, out: usize): usize {
   return out + load<u8>(mask, COUNTS);
 }
 
+function sumOfBytes(bytes: i64): i32 {
+  return ((bytes * (((0x01010101 as i64) << 32) | 0x01010101)) >>> 56) as i32;
+}
+
 /** `passed` has a byte for each of 16 rows: its one of `POWERS`, or zero. Arm has no cheap `bitmask`. */
 function appendSixteen(passed: v128, row: i32, out: usize): usize {
-  const low = ((i64x2.extract_lane(passed, 0) * 0x0101010101010101) >>> 56) as i32;
-  const high = ((i64x2.extract_lane(passed, 1) * 0x0101010101010101) >>> 56) as i32;
+  const low = inline.always(sumOfBytes(i64x2.extract_lane(passed, 0)));
+  const high = inline.always(sumOfBytes(i64x2.extract_lane(passed, 1)));
   return inline.always(appendEight(high, row + 8, inline.always(appendEight(low, row, out))));
 }
 

@@ -1,12 +1,13 @@
 /** Turns the store's objects into what scans read. */
 import { isAscii } from 'node:buffer';
 import { decodeColumn, decodeDeletes } from '../../store/column-codec.js';
-import type { ColumnData } from '../../store/column-data.js';
+import type { ColumnData, WideData } from '../../store/column-data.js';
 import { blocksIn } from './batches.js';
 import { BLOCK_ROWS } from './workspace.js';
 import { type ArrayKind, bytesOf, type Vector } from './formats.js';
 import { type Address, CACHE, type MemoryPool } from './memory-pool.js';
 import { bytesForStrings, StringHeap } from './string-heap.js';
+import type { WideCells } from './wide-cells.js';
 
 export interface ColumnRequest {
   readonly content: 'column' | 'deletes';
@@ -66,11 +67,25 @@ export function writeColumn(
 
 function writeValues(data: ColumnData, values: Vector, heap: StringHeap, allocate: (bytes: number) => Address): void {
   if (data.kind === 'numbers') values.set(data.values);
-  else if (data.kind === 'wide')
-    for (const [row, value] of data.values.entries()) values[row] = heap.wides.toCell(value);
+  else if (data.kind === 'wide') writeWides(data, values, heap.wides);
   else {
     const first = heap.storeAll(data, allocate(bytesForStrings(data)));
     for (let row = 0; row < values.length; row++) values[row] = first + row;
+  }
+}
+
+/** Values of up to 65 bits, as those of BIGINT columns are, need no bigint. */
+function writeWides(data: WideData, values: Vector, wides: WideCells): void {
+  const words = data.words!;
+  const width = words.length / values.length;
+  for (let row = 0, at = 0; row < values.length; row++, at += width) {
+    const sign = words[at + 2]! >> 31;
+    let others = 0;
+    for (let word = at + 2; word < at + width; word++) others |= words[word]! ^ sign;
+    values[row] =
+      others === 0
+        ? wides.fromHalves(sign * 2 ** 32 + (words[at + 1]! >>> 0), words[at]! >>> 0)
+        : wides.toCell(data.values[row]!);
   }
 }
 

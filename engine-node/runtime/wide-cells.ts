@@ -47,13 +47,13 @@ export class WideCells {
     const nearest = Number(value);
     const digits =
       Math.abs(nearest) < EXACT_PAIRS ? NaN : this.strings.store(Text.of(Buffer.from(value.toString())), 0);
-    const word = this.strings.take(RECORD_BYTES) / 8;
-    const doubles = this.doubles[(word / SLAB_WORDS) | 0]!;
-    const at = word & (SLAB_WORDS - 1);
-    doubles[at + NEAREST] = nearest;
-    doubles[at + REST] = Number(value - BigInt(nearest));
-    doubles[at + DIGITS] = digits;
-    return FIRST_ESCAPE + word * ESCAPE_STEP;
+    return this.record(nearest, Number(value - BigInt(nearest)), digits);
+  }
+
+  /** The cell for `high` times 2^32 plus `low`, where `high` is a safe integer. */
+  fromHalves(high: number, low: number): number {
+    const nearest = high * 2 ** 32 + low;
+    return Number.isSafeInteger(nearest) ? nearest : this.record(nearest, high * 2 ** 32 - nearest + low, NaN);
   }
 
   toExact(cell: number): Exact {
@@ -83,6 +83,16 @@ export class WideCells {
     if (difference !== 0 || a === b) return difference;
     if (Math.abs(nearest) < EXACT_PAIRS) return this.part(a, REST) - this.part(b, REST);
     return Number(BigInt(this.toExact(a)) - BigInt(this.toExact(b)));
+  }
+
+  private record(nearest: number, rest: number, digits: number): number {
+    const word = this.strings.take(RECORD_BYTES) / 8;
+    const doubles = this.doubles[(word / SLAB_WORDS) | 0]!;
+    const at = word & (SLAB_WORDS - 1);
+    doubles[at + NEAREST] = nearest;
+    doubles[at + REST] = rest;
+    doubles[at + DIGITS] = digits;
+    return FIRST_ESCAPE + word * ESCAPE_STEP;
   }
 
   private part(cell: number, part: number): number {
