@@ -1,12 +1,15 @@
+import { writeFileSync } from 'node:fs';
 import { Options } from '../cli/options.js';
 import { ProgressBar } from '../cli/progress-bar.js';
+import type { SavedRun } from './chart.js';
 import type { Contender } from './contender.js';
 import { startDuckdb } from './engines/duckdb.js';
 import { startLoadedMariadb } from './engines/mariadb.js';
 import { startLoadedMyriad } from './engines/myriad.js';
 import { type Measurement, measure } from './measure.js';
 import { BENCH_FLAGS, type BenchOptions, benchOptions } from './options.js';
-import { timesTable } from './report.js';
+import { speedUpOver, timesTable } from './report.js';
+import type { Workload } from './workloads/workload.js';
 import { Workspace } from './workspace.js';
 
 interface Stoppable {
@@ -32,6 +35,7 @@ async function bench(options: BenchOptions): Promise<void> {
     );
     const measurements = await measureQueries(contenders, options);
     printTimes(measurements, contenders, options);
+    if (options.json) save(options.json, measurements, options);
     const peakBytes = myriad?.peakMemoryBytes();
     if (peakBytes) console.log(`Myriad's peak resident memory: ${Math.round(peakBytes / 2 ** 20)} MiB.`);
     printVerdict(measurements);
@@ -45,11 +49,30 @@ async function measureQueries(contenders: readonly Contender[], options: BenchOp
   const measurements: Measurement[] = [];
   const queries = options.workload.queries(options);
   for (const { name, sql } of options.queries.map((number) => queries[number - 1]!)) {
+    await cacheColumns(sql, options.workload, contenders);
     measurements.push(await measure(name, sql, contenders, options.runs));
     bar.update(measurements.length / options.queries.length);
   }
   bar.finish();
   return measurements;
+}
+
+/** Has each engine read the columns that a query names, so that its first run is timed with the data in memory. */
+async function cacheColumns(sql: string, { schemas }: Workload, contenders: readonly Contender[]): Promise<void> {
+  const words = new Set(sql.toLowerCase().match(/\w+/g));
+  for (const { name, columns } of schemas.filter((schema) => words.has(schema.name))) {
+    const reads = columns.filter((column) => words.has(column.name)).map((column) => `MAX(${column.name})`);
+    for (const contender of contenders.filter((each) => each.name === 'Myriad' || each.name === 'DuckDB'))
+      await contender.run(`SELECT ${['COUNT(*)', ...reads].join()} FROM ${name}`);
+  }
+}
+
+function save(file: string, measurements: readonly Measurement[], { workload, scale, engines }: BenchOptions): void {
+  const run: SavedRun = {
+    title: `${workload.title}, scale ${scale}${engines.includes('mariadb') ? ', mirrored' : ''}`,
+    queries: measurements.map((row) => ({ name: row.query, speedUp: speedUpOver('DuckDB', row)! })),
+  };
+  writeFileSync(file, JSON.stringify(run));
 }
 
 function printTimes(

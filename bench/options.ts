@@ -17,6 +17,7 @@ export const BENCH_FLAGS = {
   queries: { value: 'A,B', help: 'The queries to run, counted from 1; without it, all' },
   seed: { value: 'N', help: "Draws TPC-H's literals; without it, the specification's validation values" },
   engines: { value: 'A,B', help: 'Without mariadb, Myriad is standalone', default: ENGINES.join() },
+  json: { value: 'FILE', help: "Saves each query's speed against DuckDB's, for dist/bench/chart.js" },
   'time-limit': { value: 'SECONDS', help: 'How long MariaDB may take over one query', default: '60' },
 } satisfies Record<string, Flag>;
 
@@ -30,6 +31,7 @@ export interface BenchOptions {
   readonly seed: number | undefined;
   readonly engines: readonly string[];
   readonly timeLimitSeconds: number;
+  readonly json: string | undefined;
 }
 
 export function benchOptions(flags: Options<keyof typeof BENCH_FLAGS>): BenchOptions {
@@ -50,6 +52,7 @@ export function benchOptions(flags: Options<keyof typeof BENCH_FLAGS>): BenchOpt
     seed: flags.optional('seed') === undefined ? undefined : flags.integer('seed', 0, 2 ** 31 - 1),
     engines: someOf('engines', flags.text('engines'), ENGINES),
     timeLimitSeconds: flags.integer('time-limit', 1, 86_400),
+    json: flags.optional('json'),
   };
 }
 

@@ -13,14 +13,16 @@ function time(heading: string, name: ContenderName, run: keyof Times): Column {
   return { heading, needs: [name], value: ({ times }) => times.get(name)?.[run], format: (ms) => ms.toFixed(1) };
 }
 
+export function speedUpOver(other: ContenderName, { times }: Measurement): number | undefined {
+  const [ours, theirs] = [times.get('Myriad'), times.get(other)];
+  return ours && theirs && theirs.warm / ours.warm;
+}
+
 function speedUp(heading: string, other: ContenderName): Column {
   return {
     heading,
     needs: ['Myriad', other],
-    value({ times }) {
-      const [ours, theirs] = [times.get('Myriad'), times.get(other)];
-      return ours && theirs && theirs.warm / ours.warm;
-    },
+    value: (measurement) => speedUpOver(other, measurement),
     format: (ratio) => `${ratio.toFixed(2)}x`,
   };
 }

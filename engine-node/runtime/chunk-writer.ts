@@ -88,7 +88,7 @@ export class ChunkWriter {
   }
 }
 
-function measure(values: Vector, rows: number, nullAs = NaN): Range {
+export function measure(values: Vector, rows: number, nullAs = NaN): Range {
   let min = Infinity;
   let max = -Infinity;
   for (let row = 0; row < rows; row++) {

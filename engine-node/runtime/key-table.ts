@@ -3,6 +3,7 @@ import { collationNamed } from '../../sql/functions/collations.js';
 import type { Collation } from '../../sql/text/collation.js';
 import { copyBytes, type Text } from '../../sql/values/text.js';
 import { type Address, CACHE, type MemoryPool, PAGE_BYTES } from './memory-pool.js';
+import { areSameBytes, wordViewOf } from './string-heap.js';
 
 /** The header's fields. Each of the two arrays has its address, and then its size in bytes. */
 const [COUNT, USED_BYTES, SLOTS, RECORDS, FIELDS] = [0, 1, 2, 4, 6];
@@ -19,6 +20,9 @@ export class KeyTable {
   private slots!: Int32Array;
   private words!: Int32Array;
   private bytes!: Uint8Array;
+  private view!: DataView;
+  private keyBytes: Uint8Array | undefined = undefined;
+  private keyView!: DataView;
 
   static create(pool: MemoryPool): Address {
     const address = pool.allocate(PAGE_BYTES, CACHE);
@@ -41,7 +45,16 @@ export class KeyTable {
     return [[this.address, PAGE_BYTES], ...arrays.filter(([, bytes]) => bytes > 0)];
   }
 
+  /** Reads what looking these hashes up will need, in loops so short that the cache misses overlap. It spoils them. */
+  lookAhead(hashes: Int32Array): void {
+    const { slots, words } = this;
+    if (words.length === 0) return;
+    for (let i = 0; i < hashes.length; i++) hashes[i] = slots[(hashes[i]! & (slots.length - 2)) + 1]!;
+    for (let i = 0; i < hashes.length; i++) hashes[i] = words[Math.max(0, (hashes[i]! >> 2) - 2)]!;
+  }
+
   numberOf(key: Text, hash: number): number {
+    if (key.bytes !== this.keyBytes) this.keyView = wordViewOf((this.keyBytes = key.bytes));
     if (4 * this.header[COUNT]! >= this.slots.length) this.growSlots();
     const { slots, words, bytes, collation } = this;
     const mask = slots.length - 2;
@@ -49,8 +62,12 @@ export class KeyTable {
       const start = slots[slot + 1]!;
       if (start === 0) return this.add(key, hash, slot);
       if (slots[slot] !== hash) continue;
-      const end = start + words[(start >> 2) - 1]!;
-      if (collation.compare(bytes, start, end, key.bytes, key.start, key.end) === 0) return words[(start >> 2) - 2]!;
+      const length = words[(start >> 2) - 1]!;
+      if (
+        (length === key.length && areSameBytes(this.view, start, this.keyView, key.start, length)) ||
+        collation.compare(bytes, start, start + length, key.bytes, key.start, key.end) === 0
+      )
+        return words[(start >> 2) - 2]!;
     }
   }
 
@@ -104,5 +121,6 @@ export class KeyTable {
     this.slots = pool.view('Int32Array', header[SLOTS]!, header[SLOTS + 1]! / 4);
     this.words = pool.view('Int32Array', header[RECORDS]!, header[RECORDS + 1]! / 4);
     this.bytes = pool.view('Uint8Array', header[RECORDS]!, header[RECORDS + 1]!);
+    this.view = wordViewOf(this.bytes);
   }
 }

@@ -12,6 +12,18 @@ export const addressOfEntry = (ref: StringRef): Address => ref * ENTRY_BYTES;
 
 export const bytesForStrings = ({ offsets, bytes }: StringData): number => offsets.length * ENTRY_BYTES + bytes.length;
 
+/** Without its last byte, even a whole slab's length is an int32. */
+export const wordViewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView =>
+  new DataView(buffer, byteOffset, Math.min(length, SLAB_BYTES - 1));
+
+export function areSameBytes(a: DataView, startA: number, b: DataView, startB: number, length: number): boolean {
+  let differences = 0;
+  let at = 0;
+  for (; at + 4 <= length; at += 4) differences |= a.getInt32(startA + at, true) ^ b.getInt32(startB + at, true);
+  for (; at < length; at++) differences |= a.getUint8(startA + at) ^ b.getUint8(startB + at);
+  return differences === 0;
+}
+
 /**
  * Strings in the pool. A reference is the address of an entry, divided by its size. An entry is two words: where the
  * bytes start in the same slab, and their hash. They end where the next entry's start.
@@ -31,7 +43,7 @@ export class StringHeap {
   ) {
     this.bytes = pool.buffers.map((buffer) => new Uint8Array(buffer));
     this.words = pool.buffers.map((buffer) => new Int32Array(buffer));
-    this.views = pool.buffers.map((buffer) => new DataView(buffer, 0, buffer.byteLength - 1));
+    this.views = this.bytes.map(wordViewOf);
     this.wides = new WideCells(pool, this);
   }
 
@@ -66,14 +78,7 @@ export class StringHeap {
     const startB = this.words[slabB]![wordB]!;
     const length = this.words[slabA]![wordA + 2]! - startA;
     if (length !== this.words[slabB]![wordB + 2]! - startB) return false;
-    const viewA = this.views[slabA]!;
-    const viewB = this.views[slabB]!;
-    let differences = 0;
-    let at = 0;
-    for (; at + 4 <= length; at += 4)
-      differences |= viewA.getInt32(startA + at, true) ^ viewB.getInt32(startB + at, true);
-    for (; at < length; at++) differences |= viewA.getUint8(startA + at) ^ viewB.getUint8(startB + at);
-    return differences === 0;
+    return areSameBytes(this.views[slabA]!, startA, this.views[slabB]!, startB, length);
   }
 
   /** Room for something small, in whole 8-byte words. */
