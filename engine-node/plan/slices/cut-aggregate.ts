@@ -16,8 +16,8 @@ const CACHED_GROUPS = 2 ** 18;
 /** But every row must be held for that. */
 const MOST_ROWS_TO_MOVE = 2 ** 24;
 
-function cheapestStrategy(plan: Aggregate, statement: Statement): GroupStrategy {
-  const [rows, groups] = [rowsOf(plan.input, statement), rowsOf(plan, statement)];
+function cheapestStrategy(plan: Aggregate, share: number, statement: Statement): GroupStrategy {
+  const [rows, groups] = [share * rowsOf(plan.input, statement), share * rowsOf(plan, statement)];
   if (groups <= FEW_GROUPS) return 'two-phase-gather';
   const keys = plan.keys.map(({ id }) => statement.statisticsOf(id));
   // Computed keys often have far fewer values than can be proved, and moving every row to a few groups is dear.
@@ -41,6 +41,7 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
   const input =
     plan.strategy === 'serial' ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
 
+  const share = cutter.shareKeptBy(keyFilters);
   const aggregate = (stream: Stream, phase: AggregateStep['phase']): Stream => {
     const span = phase === 'partial' ? undefined : spanOf(stream, keys);
     const what = phase === 'final' ? accumulations.map((each) => merging(each)) : accumulations;
@@ -52,7 +53,7 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
         accumulations: what,
         span: span ?? 'task',
         phase,
-        inputRows: stream.rows,
+        inputRows: share * stream.rows,
       }),
       together,
     };
@@ -60,7 +61,7 @@ export function cutAggregate(plan: Aggregate, demand: Demand, cutter: Cutter): S
   if (plan.isPartial && !cutter.spilling) return aggregate(input, spanOf(input, keys) ? 'only' : 'partial');
   const groups = rowsOf(plan, statement);
   // A first phase shrinks even a group that has most of the rows, and a spilled partition must fit in memory.
-  const unhinted = cutter.spilling ? 'two-phase-shuffle' : cheapestStrategy(plan, statement);
+  const unhinted = cutter.spilling ? 'two-phase-shuffle' : cheapestStrategy(plan, share, statement);
   const strategy = plan.strategy ?? (spanOf(input, keys) ? 'one-phase' : unhinted);
   if (!input.parallel || (strategy === 'one-phase' && spanOf(input, keys))) return aggregate(input, 'only');
 

@@ -2,7 +2,7 @@ import { type Column, type ColumnId, columnsOf, identityOf, visit } from '../../
 import { factsOf } from '../../table-facts.js';
 import { rowsOf } from '../estimate/rows.js';
 import { type Compute, expressionsOf, idsOf, type Plan, type Reuse, type Scan, type Subplan } from '../logical.js';
-import type { Exchange, PhysicalPlan, Receive, Slice, SliceId } from '../physical.js';
+import type { Exchange, KeyFilter, PhysicalPlan, Receive, Slice, SliceId } from '../physical.js';
 import type { Statement } from '../statement.js';
 import { cutAggregate } from './cut-aggregate.js';
 import { cutJoin } from './cut-join.js';
@@ -91,6 +91,14 @@ class SliceCutter implements Cutter {
       ...this.start({ kind: 'receive', slice, columns, marks, conditions: [], keyFilters: [] }),
       rows: this.slices[slice]!.rows,
     };
+  }
+
+  shareKeptBy(keyFilters: readonly KeyFilter[]): number {
+    const shares = keyFilters.map(({ column, slice }) => {
+      const { distinct } = this.statement.statisticsOf(column.id);
+      return Number.isFinite(distinct) ? this.slices[slice]!.rows / distinct : 1;
+    });
+    return Math.min(1, ...shares);
   }
 
   start(source: Stream['source']): Stream {

@@ -32,6 +32,8 @@ export interface Cutter {
   streamOf(plan: Plan, demand: Demand): Stream;
   /** For a consumer with enough to do for each row that several tasks should share it. */
   busyStreamOf(plan: Plan, demand: Demand): Stream;
+  /** An estimate, which the logical plan's do not take into account. */
+  shareKeptBy(keyFilters: readonly KeyFilter[]): number;
   start(source: Source): Stream;
   /** Ends a stream with an exchange. */
   close(stream: Stream, output: readonly Column[], exchange: Exchange): SliceId;
