@@ -1,7 +1,7 @@
 import type { Column } from '../../sql/expression.js';
 import type { Probe } from '../plan/physical.js';
 import { type ArrayKind, type Format, isInt32, TRUTH } from '../runtime/formats.js';
-import { type Index, type KeySet, SLOT_MULTIPLIER } from '../runtime/join-index.js';
+import { type Index, type KeySet } from '../runtime/join-index.js';
 import type { Address } from '../runtime/memory-pool.js';
 import { equal, hashOf, type Typed } from './compare.js';
 import { elementsAt } from './elements.js';
@@ -13,6 +13,8 @@ import { load, readsBehind, unlessNull, type Value } from './values.js';
 /** A finished join table. Its row 0 is zeros, and stands for no row. */
 export interface JoinTable {
   readonly rows: number;
+  /** When this is one node's part of a table: the rows of all parts. Every part must lead to the same bounds. */
+  readonly wholeRows?: number;
   readonly columns: readonly { readonly column: Column; readonly format: Format; readonly address: Address }[];
   readonly keys: readonly Column[];
   /** Whether its one key leads to a slot by its value, rather than by a hash. */
@@ -40,11 +42,11 @@ function asInt32(code: FunctionBuilder, key: Value): string {
 function hashedSlot(
   code: FunctionBuilder,
   table: JoinTable,
-  { bits }: Index & { kind: 'hash' },
+  { bits, multiplier }: Index & { kind: 'hash' },
   keys: readonly Typed[],
 ): string {
   const lead = table.byValue ? asInt32(code, keys[0]!.value) : hashOf(code, keys);
-  return `(Math.imul(${lead}, ${SLOT_MULTIPLIER}) >>> ${code.number('shift', 32 - bits)})`;
+  return `(Math.imul(${lead}, ${code.number('multiplier', multiplier)}) >>> ${code.number('shift', 32 - bits)})`;
 }
 
 function firstCandidate(code: FunctionBuilder, table: JoinTable, keys: readonly Typed[]): string {
@@ -135,13 +137,13 @@ export function compileProbe(loop: Loop, probe: Probe, table: JoinTable, next: (
   };
 
   const forEachMatch = (padded: boolean, writeBody: () => void): void => {
+    loop.mostRows *= Math.max(1, table.wholeRows ?? (table.unique ? 1 : table.rows));
     if (table.unique) {
       seek();
       bindColumns(padded);
       return code.when(padded ? undefined : `${match} !== 0`, writeBody);
     }
     loop.fansOut = true;
-    loop.mostRows *= Math.max(1, table.rows);
     const first = padded && code.variable('first', 'true');
     code.block(`for (;; ${advance()})`, () => {
       seek();

@@ -56,7 +56,9 @@ class OperatorTree {
     const receivers = reader?.parallel ? this.degree.workers * readers : 1;
     const isCopied = this.plan.placements?.get(id) === 'everywhere';
     const reach = Math.max(nodes, readers) > 1 && !isCopied ? 'split' : 'local';
-    const text = `${label}${name} (${detail}slice: ${id}; workers: ${workers}; nodes: ${nodes}) ${reach}, dop: ${receivers}/${workers * nodes}`;
+    const division = this.plan.divisions?.get(id);
+    const divided = division ? `, divided by ${division.by}` : '';
+    const text = `${label}${name} (${detail}slice: ${id}; workers: ${workers}; nodes: ${nodes}) ${reach}, dop: ${receivers}/${workers * nodes}${divided}`;
     return {
       text: isNew ? text : `${text}, as above`,
       inputs: isNew ? [this.pipelineOf(id)] : [],

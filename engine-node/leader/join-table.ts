@@ -3,7 +3,7 @@ import type { JoinTable } from '../compile/probe.js';
 import type { JoinTableExchange } from '../plan/physical.js';
 import { type ArrayKind, bytesOf, exactForm, type Format, integerRange, narrowestFormat } from '../runtime/formats.js';
 import type { Address } from '../runtime/memory-pool.js';
-import type { Index, JoinBuild, KeySet } from '../runtime/join-index.js';
+import { type Index, type JoinBuild, type KeySet, SLOT_MULTIPLIER } from '../runtime/join-index.js';
 import type { QueryMemory } from '../runtime/query-memory.js';
 import type { Execution } from './execution.js';
 import type { Chunks } from './open-source.js';
@@ -29,14 +29,20 @@ function newKeySet({ form }: Format, rows: number, memory: QueryMemory): KeySet 
   return { bits: memory.allocate(bytesOf('Int32Array', words)), words, min, max };
 }
 
-function newIndex(keyFormats: readonly Format[], byValue: boolean, rows: number, memory: QueryMemory): Index {
+function newIndex(
+  keyFormats: readonly Format[],
+  byValue: boolean,
+  rows: number,
+  multiplier: number,
+  memory: QueryMemory,
+): Index {
   const words = (length: number) => memory.allocate(bytesOf('Int32Array', length));
   if (byValue && fits(keyFormats[0]!, rows, DIRECT)) {
     const keys = newKeySet(keyFormats[0]!, rows, memory);
     return { kind: 'direct', keys, heads: words(keys.words * 32), next: words(rows + 1) };
   }
   const bits = Math.max(10, Math.ceil(Math.log2(2 * rows + 1)));
-  return { kind: 'hash', bits, heads: words(2 ** bits), next: words(rows + 1) };
+  return { kind: 'hash', bits, multiplier, heads: words(2 ** bits), next: words(rows + 1) };
 }
 
 /** Undefined unless the rows can stand at their keys' places without taking much more room. */
@@ -70,12 +76,13 @@ export async function buildJoinTables(
   output: Chunks,
   filtering: ReadonlySet<number>,
   execution: Execution,
+  multiplier = SLOT_MULTIPLIER,
 ): Promise<{ copies: JoinTable[]; bytes: number }> {
   const { memory, degree } = execution;
   const count = exchange.layout === 'broadcast' ? degree : 1;
   const before = memory.bytes;
   const building = Array.from({ length: count }, () =>
-    execution.track(buildJoinTable(exchange, output, filtering, execution)),
+    execution.track(buildJoinTable(exchange, output, filtering, execution, multiplier)),
   );
   const bytes = Math.max(0, memory.bytes - before);
   const copies = await Promise.all(building);
@@ -87,6 +94,7 @@ async function buildJoinTable(
   output: Chunks,
   filtering: ReadonlySet<number>,
   execution: Execution,
+  multiplier: number,
 ): Promise<JoinTable> {
   const { keys, use, layout, seemsUnique } = exchange;
   const { columns, formats, chunks } = output;
@@ -98,7 +106,8 @@ async function buildJoinTable(
   const placed =
     seemsUnique && byValue && use === 'probe' ? placedIndex(formats, positions[0]!, rows, memory) : undefined;
   const index =
-    placed ?? (keys.length > 0 && use !== 'filter' ? newIndex(keyFormats, byValue, rows, memory) : undefined);
+    placed ??
+    (keys.length > 0 && use !== 'filter' ? newIndex(keyFormats, byValue, rows, multiplier, memory) : undefined);
   const ownSet = index?.kind === 'hash' ? undefined : index?.keys;
   const keySets = keyFormats.map((format, key) => {
     if (ownSet) return ownSet;
@@ -123,7 +132,7 @@ async function buildJoinTable(
     runners.map((runner, i) => execution.track(runner.buildJoinShare(build, i, runners.length))),
   );
   if (placed && repeats.includes(true))
-    return buildJoinTable({ ...exchange, seemsUnique: false }, output, filtering, execution);
+    return buildJoinTable({ ...exchange, seemsUnique: false }, output, filtering, execution, multiplier);
 
   const held = index?.kind === 'placed' ? index.arrays : arrays;
   const marks = use === 'mark' ? memory.allocate(rows + 1) : undefined;

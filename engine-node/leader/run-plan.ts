@@ -113,14 +113,18 @@ export class PlanRun {
       this.outputs.set(id, output);
       return;
     }
-    const keyFilters = this.plan.slices.flatMap(({ source }) => (source.kind === 'one-row' ? [] : source.keyFilters));
-    const filtering = new Set(keyFilters.filter(({ slice }) => slice === id).map(({ key }) => key));
     const startedAt = performance.now();
-    const { copies, bytes } = await buildJoinTables(exchange, output, filtering, execution);
+    const { copies, bytes } = await buildJoinTables(exchange, output, this.filteringKeysOf(id), execution);
     for (const chunk of output.chunks) if (this.isSpare(id, chunk)) execution.memory.free(...chunk.allocation);
     profile.bytes += bytes;
     profile.buildMs += performance.now() - startedAt;
     this.outputs.set(id, { kind: 'join-table', copies });
+  }
+
+  /** The keys of a join table that some scan would like a set of. */
+  protected filteringKeysOf(id: SliceId): Set<number> {
+    const keyFilters = this.plan.slices.flatMap(({ source }) => (source.kind === 'one-row' ? [] : source.keyFilters));
+    return new Set(keyFilters.filter(({ slice }) => slice === id).map(({ key }) => key));
   }
 
   protected record(id: SliceId, tasks: readonly TaskProfile[]): SliceProfile {

@@ -16,7 +16,13 @@ export interface KeySet {
 export type Index =
   /** A key's slot is its place in the set. `heads` is written only where the set has a key, so it is never cleared. */
   | { readonly kind: 'direct'; readonly keys: KeySet; readonly heads: Address; readonly next: Address }
-  | { readonly kind: 'hash'; readonly bits: number; readonly heads: Address; readonly next: Address }
+  | {
+      readonly kind: 'hash';
+      readonly bits: number;
+      readonly multiplier: number;
+      readonly heads: Address;
+      readonly next: Address;
+    }
   /** For keys that do not repeat: a row's number is its key's place in the set, plus 1. The key itself is not stored. */
   | { readonly kind: 'placed'; readonly keys: KeySet; readonly arrays: readonly ArrayKind[] };
 
@@ -96,7 +102,7 @@ export function buildJoinShare(memory: QueryMemory, build: JoinBuild, share: num
   const own = pieces.filter(({ partition }) => partition * slotsEach < to && (partition + 1) * slotsEach > from);
   forEachChunk(
     build.lead,
-    (values, firstRow) => linkHashed(values, firstRow, 32 - index.bits, from, to, heads, next),
+    (values, firstRow) => linkHashed(values, firstRow, index.multiplier, 32 - index.bits, from, to, heads, next),
     own,
   );
   return true;
@@ -199,6 +205,7 @@ function linkDirect(values: Int32Array, firstRow: number, own: OwnBits, heads: I
 function linkHashed(
   values: Int32Array,
   firstRow: number,
+  multiplier: number,
   shift: number,
   from: number,
   to: number,
@@ -206,7 +213,7 @@ function linkHashed(
   next: Int32Array,
 ): void {
   for (let i = 0; i < values.length; i++) {
-    const slot = Math.imul(values[i]!, SLOT_MULTIPLIER) >>> shift;
+    const slot = Math.imul(values[i]!, multiplier) >>> shift;
     if (slot < from || slot >= to) continue;
     next[firstRow + i] = heads[slot]!;
     heads[slot] = firstRow + i;

@@ -9,7 +9,15 @@ import { generateInto } from '../tpch/generated-data.js';
 import { Cluster } from './cluster.js';
 
 const scale = 0.01;
-const cluster = new Cluster({ tpch: (source) => generateInto(source, 'tpch', scale) });
+const cluster = new Cluster({
+  tpch: (source) => generateInto(source, 'tpch', scale),
+  // Both tables have several segments, and each has keys that the other lacks.
+  ledger: (source) =>
+    source.query(`CREATE DATABASE ledger; USE ledger;
+      CREATE TABLE head (id INT PRIMARY KEY, kind INT NOT NULL) SELECT 2 * seq id, CRC32(seq) % 7 kind FROM seq_1000_to_280000;
+      CREATE TABLE item (head INT, n INT, qty INT, PRIMARY KEY (head, n))
+        SELECT seq DIV 3 * 3 head, seq % 3 n, CRC32(seq) % 50 qty FROM seq_1_to_540000`),
+});
 let client: Connection;
 
 beforeAll(async () => {
@@ -58,6 +66,32 @@ test.each([
   const before = await cluster.total(counter('PQ_exchange_bytes_received'));
   expect(await expectSourceAnswer(sql)).toBe(3);
   expect(await cluster.total(counter('PQ_exchange_bytes_received'))).toBeGreaterThan(before);
+});
+
+const BY_KIND = 'kind, COUNT(*), SUM(qty) FROM item JOIN head ON head = id GROUP BY kind';
+const HASHED = '/*+ PQ_DISTRIBUTE(y PQ_HASH PQ_HASH) */';
+
+test.each([
+  ['range', 'ledger', `SELECT ${BY_KIND}`],
+  ['range', 'ledger', 'SELECT kind, COUNT(*), SUM(n) FROM item LEFT JOIN head ON head = id AND kind < 5 GROUP BY kind'],
+  ['range', 'ledger', 'SELECT kind, COUNT(*), SUM(n) FROM head JOIN item ON head = id WHERE qty < 9 GROUP BY kind'],
+  ['range', 'ledger', 'SELECT COUNT(*), SUM(qty) FROM item WHERE NOT EXISTS (SELECT 1 FROM head WHERE id = head)'],
+  ['partition', 'ledger', `SELECT ${HASHED} COUNT(*), SUM(kind * qty) FROM item LEFT JOIN head y ON head = id`],
+  [
+    'partition',
+    'world',
+    `SELECT ${HASHED} x.a, COUNT(y.id), MAX(y.note) FROM t x LEFT JOIN t y ON x.note = y.note GROUP BY x.a`,
+  ],
+  ['partition', 'world', `SELECT ${HASHED} COUNT(*), SUM(y.c) FROM r x LEFT JOIN t y ON x.k <=> y.b`],
+])('a join table is divided by %s in %s: %s', async (by, database, sql) => {
+  expect(await expectSourceAnswer(sql, database)).toBe(3);
+  expect((await linesOf(client, `EXPLAIN FORMAT=TREE ${sql}`))[1]).toContain(`divided by ${by}`);
+});
+
+test('a divided join table has the rows that were written out of key order', async () => {
+  await cluster.source.query(`USE ledger; DELETE FROM head WHERE id % 9000 = 0;
+    INSERT INTO head VALUES (3, 9), (539997, 9); INSERT INTO item VALUES (2002, 7, 1), (560000, 7, 2)`);
+  expect(await expectSourceAnswer(`SELECT ${BY_KIND}`, 'ledger')).toBe(3);
 });
 
 test('every node reads the version with the latest writes', async () => {

@@ -54,10 +54,8 @@ export class Exchange {
   }
 
   send(slice: SliceId, index: number, partitions: Partitions): WireChunk {
-    const { memory, node } = this.execution;
-    const { formats, chunks } = this.held.get(slice)!;
-    const wire = toWire(chunks[index]!, formats, partitions, memory);
-    node.counters.PQ_exchange_bytes_sent += bytesOfWire(wire);
+    const wire = this.wireOf(slice, index, partitions);
+    this.execution.node.counters.PQ_exchange_bytes_sent += bytesOfWire(wire);
     return wire;
   }
 
@@ -67,10 +65,23 @@ export class Exchange {
     return chunks.filter((chunk) => chunk !== undefined);
   }
 
+  /** Copies of just these partitions, wherever they were made. */
+  async fetchOnly(input: Scattered, partitions: Partitions): Promise<Chunk[]> {
+    const chunks = await Promise.all(
+      input.chunks.map((place) => this.execution.track(this.receive(input, place, partitions))),
+    );
+    return chunks.filter((chunk) => chunk !== undefined);
+  }
+
   /** Undefined if the chunk has no rows in these partitions. */
   fetch(input: Scattered, place: ChunkPlace, partitions?: Partitions): Promise<Chunk | undefined> {
     if (place.node === this.url) return Promise.resolve(this.held.get(input.slice)!.chunks[place.index]);
     return this.execution.track(this.receive(input, place, partitions));
+  }
+
+  private wireOf(slice: SliceId, index: number, partitions: Partitions): WireChunk {
+    const { formats, chunks } = this.held.get(slice)!;
+    return toWire(chunks[index]!, formats, partitions, this.execution.memory);
   }
 
   private async receive(
@@ -82,8 +93,9 @@ export class Exchange {
     await this.fetches.acquire();
     try {
       memory.throwIfStopped();
-      const wire = await this.request(place, slice, partitions);
-      node.counters.PQ_exchange_bytes_received += bytesOfWire(wire);
+      const isHere = place.node === this.url;
+      const wire = isHere ? this.wireOf(slice, place.index, partitions) : await this.request(place, slice, partitions);
+      if (!isHere) node.counters.PQ_exchange_bytes_received += bytesOfWire(wire);
       return wire.rows > 0 ? fromWire(wire, formats, memory) : undefined;
     } finally {
       this.fetches.release();

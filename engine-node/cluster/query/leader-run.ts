@@ -129,14 +129,8 @@ export class LeaderRun extends SharedRun {
       parts.flatMap(({ profiles }) => profiles),
     );
     this.complete.push(id);
-    return {
-      formats: measuredFormats(
-        shape,
-        parts.flatMap(({ chunks }) => chunks),
-      ),
-      partitionBits: shape.partitionBits,
-      chunks: parts.flatMap(({ node, chunks }) => chunks.map(({ index, rows }) => ({ node, index, rows }))),
-    };
+    const chunks = parts.flatMap(({ node, chunks: own }) => own.map((chunk) => ({ ...chunk, node })));
+    return { ...shape, formats: measuredFormats(shape, chunks), chunks };
   }
 
   /** The slice is done when its splits are, even if some node, this one included, is still getting ready for it. */

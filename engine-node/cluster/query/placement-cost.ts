@@ -1,9 +1,9 @@
-/** Estimates a plan's time under a placement, in nanoseconds of one worker. It assumes two nodes: more only help. */
-import type { ColumnId } from '../../../sql/expression.js';
+/** Estimates a plan's time under a placement, in nanoseconds of one worker on the busiest node. */
 import type { Version } from '../../../store/version.js';
-import { type PhysicalPlan, prerequisitesOf, type Slice, type SliceId, type Step } from '../../plan/physical.js';
-import { factsOf } from '../../table-facts.js';
+import { type PhysicalPlan, prerequisitesOf, type SliceId } from '../../plan/physical.js';
 import { sumOf } from '../sum.js';
+import type { Division } from './division.js';
+import { inputsOf, type SliceCost, sliceCosts } from './slice-cost.js';
 
 export type Placement =
   | 'leader'
@@ -12,90 +12,57 @@ export type Placement =
   /** Each node that needs this join table makes it from the store. */
   | 'everywhere';
 
-/** For each row of the source. They are low, since most rows of a scan never reach its steps. */
-const STEP_NS: Record<Step['kind'], number> = {
-  filter: 1,
-  compute: 0.5,
-  limit: 0,
-  probe: 2,
-  aggregate: 1,
-  sort: 5,
-  window: 40,
-};
-const READ_NS = { table: 1.5, received: 10 };
-const WRITE_NS = 5;
-const SEND_NS = { number: 10, string: 250 };
-/** The round trips of handing out a slice. */
-const SHARE_NS = 4e6;
+export type Placements = ReadonlyMap<SliceId, Placement>;
 
-/** The slices whose rows are this one's source. */
-export function inputsOf({ source }: Slice): readonly SliceId[] {
-  if (source.kind === 'receive') return [source.slice];
-  return source.kind === 'append' ? source.slices : [];
-}
+/** The round trips of handing out a slice. */
+const SHARE_NS = 2e6;
 
 export class PlacementCost {
-  private readonly slices: readonly {
-    work: number;
-    send: number;
-    before: readonly SliceId[];
-    inputs: readonly SliceId[];
-  }[];
+  private readonly slices: readonly (SliceCost & { before: readonly SliceId[]; inputs: readonly SliceId[] })[];
 
   constructor(
     private readonly plan: PhysicalPlan,
-    private readonly version: Version,
+    version: Version,
+    private readonly possible: ReadonlyMap<SliceId, Division>,
+    private readonly nodes: number,
   ) {
-    const coded = new Set(plan.slices.flatMap((slice) => this.dictionaryColumns(slice)));
-    this.slices = plan.slices.map((slice) => ({
-      work: this.workOf(slice),
-      send:
-        slice.rows *
-        sumOf(slice.output, ({ id, type }) => SEND_NS[type.kind === 'string' && !coded.has(id) ? 'string' : 'number']),
-      before: prerequisitesOf(slice),
-      inputs: inputsOf(slice),
+    this.slices = sliceCosts(plan, version).map((cost, id) => ({
+      ...cost,
+      before: prerequisitesOf(plan.slices[id]!),
+      inputs: inputsOf(plan.slices[id]!),
     }));
   }
 
-  of(placements: ReadonlyMap<SliceId, Placement>): number {
-    // The share of each slice's rows that changes nodes.
+  divisionsUnder(placements: Placements): Map<SliceId, Division> {
+    const isShared = (id: SliceId): boolean => placements.get(id) === 'shared';
+    return new Map([...this.possible].filter(([id, { probedBy }]) => isShared(id) && isShared(probedBy)));
+  }
+
+  of(placements: Placements): number {
+    const { nodes } = this;
+    const divisions = this.divisionsUnder(placements);
+    const elsewhere = (nodes - 1) / nodes;
+    // For each slice, the share of the cost of sending its rows that falls on the busiest node.
     const moved = new Map<SliceId, number>();
     const move = (id: SliceId, share: number): void => void moved.set(id, Math.max(share, moved.get(id) ?? 0));
     const bringToAll = (id: SliceId): void => {
-      if (placements.get(id) === 'everywhere') this.slices[id]!.before.forEach(bringToAll);
-      else move(id, 1);
+      const placement = placements.get(id);
+      if (placement === 'everywhere') this.slices[id]!.before.forEach(bringToAll);
+      else if (divisions.has(id)) move(id, divisions.get(id)!.by === 'range' ? 0 : elsewhere / nodes);
+      else move(id, placement === 'shared' ? elsewhere : nodes / 2);
     };
     let total = 0;
     for (const [id, placement] of placements) {
-      const { work, before, inputs } = this.slices[id]!;
-      total += placement === 'shared' ? work / 2 + SHARE_NS : work;
+      const { work, build, before, inputs } = this.slices[id]!;
+      total += (placement === 'shared' ? work / nodes + SHARE_NS : work) + (divisions.has(id) ? build / nodes : build);
       for (const from of before) {
         const isScattered = placements.get(from) === 'shared';
-        if (placement !== 'shared') move(from, isScattered ? 0.5 : 0);
+        if (placement !== 'shared') move(from, isScattered ? elsewhere : 0);
         else if (!inputs.includes(from)) bringToAll(from);
-        else if (!isScattered || this.plan.slices[from]!.exchange.kind === 'repartition') move(from, 0.5);
+        else if (!isScattered) move(from, elsewhere);
+        else if (this.plan.slices[from]!.exchange.kind === 'repartition') move(from, elsewhere / nodes);
       }
     }
     return total + sumOf([...moved], ([id, share]) => share * this.slices[id]!.send);
-  }
-
-  private workOf(slice: Slice): number {
-    const { slices } = this.plan;
-    const { source, steps, rows } = slice;
-    const stepNs = (step: Step): number => {
-      if (step.kind === 'aggregate') return STEP_NS.aggregate * (step.keys.length + step.accumulations.length);
-      return STEP_NS[step.kind] * (step.kind === 'probe' && step.keys.length === 0 ? slices[step.slice]!.rows : 1);
-    };
-    const [read, readNs] =
-      source.kind === 'table-scan'
-        ? [factsOf(this.version.tables[source.table]!).rows, READ_NS.table]
-        : [sumOf(inputsOf(slice), (input) => slices[input]!.rows), READ_NS.received];
-    return read * (readNs + sumOf(steps, stepNs)) + rows * WRITE_NS;
-  }
-
-  private dictionaryColumns({ source }: Slice): ColumnId[] {
-    if (source.kind !== 'table-scan') return [];
-    const { summaries } = this.version.tables[source.table]!;
-    return source.columns.flatMap(({ column, position }) => (summaries[position]!.dictionary ? [column] : []));
   }
 }

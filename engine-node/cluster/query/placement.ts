@@ -2,12 +2,16 @@
 import { createHash } from 'node:crypto';
 import type { Version } from '../../../store/version.js';
 import { type PhysicalPlan, prerequisitesOf, type Slice, type SliceId } from '../../plan/physical.js';
-import { inputsOf, type Placement, PlacementCost } from './placement-cost.js';
+import { type Division, possibleDivisions, withoutFiltersOf } from './division.js';
+import { type Placement, PlacementCost, type Placements } from './placement-cost.js';
+import { inputsOf } from './slice-cost.js';
 
 export interface PlacedPlan extends PhysicalPlan {
   /** Of the slices that the result needs. */
-  readonly placements: ReadonlyMap<SliceId, Placement>;
-  /** The time of one worker that a second node is estimated to save. */
+  readonly placements: Placements;
+  /** The join tables that no node builds whole. */
+  readonly divisions: ReadonlyMap<SliceId, Division>;
+  /** The time of one worker that the other nodes are estimated to save. */
   readonly savedMs: number;
   /** Equal for equal plans. */
   readonly fingerprint: string;
@@ -17,22 +21,24 @@ export interface PlacedPlan extends PhysicalPlan {
 const MOST_GATHERED_RESULT_ROWS = 2 ** 20;
 const MOST_PASSES = 3;
 
-/** When `eager`, a slice that can be shared never stays on the leader for being small. */
-export function placeSlices(planned: PhysicalPlan, version: Version, eager: boolean): PlacedPlan {
+/** When `eager`, no slice stays on the leader, and no join table stays whole, for being small. */
+export function placeSlices(planned: PhysicalPlan, version: Version, eager: boolean, nodes: number): PlacedPlan {
   const last = planned.slices[planned.root]!;
-  const gathers = last.rows <= MOST_GATHERED_RESULT_ROWS && choicesFor(gathering(last), planned, true)[0] === 'shared';
+  const gathers =
+    last.rows <= MOST_GATHERED_RESULT_ROWS && choicesFor(gathering(last), planned, true, false)[0] === 'shared';
   const plan = gathers ? withGatheredResult(planned) : planned;
   // Each round of a recursion would be a round trip between the nodes.
   const recurs = plan.slices.some(({ source }) => source.kind === 'iteration');
+  const possible = possibleDivisions(plan, version);
   const choices = new Map<SliceId, readonly Placement[]>();
   const reach = (id: SliceId): void => {
     if (choices.has(id)) return;
-    choices.set(id, recurs ? ['leader'] : choicesFor(plan.slices[id]!, plan, eager));
+    choices.set(id, recurs ? ['leader'] : choicesFor(plan.slices[id]!, plan, eager, possible.has(id)));
     prerequisitesOf(plan.slices[id]!).forEach(reach);
   };
   reach(plan.root);
 
-  const cost = new PlacementCost(plan, version);
+  const cost = new PlacementCost(plan, version, possible, nodes);
   const placements = new Map([...choices].map(([id, [first]]) => [id, first!]));
   // One slice at a time moves to where the whole plan is cheapest.
   for (let pass = 0; pass < MOST_PASSES; pass++) {
@@ -45,16 +51,19 @@ export function placeSlices(planned: PhysicalPlan, version: Version, eager: bool
   const json = JSON.stringify([plan, [...placements]], (_, value: unknown) =>
     typeof value === 'bigint' ? `${value}n` : value,
   );
+  const divisions = cost.divisionsUnder(placements);
+  const placed =
+    gathers && placements.get(planned.root) === 'leader' ? ungathered(planned, placements) : { ...plan, placements };
   return {
-    ...(gathers && placements.get(planned.root) === 'leader'
-      ? ungathered(planned, placements)
-      : { ...plan, placements }),
+    ...placed,
+    ...withoutFiltersOf(divisions, placed),
+    divisions,
     savedMs: (alone - cost.of(placements)) / 1e6,
     fingerprint: createHash('sha256').update(json).digest('hex'),
   };
 }
 
-function choicesFor(slice: Slice, { slices }: PhysicalPlan, eager: boolean): Placement[] {
+function choicesFor(slice: Slice, { slices }: PhysicalPlan, eager: boolean, isDivisible: boolean): Placement[] {
   const { source, steps, exchange, parallel } = slice;
   const readsJoinTable = inputsOf(slice).some((input) => slices[input]!.exchange.kind === 'join-table');
   if (exchange.kind === 'result' || readsJoinTable || source.kind === 'one-row') return ['leader'];
@@ -64,10 +73,10 @@ function choicesFor(slice: Slice, { slices }: PhysicalPlan, eager: boolean): Pla
   const mayBeCopied = exchange.kind === 'join-table' && exchange.use === 'probe' && exchange.layout === 'shared';
   const unshared = isRepeatable && mayBeCopied ? 'everywhere' : 'leader';
   if (!parallel) return [unshared];
-  return eager && unshared === 'leader' ? ['shared'] : ['shared', unshared];
+  return eager && (unshared === 'leader' || isDivisible) ? ['shared'] : ['shared', unshared];
 }
 
-function ungathered(planned: PhysicalPlan, placements: ReadonlyMap<SliceId, Placement>) {
+function ungathered(planned: PhysicalPlan, placements: Placements) {
   return { ...planned, placements: new Map([...placements].filter(([id]) => id < planned.slices.length)) };
 }
 

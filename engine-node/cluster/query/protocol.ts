@@ -8,7 +8,6 @@ import type { Range } from '../../../sql/values/exact.js';
 import type { Query } from '../../client.js';
 import type { SliceId } from '../../plan/physical.js';
 import type { ChunkShape } from '../../runtime/chunk-writer.js';
-import type { Format } from '../../runtime/formats.js';
 import type { TaskProfile } from '../../runtime/task.js';
 import type { WireChunk } from './wire-chunk.js';
 
@@ -26,6 +25,8 @@ export interface Terms {
   readonly versionId: string;
   /** See `placeSlices`. */
   readonly eager: boolean;
+  /** The nodes that slices are placed for. At least 2, since others can still come. */
+  readonly placedFor: number;
   /** The degree times the nodes, as expected at the start. */
   readonly totalDegree: number;
 }
@@ -57,7 +58,7 @@ export interface Claim {
 export interface Part {
   readonly splits: number;
   readonly shape: ChunkShape;
-  readonly chunks: readonly { readonly index: number; readonly rows: number; readonly ranges: readonly Range[] }[];
+  readonly chunks: readonly Omit<ChunkPlace, 'node'>[];
   readonly profiles: readonly TaskProfile[];
 }
 
@@ -65,12 +66,12 @@ export interface ChunkPlace {
   readonly node: string;
   readonly index: number;
   readonly rows: number;
+  /** One for each measured column. */
+  readonly ranges: readonly Range[];
 }
 
 /** Where a finished slice's rows are. Every node takes them in this order, so a join table is the same on all. */
-export interface Manifest {
-  readonly formats: readonly Format[];
-  readonly partitionBits: number | undefined;
+export interface Manifest extends ChunkShape {
   readonly chunks: readonly ChunkPlace[];
 }
 

@@ -3,13 +3,21 @@ import type { Execution } from '../../leader/execution.js';
 import type { Chunks } from '../../leader/open-source.js';
 import { PlanRun } from '../../leader/run-plan.js';
 import type { RunOptions } from '../../leader/slice-tasks.js';
-import { prerequisitesOf, type Slice, type SliceId, subqueriesOf } from '../../plan/physical.js';
+import {
+  type JoinTableExchange,
+  prerequisitesOf,
+  type Slice,
+  type SliceId,
+  subqueriesOf,
+} from '../../plan/physical.js';
 import type { Chunk } from '../../runtime/chunk-writer.js';
+import { DividedTable } from './divided-table.js';
+import type { Division } from './division.js';
 import { chunksOf, Exchange, type Scattered } from './exchange.js';
-import { inputsOf } from './placement-cost.js';
 import type { PlacedPlan } from './placement.js';
 import type { Ask, ChunkPlace, Claim, Manifest, Part, Partitions } from './protocol.js';
 import { sharedOutputs, type SharedSource, sharedTable } from './shared-source.js';
+import { inputsOf } from './slice-cost.js';
 import { SliceShare } from './slice-share.js';
 import type { WireChunk } from './wire-chunk.js';
 import { localFormats } from './wire-formats.js';
@@ -74,11 +82,12 @@ export abstract class SharedRun extends PlanRun {
     const { execution, seat } = this;
     const slice = this.plan.slices[id]!;
     const inputs = inputsOf(slice);
+    const divisions = new Map([...this.plan.divisions].filter(([, { probedBy }]) => probedBy === id));
     const wholes = prerequisitesOf(slice).filter(
-      (before) => !inputs.includes(before) || subqueriesOf(slice).includes(before),
+      (before) => !divisions.has(before) && (!inputs.includes(before) || subqueriesOf(slice).includes(before)),
     );
     const [source] = await Promise.all([
-      execution.track(this.sharedSource(slice)),
+      execution.track(this.withDividedTables(slice, divisions)),
       ...wholes.map((each) => this.finished(each)),
     ]);
     const whole = { rows: source.rows, degree: seat.totalDegree };
@@ -97,14 +106,45 @@ export abstract class SharedRun extends PlanRun {
     await share.run();
   }
 
-  private async sharedSource(slice: Slice): Promise<SharedSource> {
+  /** Fetching splits of this source also puts in place the parts of join tables that they probe. */
+  private async withDividedTables(slice: Slice, divisions: ReadonlyMap<SliceId, Division>): Promise<SharedSource> {
+    const { execution, exchange, outputs } = this;
+    const byPartition = [...divisions.values()].some(({ by }) => by === 'partition');
+    const [probing, ...scattered] = await Promise.all([
+      execution.track(this.sharedSource(slice, byPartition)),
+      ...[...divisions.keys()].map((table) => execution.track(this.locate(table))),
+    ]);
+    const builders = scattered.map((rows) => {
+      const id = rows.slice;
+      const setting = {
+        division: divisions.get(id)!,
+        exchange: this.plan.slices[id]!.exchange as JoinTableExchange,
+        filtering: this.filteringKeysOf(id),
+        rows,
+        probing,
+      };
+      const table = new DividedTable(setting, exchange, execution);
+      return async (splits: readonly number[]) =>
+        outputs.set(id, { kind: 'join-table', copies: [await table.partFor(splits)] });
+    });
+    const fetch: SharedSource['fetch'] = async (splits) => {
+      const [open] = await Promise.all([
+        execution.track(probing.fetch(splits)),
+        ...builders.map((build) => execution.track(build(splits))),
+      ]);
+      return open;
+    };
+    return { ...probing, fetch };
+  }
+
+  private async sharedSource(slice: Slice, byPartition: boolean): Promise<SharedSource> {
     const { source } = slice;
     const { execution } = this;
     const { totalDegree } = this.seat;
     if (source.kind === 'table-scan')
       return sharedTable(source, this.version.tables[source.table]!, totalDegree, execution);
     const inputs = await Promise.all(inputsOf(slice).map((input) => execution.track(this.locate(input))));
-    return sharedOutputs(slice, inputs, totalDegree, this.exchange);
+    return sharedOutputs(slice, inputs, totalDegree, this.exchange, byPartition);
   }
 
   private async locate(slice: SliceId): Promise<Scattered> {

@@ -1,4 +1,6 @@
 /** A shared slice's source, cut into the same splits on every node. A node fetches only what its splits need. */
+import type { ColumnId } from '../../../sql/expression.js';
+import { ANY_RANGE, type Range } from '../../../sql/values/exact.js';
 import type { TableVersion } from '../../../store/version.js';
 import type { Execution } from '../../leader/execution.js';
 import { openAppended, openOutput, type OpenSource } from '../../leader/open-source.js';
@@ -7,6 +9,7 @@ import { openTable, segmentsToRead } from '../../leader/table-input.js';
 import type { Receive, Slice, TableScan } from '../../plan/physical.js';
 import { packSplits, type Piece } from '../../runtime/batches.js';
 import type { Chunk } from '../../runtime/chunk-writer.js';
+import { rangeOfChunk } from '../../table-facts.js';
 import { sumOf } from '../sum.js';
 import { chunksOf, type Exchange, type Scattered } from './exchange.js';
 
@@ -16,6 +19,8 @@ export interface SharedSource {
   warm(): Uint8Array;
   /** Fetches what the splits need. The result reads any of them, since some may be given back meanwhile. */
   fetch(splits: readonly number[]): Promise<(kept: readonly number[]) => OpenSource>;
+  /** Of a table: ranges that hold all of a column's values in these splits. */
+  rangesOf?(column: ColumnId, splits: readonly number[]): Range[];
 }
 
 /** For rows that any node may read. `open` gets positions in `batches`. */
@@ -24,7 +29,7 @@ function sharedBatches(
   totalDegree: number,
   isHere: (batch: number) => boolean,
   open: (batches: readonly number[]) => Promise<OpenSource>,
-): SharedSource {
+): SharedSource & { batchesOf(splits: readonly number[]): number[] } {
   const { pieces, starts } = splitRows(batches, totalDegree);
   const piecesOf = (split: number): Piece[] =>
     Array.from({ length: (starts[split + 1]! - starts[split]!) / 3 }, (_, i) => {
@@ -33,14 +38,18 @@ function sharedBatches(
     });
   const rows = sumOf(batches, (batch) => batch.rows);
   const splits = Array.from({ length: starts.length - 1 }, (_, split) => piecesOf(split));
+  const batchesOf = (claimed: readonly number[]): number[] => [
+    ...new Set(claimed.flatMap((split) => splits[split]!.map(([batch]) => batch))),
+  ];
   return {
     rows,
+    batchesOf,
     warm() {
       const here = batches.map((_, batch) => isHere(batch));
       return Uint8Array.from(splits, (own) => Number(own.every(([batch]) => here[batch])));
     },
     async fetch(claimed) {
-      const needed = [...new Set(claimed.flatMap((split) => splits[split]!.map(([batch]) => batch)))];
+      const needed = batchesOf(claimed);
       const positions = new Map(needed.map((batch, position) => [batch, position]));
       const source = await open(needed);
       const moved = (split: number): Piece[] =>
@@ -61,7 +70,7 @@ export function sharedTable(
     scan.columns.every(({ position }) =>
       execution.node.cache.objects.has(segments[segment]!.columns[position]!.object),
     );
-  return sharedBatches(segments, totalDegree, isCached, (wanted) =>
+  const source = sharedBatches(segments, totalDegree, isCached, (wanted) =>
     openTable(
       scan,
       table,
@@ -69,6 +78,11 @@ export function sharedTable(
       wanted.map((segment) => segments[segment]!),
     ),
   );
+  const rangesOf: SharedSource['rangesOf'] = (id, splits) => {
+    const { position } = scan.columns.find(({ column }) => column === id)!;
+    return source.batchesOf(splits).map((segment) => rangeOfChunk(segments[segment]!.columns[position]) ?? ANY_RANGE);
+  };
+  return { ...source, rangesOf };
 }
 
 /** For a slice that reads other slices' rows. They move only if they must meet by key, or if a node has run out. */
@@ -77,6 +91,7 @@ export function sharedOutputs(
   inputs: readonly Scattered[],
   totalDegree: number,
   exchange: Exchange,
+  probesByPartition: boolean,
 ): SharedSource {
   const [first] = inputs as [Scattered];
   const open = (chunks: readonly Chunk[]): OpenSource => {
@@ -88,8 +103,8 @@ export function sharedOutputs(
   };
 
   const { partitionBits } = first;
-  // A join needs no shuffle, since each node has the whole table.
-  if (partitionBits && steps.some((step) => 'span' in step && step.span !== 'task')) {
+  // A probe of a table that each node has whole needs no shuffle.
+  if (partitionBits && (probesByPartition || steps.some((step) => 'span' in step && step.span !== 'task'))) {
     return {
       rows: sumOf(first.chunks, ({ rows }) => rows),
       // Each partition is a split, and as near to one node as to another.

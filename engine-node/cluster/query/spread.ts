@@ -18,14 +18,14 @@ export interface Spread {
   readonly insists: boolean;
 }
 
-const placed = { eager: new WeakMap<PhysicalPlan, PlacedPlan>(), byCost: new WeakMap<PhysicalPlan, PlacedPlan>() };
+const placed = new WeakMap<PhysicalPlan, Map<string, PlacedPlan>>();
 
 /** The plan that every node arrives at. It is parallel even at a degree of 1, which is for each node. */
-export function planAcrossNodes({ query, eager }: Terms, version: Version, planner: Planner): PlacedPlan {
+export function planAcrossNodes({ query, eager, placedFor }: Terms, version: Version, planner: Planner): PlacedPlan {
   const { plan } = planner.plan({ ...query, settings: { ...query.settings, max_parallel_degree: 2 } }, version);
-  const known = placed[eager ? 'eager' : 'byCost'];
-  if (!known.has(plan)) known.set(plan, placeSlices(plan, version, eager));
-  return known.get(plan)!;
+  const [known, key] = [placed.get(plan) ?? new Map<string, PlacedPlan>(), `${eager} ${placedFor}`];
+  if (!known.has(key)) placed.set(plan, known.set(key, placeSlices(plan, version, eager, placedFor)));
+  return known.get(key)!;
 }
 
 /** Undefined for a query that stays on its leader. `available` counts the leader, and may be 1: others can still come. */
@@ -49,7 +49,13 @@ export function spreadOf(
 
   // Whoever sets a threshold has said what is large enough.
   const eager = insists || records > 0 || cost > 0;
-  const terms = { query: { ...query, startedAt }, versionId: version.id, eager, totalDegree: degree * nodes };
+  const terms = {
+    query: { ...query, startedAt },
+    versionId: version.id,
+    eager,
+    placedFor: Math.max(2, nodes),
+    totalDegree: degree * nodes,
+  };
   const plan = planAcrossNodes(terms, version, planner);
   const isWorthwhile = eager
     ? [...plan.placements.values()].includes('shared')
