@@ -1,5 +1,6 @@
 /** Each call of the page: the argument that it takes, and what it does. */
 import { z } from 'zod';
+import { Contents } from '../standalone/catalog/contents.js';
 import type { MirrorView, SessionCalls } from './api.js';
 import { SPANS } from './history.js';
 import type { Monitor } from './monitor.js';
@@ -35,6 +36,12 @@ async function mirrorView({ store, answerer }: ConsoleParts, { control }: Sessio
   return { tables: await visibleAmong(control, tables), replicas };
 }
 
+/** A standalone server's SHOW would wake an engine. */
+async function databasesOf({ store, answerer }: ConsoleParts, { control }: Session): Promise<string[]> {
+  if ('backends' in answerer) return control.firstColumn('SHOW DATABASES');
+  return new Contents(await store.latest()).databases.map(({ name }) => name);
+}
+
 export function sessionCalls(parts: ConsoleParts, proxies: Proxies, monitor: Monitor): Handlers {
   return {
     viewer: (session) => session.viewer(),
@@ -45,7 +52,7 @@ export function sessionCalls(parts: ConsoleParts, proxies: Proxies, monitor: Mon
     endpoints: async () => listEndpoints(parts),
     tune: (session, tuning) => tune(parts, proxies, session, TUNING.parse(tuning)),
     mirror: (session) => mirrorView(parts, session),
-    databases: ({ control }) => control.firstColumn('SHOW DATABASES'),
+    databases: (session) => databasesOf(parts, session),
     run: ({ box }, statement) => box.run(STATEMENT.parse(statement)),
     explain: ({ box }, statement) => box.explain(STATEMENT.parse(statement)),
     stop: async ({ control, box }) => void (await control.run(`KILL QUERY ${box.connection.id}`)),

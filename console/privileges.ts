@@ -1,14 +1,22 @@
 /** What an account may see and do, as the source says at this moment. */
 import { escapeId } from 'mysql2';
 import type { TableName } from '../sql/schema.js';
+import { ROOT_ACCOUNT } from '../standalone/variables.js';
 import type { Viewer } from './api.js';
+import type { Answerer } from './parts.js';
 import type { UserConnection } from './user-connection.js';
 
-export type Rights = Pick<Viewer, 'seesAll' | 'isAdministrator'>;
+type Rights = Pick<Viewer, 'seesAll' | 'isAdministrator'>;
 
 /** No quote can match, so no name can pass for a privilege. */
 const GLOBAL_GRANT = /^GRANT ([A-Z_, ]+) ON \*\.\* TO /;
 const ALL = 'ALL PRIVILEGES';
+
+/** Standalone is asked nothing that needs an engine, since none may be awake. */
+export async function accountOf(connection: UserConnection, answerer: Answerer): Promise<string> {
+  if (!('backends' in answerer)) return ROOT_ACCOUNT;
+  return (await connection.firstColumn('SELECT COALESCE(@@proxy_user, CURRENT_USER())'))[0]!;
+}
 
 /** The rights that the source itself asks for to list all connections, and to set a global variable. */
 export async function rightsOf(connection: UserConnection): Promise<Rights> {

@@ -1,16 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { isLoopback, plainAddress } from '../proxy/login/host-pattern.js';
-import { ROOT_ACCOUNT } from '../standalone/variables.js';
 import type { Credentials, Viewer } from './api.js';
 import type { ConsoleParts } from './parts.js';
-import { rightsOf } from './privileges.js';
+import { accountOf, rightsOf } from './privileges.js';
 import { Refusal } from './refusal.js';
 import { SqlBox } from './sql-box.js';
 import { UserConnection } from './user-connection.js';
 
 const IDLE_MS = 30 * 60_000;
 const MOST_SESSIONS_OF_AN_ACCOUNT = 8;
-const ALL_RIGHTS = { seesAll: true, isAdministrator: true };
 
 /** A login. It is two open connections, so that no password need be kept, and it ends with either. */
 export interface Session {
@@ -40,12 +38,9 @@ export class Sessions {
     try {
       while (opened.length < 2) opened.push(await this.connect(credentials, plainAddress(address)));
       const [control, typed] = opened as [UserConnection, UserConnection];
-      const hasSource = 'backends' in this.parts.answerer;
-      const [account = ROOT_ACCOUNT] = hasSource
-        ? await control.firstColumn('SELECT COALESCE(@@proxy_user, CURRENT_USER())')
-        : [];
+      const account = await accountOf(control, this.parts.answerer);
       const { endpoint } = credentials;
-      const viewer = async () => ({ ...(hasSource ? await rightsOf(control) : ALL_RIGHTS), account, endpoint });
+      const viewer = async () => ({ ...(await rightsOf(control)), account, endpoint });
       const own = [...this.byToken.values()].filter((each) => each.account === account);
       own.at(-MOST_SESSIONS_OF_AN_ACCOUNT)?.close();
       const idleTimer = setTimeout(close, IDLE_MS).unref();

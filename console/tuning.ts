@@ -1,7 +1,8 @@
 /** The settings of an endpoint that an administrator can change. */
+import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import type { LoadedConfig } from '../proxy/config-file.js';
-import type { EndpointConfig } from '../proxy/config.js';
+import { type EndpointConfig, parseConfig } from '../proxy/config.js';
 import { Endpoint } from '../proxy/endpoint.js';
 import { log } from '../service/log.js';
 import type { EndpointView, Tuned, Tuning } from './api.js';
@@ -43,6 +44,21 @@ export function listEndpoints({ endpoints, engine }: ConsoleParts): EndpointView
   });
 }
 
+/** All of them, since a file's endpoints replace the usual two. Defaults are left out. */
+function asYaml(endpoints: readonly EndpointConfig[]): string {
+  const {
+    name: _name,
+    port: _port,
+    ...defaults
+  } = parseConfig({ endpoints: [{ name: 'any', port: 0 }] }).endpoints[0]!;
+  const isDefault = ([key, value]: [string, unknown]) =>
+    isDeepStrictEqual(value, defaults[key as keyof typeof defaults]);
+  const written = endpoints.map((each) =>
+    Object.fromEntries(Object.entries(each).filter((entry) => !isDefault(entry))),
+  );
+  return stringify({ endpoints: written });
+}
+
 /** The test makes it fail, and not change another endpoint, if the list has been edited since. */
 function patchCommand(cluster: NonNullable<ConsoleSettings['managedBy']>, index: number, config: EndpointConfig) {
   const path = `/spec/endpoints/${index}`;
@@ -62,12 +78,12 @@ export async function tune(parts: ConsoleParts, proxies: Proxies, session: Sessi
   const { listening } = parts.endpoints;
   const index = listening.findIndex(({ config }) => config.name === tuning.endpoint);
   if (index < 0) throw new Refusal(404, `There is no endpoint '${tuning.endpoint}'`);
-  const config = tunedConfig(listening[index]!.config, tuning);
-  if (parts.managedBy) return { kind: 'patch', command: patchCommand(parts.managedBy, index, config) };
+  if (parts.managedBy) {
+    const wanted = tunedConfig(listening[index]!.config, tuning);
+    return { kind: 'patch', command: patchCommand(parts.managedBy, index, wanted) };
+  }
 
   const { silentProxies } = await proxies.askAll((proxy) => proxy.tune(tuning));
   log(`${account} set ${JSON.stringify(tuning)} in the console`);
-  const { name, port, workload, mode, parallel, parameters } = config;
-  const setting = stringify({ endpoints: [{ name, port, workload, mode, parallel, parameters }] });
-  return { kind: 'applied', setting, silentProxies };
+  return { kind: 'applied', setting: asYaml(parts.endpoints.listening.map((each) => each.config)), silentProxies };
 }

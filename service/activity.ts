@@ -2,7 +2,7 @@
 import type { LastQuery } from '../sql/variables/parallel-variables.js';
 
 /** A query that the source answers sooner is forgotten, and its text is never decoded. */
-const NOTABLE_MS = 10;
+const NOTABLE_MS = 50;
 const MOST_RECENT = 200;
 const MOST_TALLIES = 500;
 export const MOST_SHOWN_CHARACTERS = 4096;

@@ -3,6 +3,7 @@ import { PayloadReader, payloadLength } from '../mysql/payload.js';
 import { FULL_PACKET, HEADER_BYTES } from '../mysql/protocol.js';
 import { failureOf } from '../mysql/running-queries.js';
 import { applyHints } from '../sql/hints.js';
+import type { LastQuery } from '../sql/variables/parallel-variables.js';
 import { withInformationSchema } from './catalog/information-schema.js';
 import { unsupported } from './grammar.js';
 import { withSessionValues } from './session-values.js';
@@ -35,16 +36,21 @@ async function query<T>(
   });
 }
 
-/** A SELECT, or an EXPLAIN of one. */
-export async function select({ session, client, sql }: Statement): Promise<void> {
+/** Sends the client the rows of a SELECT, which may be one that stands for its SHOW. */
+export function sendRowsOf({ session, client }: Statement, sql: string): Promise<LastQuery> {
   const manner = { session: session.context, rowFormat: client.rowFormat };
-  const finished = query(session, sql, manner, async ({ columns, rows, workers, nodes, warnings }) => {
+  return query(session, sql, manner, async ({ columns, rows, workers, nodes, warnings }) => {
     const ran = (session.parallel.lastQuery = { engine: 'parallel', workers, nodes } as const);
     session.warnings = warnings;
     await client.rows(columns, rows);
     return ran;
   });
-  session.endpoint.onSelect?.(sql, finished);
+}
+
+/** A SELECT, or an EXPLAIN of one. */
+export async function select(statement: Statement): Promise<void> {
+  const finished = sendRowsOf(statement, statement.sql);
+  statement.session.endpoint.onSelect?.(statement.sql, finished);
   await finished;
 }
 

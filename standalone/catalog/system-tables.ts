@@ -113,6 +113,7 @@ export const SYSTEM_TABLES = new Map(
         COLUMN_TYPE COLUMN_KEY EXTRA PRIVILEGES COLUMN_COMMENT GENERATION_EXPRESSION SRS_ID#`,
       rows: ({ tables }) => tables.flatMap(columnRows),
     },
+    COLUMN_PRIVILEGES: { columns: `GRANTEE ${TABLE} COLUMN_NAME PRIVILEGE_TYPE IS_GRANTABLE` },
     ENGINES: {
       columns: 'ENGINE SUPPORT COMMENT TRANSACTIONS XA SAVEPOINTS',
       rows: () => [['Myriad', 'DEFAULT', 'Columnar tables that take inserts', 'NO', 'NO', 'NO']],
@@ -158,6 +159,7 @@ export const SYSTEM_TABLES = new Map(
           .filter(({ schema }) => schema.primaryKey.length > 0)
           .map((table) => [...keyOf(table), ...tableOf(table).slice(1), 'PRIMARY KEY', 'YES']),
     },
+    TABLE_PRIVILEGES: { columns: `GRANTEE ${TABLE} PRIVILEGE_TYPE IS_GRANTABLE` },
     TRIGGERS: {
       columns: `TRIGGER_CATALOG TRIGGER_SCHEMA TRIGGER_NAME EVENT_MANIPULATION EVENT_OBJECT_SCHEMA EVENT_OBJECT_TABLE
         ACTION_STATEMENT ACTION_TIMING CREATED DEFINER`,

@@ -78,7 +78,13 @@ export async function createTable({ session, cursor, client }: Statement): Promi
   const elements: Elements = { columns: [], keys: [], constraints: [] };
   cursor.parenthesized(() => cursor.list(() => parseElement(cursor, elements)));
   let options: TableOptions = {};
-  for (; !seesEnd(cursor); cursor.accept(',')) options = { ...options, ...parseOption(cursor) };
+  for (; !seesEnd(cursor) && !cursor.sees('PARTITION'); cursor.accept(',')) {
+    options = { ...options, ...parseOption(cursor) };
+  }
+  if (cursor.accept('PARTITION', 'BY')) {
+    elements.constraints.push('PARTITION BY');
+    skipItem(cursor);
+  }
   expectEnd(cursor);
   const [key = [], secondKey] = elements.keys;
   if (secondKey) throw new MyriadError('badDefinition', 'Multiple primary key defined');

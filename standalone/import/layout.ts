@@ -29,6 +29,7 @@ interface Row {
 
 /** Of two that split the lines equally well the earlier wins, since commas also occur in numbers and names. */
 const DELIMITERS = ['\t', ';', '|', ','];
+const QUOTE = 0x22;
 const SAMPLE_ROWS = 200;
 const MOST_TITLE_ROWS = 10;
 
@@ -121,7 +122,10 @@ export function layoutOf(path: string, start: Uint8Array, isWhole: boolean, choi
   const titleLines = choices.skip === undefined && all.length > 0 ? countTitleRows(all) : 0;
   const rows = all.slice(titleLines);
   const [first] = rows;
-  if (!first) throw new MyriadError('badValue', `${path}: it has no rows, or its first has a quote out of place`);
+  if (!first) {
+    const problem = start.includes(QUOTE) ? 'it has no rows, or its first has a quote out of place' : 'it has no rows';
+    throw new MyriadError('badValue', `${path}: ${problem}`);
+  }
 
   const hasHeader = choices.header ?? (!isGenerated && startsWithHeader(path, rows));
   const padded = hasHeader && first.cells.length > 1 && first.cells.slice(1).every((cell) => /^ | $|^$/.test(cell));

@@ -1,7 +1,7 @@
 /** The SHOW statements that are queries over information_schema. */
 import { parseName } from '../../sql/syntax/names.js';
 import { currentDatabase, expectEnd, parseString, parseTableName, quoteName, quoteString } from '../grammar.js';
-import { select } from '../select.js';
+import { sendRowsOf } from '../select.js';
 import type { Statement } from '../session.js';
 
 export interface Listing {
@@ -103,5 +103,5 @@ export async function showListing(statement: Statement, listing: Listing, full =
   const rows = `SELECT ${items.join()}, ${listing.order ?? columns[0]!.source} AS place
     FROM information_schema.${listing.table} WHERE ${scope.join(' AND ')}`;
   const headings = columns.map(({ heading }) => heading).join();
-  return select({ ...statement, sql: `SELECT ${headings} FROM (${rows}) AS listing WHERE ${filter}\nORDER BY place` });
+  await sendRowsOf(statement, `SELECT ${headings} FROM (${rows}) AS listing WHERE ${filter}\nORDER BY place`);
 }

@@ -4,7 +4,7 @@ import { sortedByName, spellVariable } from '../../sql/variables/parallel-variab
 import { parseShowVariables, type ShowVariables, splitStatements } from '../../sql/variables/statements.js';
 import { expectEnd, unsupported } from '../grammar.js';
 import type { Statement } from '../session.js';
-import { DEFAULT_VARIABLES } from '../variables.js';
+import { DEFAULT_VARIABLES, ROOT_ACCOUNT } from '../variables.js';
 import { COLUMNS, LISTINGS, showListing } from './listings.js';
 import { showCreateDatabase, showCreateTable } from './show-create.js';
 import { replyWithText } from './text-result.js';
@@ -39,6 +39,13 @@ function showWarnings(statement: Statement): Promise<void> {
   return replyWithText(statement, ['Level', 'Code', 'Message'], rows);
 }
 
+function showGrants(statement: Statement): Promise<void> {
+  if (statement.cursor.accept('FOR', 'CURRENT_USER') && statement.cursor.accept('(')) statement.cursor.expect(')');
+  if (statement.cursor.sees('FOR')) unsupported('SHOW GRANTS FOR an account, since it has only root');
+  expectEnd(statement.cursor);
+  return replyWithText(statement, [`Grants for ${ROOT_ACCOUNT}`], [['GRANT ALL PRIVILEGES ON *.* TO `root`@`%`']]);
+}
+
 export function show(statement: Statement): Promise<void> {
   const { session, cursor, sql } = statement;
   const [tokens, ...later] = splitStatements(tokenize(sql, session.context));
@@ -46,6 +53,7 @@ export function show(statement: Statement): Promise<void> {
   const variables = parseShowVariables(tokens!) ?? parseShowNamed(tokens!);
   if (variables) return showVariables(statement, variables);
   if (cursor.accept('WARNINGS')) return showWarnings(statement);
+  if (cursor.accept('GRANTS')) return showGrants(statement);
   if (cursor.accept('CREATE', 'TABLE')) return showCreateTable(statement);
   if (cursor.accept('CREATE', 'DATABASE') || cursor.accept('CREATE', 'SCHEMA')) return showCreateDatabase(statement);
   const full = cursor.accept('FULL');

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { createConnection } from 'mysql2/promise';
+import { stringify } from 'yaml';
 import type { SessionCalls } from '../../console/api.js';
 import { eventually } from '../proxy/config-files.js';
 import { newPath } from '../standalone/commands.js';
@@ -21,10 +22,13 @@ beforeAll(async () => {
   const env = { ...CLUSTER_ENV, MYRIAD_PASSWORD: 'p' };
   plain = startRole(flags, env);
   const managed = startRole([...flags, '--managed-by=data/shop'], env);
-  children.push(plain, managed, startEngineNode(httpUrlOf(store), redis.url));
+  children.push(plain, managed);
   await Promise.all(children.map(({ ready }) => ready));
   const open = (proxy: Role) => logIn(proxy.portOf('HTTP'), 'root', 'p');
   consoles = { plain: await open(plain), managed: await open(managed) };
+  // Only now, since the console must work while no engine is awake.
+  expect(await consoles.plain.databases()).toEqual(['information_schema']);
+  children.push(startEngineNode(httpUrlOf(store), redis.url));
 });
 
 afterAll(() => Promise.all(children.map((child) => child.stop('SIGKILL'))));
@@ -68,6 +72,15 @@ test('changes an endpoint on every proxy, but under the operator only gives the 
 
   await consoles.managed.run({ sql: "SELECT 'heard'", database: '' });
   await eventually(async () => JSON.stringify(await consoles.plain.queries()).includes('heard'));
-  expect(await consoles.plain.tune(tuning)).toMatchObject({ kind: 'applied', silentProxies: 0 });
+  const parameters = { max_parallel_degree: 3, parallel_workers_policy: 'LOCAL' };
+  const endpoints = [
+    { name: 'online', port: 0 },
+    { name: 'offline', port: 0, workload: 'offline', parallel: false, parameters },
+  ];
+  expect(await consoles.plain.tune(tuning)).toEqual({
+    kind: 'applied',
+    silentProxies: 0,
+    setting: stringify({ endpoints }),
+  });
   expect(await tuningsOn(consoles.managed)).toEqual([before[0], tuning]);
 });

@@ -86,7 +86,7 @@ describe('access', () => {
     expect((await watcher.mirror()).tables).toEqual([]);
     await expect(ann.run(typed('SELECT * FROM shop.salaries'))).rejects.toThrow('Error 1142');
 
-    await root.run(typed("SELECT SLEEP(0.02), 'private'"));
+    await root.run(typed("SELECT SLEEP(0.06), 'private'"));
     const endless = root.run(typed(`${ENDLESS} -- private`)).catch(String);
     const query = await eventually(async () => (await watcher.queries()).running.find((q) => q.engine === 'parallel'));
     expect(JSON.stringify(await ann.queries())).not.toContain('private');
@@ -164,7 +164,7 @@ describe('in a browser', () => {
 
   test('says what stayed on the source and why, with names and SQL as text', async () => {
     const client = await myriad.connect();
-    for (const id of [1, 2]) await client.query(`SELECT SLEEP(0.02), '${MARKUP}' FROM shop.sales WHERE id = ${id}`);
+    for (const id of [1, 2]) await client.query(`SELECT SLEEP(0.06), '${MARKUP}' FROM shop.sales WHERE id = ${id}`);
     const twice = rowWith('Heaviest on the source', MARKUP).filter({ has: page.getByText('2', { exact: true }) });
     expect(await twice.locator('.remark').innerText()).toMatch(/sleep/i);
     await visit('Mirror');

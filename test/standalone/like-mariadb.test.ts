@@ -67,12 +67,13 @@ test.each([
 });
 
 test.each([[[]], [['--hex-blob', '--no-autocommit', '--complete-insert']]])(
-  'a mariadb-dump %j restores',
+  'a mariadb-dump %j restores, and so does a dump of that',
   async (flags) => {
     for (const sql of [
       'DROP DATABASE IF EXISTS shop',
       'CREATE DATABASE shop',
       'CREATE TABLE shop.people (id INT AUTO_INCREMENT PRIMARY KEY, mail VARCHAR(40) CHARSET utf8mb4 UNIQUE, photo BLOB, doc JSON)',
+      'CREATE TABLE shop.parted (n INT) PARTITION BY RANGE (n) (PARTITION a VALUES LESS THAN (5), PARTITION b VALUES LESS THAN MAXVALUE) SELECT 7 n',
       `CREATE TABLE shop.\`odd \`\` orders\` (
        person INT, line SMALLINT UNSIGNED DEFAULT 1, total DECIMAL(30,4) NOT NULL DEFAULT -1.5 COMMENT 'it''s net', flags BIT(8) DEFAULT b'1',
        state ENUM('new','paid') DEFAULT 'new', at TIMESTAMP(6) DEFAULT NOW(6) ON UPDATE NOW(6), day DATE, note TEXT, ratio DOUBLE,
@@ -84,8 +85,22 @@ test.each([[[]], [['--hex-blob', '--no-autocommit', '--complete-insert']]])(
       await theirs.query(sql);
     const login = (port: number): string[] => ['--no-defaults', '--host=127.0.0.1', `--port=${port}`, '--user=root'];
     const input = execFileSync('mariadb-dump', [...login(mariadb.port), ...flags, '--databases', 'shop']);
-    execFileSync('mariadb', [...login(myriad.port), `--password=${STANDALONE_PASSWORD}`], { input });
-    for (const sql of ['SELECT * FROM shop.people ORDER BY id', 'SELECT * FROM shop.`odd `` orders` ORDER BY person']) {
+    const asRoot = [...login(myriad.port), `--password=${STANDALONE_PASSWORD}`];
+    execFileSync('mariadb', asRoot, { input });
+    const backup = execFileSync('mariadb-dump', [
+      ...asRoot,
+      '--skip-lock-tables',
+      '--no-tablespaces',
+      '--databases',
+      'shop',
+    ]);
+    await ours.query('DROP DATABASE shop');
+    execFileSync('mariadb', asRoot, { input: backup });
+    for (const sql of [
+      'SELECT * FROM shop.parted',
+      'SELECT * FROM shop.people ORDER BY id',
+      'SELECT * FROM shop.`odd `` orders` ORDER BY person',
+    ]) {
       expect(await spelledRows(ours, sql)).toEqual(await spelledRows(theirs, sql));
     }
 

@@ -21,7 +21,7 @@ function Outcome({ tuned }: { tuned: Tuned }) {
       <Notice text={tuned.silentProxies > 0 && `Proxies that did not take the change: ${tuned.silentProxies}.`} />
       <Notice
         tone="good"
-        text="Applied to new sessions. To keep it past a restart, give the endpoint this in --config:"
+        text="Applied. Open sessions keep their degree and policy. To keep it past a restart, put this in the --config file:"
       />
       <pre>{tuned.setting}</pre>
     </>

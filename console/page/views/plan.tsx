@@ -56,7 +56,7 @@ function Slice({ top, longestMs }: { top: PlanNode; longestMs: number }) {
       <section class="slice" aria-label={`Slice ${top.slice}`}>
         <header>
           <h3>Slice {top.slice}</h3>
-          <span class="muted">{body ? count(times.length, 'worker') : 'drawn at its first reader'}</span>
+          <span class="muted">{body ? count(times.length, 'task') : 'drawn at its first reader'}</span>
         </header>
         <ul>
           {operators.map((node) => (
