@@ -2,27 +2,21 @@
 import { requiredSecret, secretOfStore } from '../service/cluster-secret.js';
 import type { StoreClient } from '../store/client.js';
 import { hasManifest } from '../store/manifest.js';
-import { CLUSTER_FLAGS, SECRET_HELP, storeUrlOf } from './cluster-flags.js';
-import { type Flag, Options } from './options.js';
+import { CLUSTER_FLAGS, storeUrlOf } from './flags/cluster.js';
+import type { Flag, Options } from './options.js';
 
-const FLAGS = {
+export const ASK_FLAGS = {
   store: { ...CLUSTER_FLAGS.store, default: 'http://127.0.0.1:8080' },
   data: { value: 'DIR', help: "The server's data directory, which has its secret" },
   json: { help: 'Print JSON' },
 } satisfies Record<string, Flag>;
 
-/** Prints the records that `ask` gets, and returns them. There are none if help was asked for. */
+/** Prints the records that `ask` gets, and returns them. */
 export async function askStore<T>(
-  command: string,
-  args: string[],
+  flags: Options<keyof typeof ASK_FLAGS>,
   ask: (store: StoreClient) => Promise<T[]>,
   columns: Readonly<Record<string, (record: T) => string | number | null>>,
 ): Promise<T[]> {
-  const flags = new Options(FLAGS, args);
-  if (flags.wantsHelp) {
-    console.log(`Usage: myriad ${command} [--store URL] [--data DIR] [--json]\n\n${flags.help()}\n\n${SECRET_HELP}`);
-    return [];
-  }
   const url = storeUrlOf(flags);
   const data = flags.optional('data');
   if (data !== undefined && !hasManifest(data)) throw new Error(`${data} is not a Myriad data directory`);

@@ -1,43 +1,33 @@
 #!/usr/bin/env node
-import { readdirSync, readFileSync } from 'node:fs';
-import { EXAMPLES } from './examples.js';
+import { readdirSync } from 'node:fs';
+import { RELEASE } from '../service/release.js';
+import { type Command, examplesText } from './command.js';
 import { UsageError } from './options.js';
 
-/** What each file in `commands/` exports. Only the one that is asked for is loaded. */
-interface Command {
-  readonly summary: string;
-  run(args: string[]): Promise<void> | void;
-}
-
 const NAMES = readdirSync(new URL('commands', import.meta.url)).flatMap((file) => /^(.*)\.js$/.exec(file)?.[1] ?? []);
-const HELP_FLAGS = ['--help', '-h'];
+const FIRST_STEPS = ['demo', 'load', 'query', 'serve'];
 const ExitCode = { failure: 1, usage: 2 } as const;
 
-const load = (name: string) => import(`./commands/${name}.js`) as Promise<Command>;
-
-function printExamples(examples: readonly string[] = []): void {
-  if (examples.length > 0) console.log(`\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+/** Only the command that is asked for is loaded. */
+async function load(name: string): Promise<Command> {
+  return ((await import(`./commands/${name}.js`)) as { default: Command }).default;
 }
 
 async function printOverview(): Promise<void> {
   const lines = await Promise.all(NAMES.map(async (name) => `  ${name.padEnd(10)}${(await load(name)).summary}`));
-  console.log(`Usage: myriad COMMAND [--help]\n       myriad --version\n\n${lines.join('\n')}`);
-  printExamples(['demo', 'load', 'query', 'serve'].map((name) => EXAMPLES[name]![0]!));
-  console.log('\nThe exit code is 0 on success, 1 on failure, and 2 for a mistake in the command line.');
-}
-
-function printVersion(): void {
-  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
-  console.log(`myriad ${(JSON.parse(manifest) as { version: string }).version}`);
+  const examples = await Promise.all(FIRST_STEPS.map(async (name) => (await load(name)).examples[0]!));
+  console.log(`Usage: myriad COMMAND [--help]\n       myriad --version\n\n${lines.join('\n')}\n`);
+  console.log(`${examplesText(examples)}\n`);
+  console.log('Each flag has a variable, such as MYRIAD_HTTP_PORT for --http-port.');
+  console.log('The exit code is 0 on success, 1 on failure, and 2 for a mistake in the command line.');
 }
 
 async function main([name = '--help', ...args]: string[]): Promise<void> {
   if (name === 'help') return main([...args.slice(0, 1), '--help']);
-  if (HELP_FLAGS.includes(name)) return printOverview();
-  if (['--version', '-V', 'version'].includes(name)) return printVersion();
+  if (['--help', '-h'].includes(name)) return printOverview();
+  if (['--version', '-V', 'version'].includes(name)) return console.log(`myriad ${RELEASE}`);
   if (!NAMES.includes(name)) throw new UsageError(`the command must be one of ${NAMES.join(', ')}`);
-  await (await load(name)).run(args);
-  if (args.some((arg) => HELP_FLAGS.includes(arg))) printExamples(EXAMPLES[name]);
+  await (await load(name)).run(name, args);
 }
 
 // A reader such as `head` has all that it wants.

@@ -12,6 +12,7 @@ export interface Flag {
 /** A mistake in how a command was called, which has an exit code of its own. */
 export class UsageError extends Error {}
 
+const LAST_PORT = 65_535;
 const SIZE_UNITS = ['K', 'M', 'G', 'T'];
 
 function environmentName(flag: string): string {
@@ -51,10 +52,6 @@ export class Options<Name extends string> {
     this.operands = positionals;
     this.given = values;
     this.wantsHelp = this.given.help === true;
-  }
-
-  static withOperands<Name extends string>(flags: Readonly<Record<Name, Flag>>, args: string[]): Options<Name> {
-    return new Options(flags, args, process.env, true);
   }
 
   help(): string {
@@ -99,6 +96,11 @@ export class Options<Name extends string> {
     const text = this.text(name);
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new UsageError(`${this.origin(name)} must be a whole number from ${least} to ${most}, not '${text}'`);
+  }
+
+  /** 0 is any free one. */
+  port(name: Name): number {
+    return this.integer(name, 0, LAST_PORT);
   }
 
   bytes(name: Name): number {

@@ -8,7 +8,7 @@ import { InternalApi } from '../service/internal-api.js';
 import { storedPassword } from '../standalone/password.js';
 import { serveStore } from '../store/http/server.js';
 import { FrontDoor, type FrontOptions } from './front-door.js';
-import { measureMirror } from './store-metrics.js';
+import { measureMirror } from './store-thread/metrics.js';
 import { startStoreThread, type StoreEvents, type StoreSettings, type StoreThread } from './store-thread.js';
 
 /** How long other nodes' queries get to finish here, once our own clients have gone. */

@@ -46,7 +46,7 @@ export interface StoreThread extends StoreWriter {
 
 /** Runs the store, and the mirror if there is a source, away from the caller's event loop. */
 export async function startStoreThread(options: StoreSettings & Partial<StoreEvents>): Promise<StoreThread> {
-  const worker = new Worker(new URL('./store-thread-main.js', import.meta.url));
+  const worker = new Worker(new URL('./store-thread/main.js', import.meta.url));
   const control = callThread<StoreControl>(worker);
   answerCalls<StoreEvents>(worker, {
     onProgress: (progress) => options.onProgress?.(progress),

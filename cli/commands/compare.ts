@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
+import { defineCommand } from '../command.js';
 import type { Outcome } from '../compare/comparer.js';
 import { isMode, MODES } from '../compare/modes.js';
 import { statementsIn } from '../compare/statements.js';
-import { type Flag, Options, UsageError } from '../options.js';
+import { type Flag, type Options, UsageError } from '../options.js';
 
-const USAGE = 'Usage: myriad compare FILE --source URL [--proxy HOST:PORT] [--database NAME] [--modes A,B]';
 const MODE_NAMES = Object.keys(MODES).join(', ');
 const FLAGS = {
   source: { value: 'URL', help: 'mysql://user:password@host:port. The same account logs in through the proxy' },
@@ -12,8 +12,6 @@ const FLAGS = {
   database: { value: 'NAME', help: 'The database that the queries start in' },
   modes: { value: 'A,B', help: `How the engine runs each query: ${MODE_NAMES}`, default: 'auto', repeats: true },
 } satisfies Record<string, Flag>;
-
-export const summary = 'Check the answers and speed of your own queries against the source';
 
 function describe(outcome: Outcome): string {
   if ('reason' in outcome) return outcome.reason;
@@ -26,12 +24,9 @@ function describe(outcome: Outcome): string {
   return `${speedUp.toFixed(1)}x: source ${sourceMs.toFixed(0)} ms, ${times.join(', ')}`;
 }
 
-export async function run(args: string[]): Promise<void> {
-  if (args.includes('--help') || args.includes('-h'))
-    return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
-  const [file, ...rest] = args;
-  if (!file || file.startsWith('-')) throw new UsageError(USAGE);
-  const flags = new Options(FLAGS, rest);
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
+  const [file, extra] = flags.operands;
+  if (file === undefined || extra !== undefined) throw new UsageError('name one file of queries (see --help)');
   const modes = flags.text('modes').split(',');
   if (!modes.every(isMode)) throw new UsageError(`--modes must be among ${MODE_NAMES}`);
   const statements = statementsIn(await readFile(file, 'utf8'));
@@ -67,3 +62,12 @@ export async function run(args: string[]): Promise<void> {
     direct.destroy();
   }
 }
+
+export default defineCommand({
+  summary: 'Check the answers and speed of your own queries against the source',
+  usage: 'FILE --source URL [--proxy HOST:PORT] [--database NAME] [--modes A,B]',
+  examples: ['myriad compare queries.sql --source mysql://ann:password@localhost:3306 --database shop'],
+  flags: FLAGS,
+  takesOperands: true,
+  run,
+});

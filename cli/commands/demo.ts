@@ -2,9 +2,10 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stopSignal } from '../../service/stop-signal.js';
 import { generateWithProgress } from './generate.js';
-import { ENGINE_FLAGS, engineLimitsOf } from '../engine-flags.js';
-import { type Flag, Options } from '../options.js';
-import { PORT_FLAGS, portsOf } from '../port-flags.js';
+import { defineCommand } from '../command.js';
+import { ENGINE_FLAGS, engineLimitsOf } from '../flags/engine.js';
+import type { Flag, Options } from '../options.js';
+import { PORT_FLAGS, portsOf } from '../flags/port.js';
 import { startServer } from '../server.js';
 import { parseScale } from '../tpch/generate.js';
 import { missingTpchTables, TPCH_DATABASE, TpchLoader } from '../tpch/load.js';
@@ -20,12 +21,8 @@ const FLAGS = {
 /** Root has no password here, so the address is not the user's to choose. */
 const HOST = '127.0.0.1';
 
-export const summary = 'Generate sample data, time some queries, and keep serving';
-
 /** Serves generated data from a standalone store until it is interrupted, after showing what parallel query does. */
-export async function run(args: string[]): Promise<void> {
-  const flags = new Options(FLAGS, args);
-  if (flags.wantsHelp) return console.log(`Usage: myriad demo [flags]\n\n${flags.help()}`);
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   const scale = parseScale(flags.text('scale'));
   const directory = join(flags.text('data'), `demo-scale-${scale}`);
   const limits = engineLimitsOf(flags);
@@ -57,3 +54,11 @@ export async function run(args: string[]): Promise<void> {
     await server.stop();
   }
 }
+
+export default defineCommand({
+  summary: 'Generate sample data, time some queries, and keep serving',
+  usage: '[flags]',
+  examples: ['myriad demo', 'myriad demo --scale 0.1 --port 3310'],
+  flags: FLAGS,
+  run,
+});

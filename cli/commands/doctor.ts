@@ -1,14 +1,11 @@
-import { type Flag, Options, UsageError } from '../options.js';
-import { sourceOf, STORE_FLAGS } from '../store-flags.js';
+import { defineCommand } from '../command.js';
+import { type Options, UsageError } from '../options.js';
+import { SOURCE_FLAGS, sourceOf } from '../flags/store.js';
 
-const { data: _data, 'verify-interval': _interval, ...FLAGS } = STORE_FLAGS satisfies Record<string, Flag>;
+const FLAGS = SOURCE_FLAGS;
 
-export const summary = "Check the source's settings and grants, and print what fixes them";
-
-export async function run(args: string[]): Promise<void> {
-  const flags = new Options(FLAGS, args);
-  if (flags.wantsHelp) return console.log(`Usage: myriad doctor --source URL --databases A,B\n\n${flags.help()}`);
-  const source = sourceOf(new Options(STORE_FLAGS, args));
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
+  const source = sourceOf(flags);
   if (!source) throw new UsageError('--source (or MYRIAD_SOURCE) is required');
   const { examine } = await import('../../mirror/doctor.js');
   const findings = await examine(source);
@@ -22,3 +19,11 @@ export async function run(args: string[]): Promise<void> {
   if (problems > 0) throw new Error(`the source has ${problems} ${problems === 1 ? 'problem' : 'problems'} to fix`);
   console.log('-- The source can be mirrored.');
 }
+
+export default defineCommand({
+  summary: "Check the source's settings and grants, and print what fixes them",
+  usage: '--source URL --databases A,B',
+  examples: ['myriad doctor --source mysql://myriad:password@localhost:3306 --databases shop'],
+  flags: FLAGS,
+  run,
+});

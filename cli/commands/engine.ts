@@ -1,8 +1,9 @@
 import { requiredSecret } from '../../service/cluster-secret.js';
 import { stopSignal } from '../../service/stop-signal.js';
-import { CLUSTER_FLAGS, redisUrlOf, SECRET_HELP, storeUrlOf } from '../cluster-flags.js';
-import { ENGINE_FLAGS, engineLimitsOf } from '../engine-flags.js';
-import { type Flag, Options } from '../options.js';
+import { defineCommand } from '../command.js';
+import { CLUSTER_FLAGS, redisUrlOf, SECRET_HELP, storeUrlOf } from '../flags/cluster.js';
+import { ENGINE_FLAGS, engineLimitsOf } from '../flags/engine.js';
+import type { Flag, Options } from '../options.js';
 
 const FLAGS = {
   ...CLUSTER_FLAGS,
@@ -13,25 +14,28 @@ const FLAGS = {
   'print-code': { help: 'Print the JavaScript that each query is compiled to' },
 } satisfies Record<string, Flag>;
 
-export const summary = 'Run an engine node of a cluster';
-
-export async function run(args: string[]): Promise<void> {
-  const flags = new Options(FLAGS, args);
-  if (flags.wantsHelp) {
-    return console.log(`Usage: myriad engine --store URL --redis URL [flags]\n\n${flags.help()}\n\n${SECRET_HELP}`);
-  }
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   const options = {
     store: storeUrlOf(flags),
     redis: redisUrlOf(flags),
     host: flags.text('host'),
     advertise: flags.optional('advertise'),
-    httpPort: flags.integer('http-port', 0, 65_535),
+    httpPort: flags.port('http-port'),
     ...engineLimitsOf(flags),
     drainMs: 1000 * flags.integer('drain-seconds', 0, 86_400),
     printCode: flags.isOn('print-code'),
     secret: requiredSecret(),
   };
   const stopped = stopSignal();
-  const { runEngineRole } = await import('../engine-role.js');
+  const { runEngineRole } = await import('../roles/engine.js');
   await runEngineRole(options, stopped);
 }
+
+export default defineCommand({
+  summary: 'Run an engine node of a cluster',
+  usage: '--store URL --redis URL [flags]',
+  notes: SECRET_HELP,
+  examples: ['myriad engine --store http://localhost:8080 --redis redis://localhost:6379 --workers 4'],
+  flags: FLAGS,
+  run,
+});

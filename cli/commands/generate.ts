@@ -1,20 +1,15 @@
-import { type Flag, Options, UsageError } from '../options.js';
+import { defineCommand } from '../command.js';
+import { type Flag, type Options, UsageError } from '../options.js';
 import { ProgressBar } from '../progress-bar.js';
 import { type GenerateOptions, generateTpch, parseScale } from '../tpch/generate.js';
 
-const USAGE = 'Usage: myriad generate tpch [--scale 1] --out DIR';
 const FLAGS = {
   scale: { value: 'N', help: 'The scale factor: 1 is about a gigabyte', default: '1' },
   out: { value: 'DIR', help: 'Where to write NAME.tbl for each table, with | between fields' },
 } satisfies Record<string, Flag>;
 
-export const summary = 'Write benchmark data to files';
-
-export async function run(args: string[]): Promise<void> {
-  if (args.includes('--help') || args.includes('-h'))
-    return console.log(`${USAGE}\n\n${new Options(FLAGS, []).help()}`);
-  if (args[0] !== 'tpch') throw new UsageError(USAGE);
-  const flags = new Options(FLAGS, args.slice(1));
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
+  if (flags.operands.join() !== 'tpch') throw new UsageError('name the data set, which must be tpch (see --help)');
   generateWithProgress({ scale: parseScale(flags.text('scale')), directory: flags.text('out') });
 }
 
@@ -23,3 +18,12 @@ export function generateWithProgress(options: GenerateOptions): void {
   generateTpch({ ...options, onProgress: (fraction) => bar.update(fraction) });
   bar.finish();
 }
+
+export default defineCommand({
+  summary: 'Write benchmark data to files',
+  usage: 'tpch [--scale 1] --out DIR',
+  examples: ['myriad generate tpch --scale 1 --out tpch-files'],
+  flags: FLAGS,
+  takesOperands: true,
+  run,
+});

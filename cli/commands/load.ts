@@ -1,11 +1,8 @@
 import { basename } from 'node:path';
 import type { LoadRequest } from '../../standalone/import/load-files.js';
-import { type Flag, Options, UsageError } from '../options.js';
+import { defineCommand } from '../command.js';
+import { type Flag, type Options, UsageError } from '../options.js';
 import { ProgressBar } from '../progress-bar.js';
-
-const USAGE = `Usage: myriad load --data DIR --database NAME [flags] FILE...
-
-Loads CSV and TSV files, plain or gzipped, and Parquet files. Each becomes a table with the file's name.`;
 
 const FLAGS = {
   data: { value: 'DIR', help: 'The data directory, which is created if need be' },
@@ -26,8 +23,6 @@ const FLAGS = {
 } satisfies Record<string, Flag>;
 
 type LoadOptions = Options<keyof typeof FLAGS>;
-
-export const summary = 'Load CSV, TSV and Parquet files into standalone tables';
 
 function tableNameOf(path: string): string {
   return basename(path)
@@ -59,9 +54,7 @@ async function choicesOf(flags: LoadOptions): Promise<Omit<LoadRequest, 'table' 
   };
 }
 
-export async function run(args: string[]): Promise<void> {
-  const flags = Options.withOperands(FLAGS, args);
-  if (flags.wantsHelp) return console.log(`${USAGE}\n\n${flags.help()}`);
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   const [directory, database] = [flags.text('data'), flags.text('database')];
   if (flags.operands.length === 0) throw new UsageError('name at least one file (see --help)');
   const pathsByTable = new Map<string, string[]>();
@@ -98,3 +91,17 @@ export async function run(args: string[]): Promise<void> {
     await store.close();
   }
 }
+
+export default defineCommand({
+  summary: 'Load CSV, TSV and Parquet files into standalone tables',
+  usage: '--data DIR --database NAME [flags] FILE...',
+  notes: "Each file becomes a table with the file's name. CSV and TSV files may be gzipped.",
+  examples: [
+    'myriad load --data data --database shop orders.csv customers.parquet',
+    'myriad load --data data --database shop --table sales --primary-key id 2025.csv.gz 2026.csv.gz',
+    "myriad load --data data --database shop --types 'zip char(5), total decimal(9,2)' --date-order dmy orders.csv",
+  ],
+  flags: FLAGS,
+  takesOperands: true,
+  run,
+});

@@ -1,6 +1,7 @@
 import { log } from '../../service/log.js';
 import { stopSignal } from '../../service/stop-signal.js';
-import { type Flag, Options } from '../options.js';
+import { defineCommand } from '../command.js';
+import type { Flag, Options } from '../options.js';
 
 const FLAGS = {
   namespace: { value: 'NAME', help: 'The namespace that the operator runs in' },
@@ -14,14 +15,7 @@ const FLAGS = {
   'http-port': { value: 'N', help: 'The port of /healthz, /readyz and /metrics', default: '8080' },
 } satisfies Record<string, Flag>;
 
-export const summary = 'Run the Kubernetes operator';
-
-export async function run(args: string[]): Promise<void> {
-  const flags = new Options(FLAGS, args);
-  if (flags.wantsHelp) {
-    const usage = 'myriad operator --namespace NAME --image IMAGE [flags]';
-    return console.log(`Usage: ${usage}\n\n${flags.help()}\n\nThe chart in charts/myriad runs it for you.`);
-  }
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   const options = {
     installation: {
       namespace: flags.text('namespace'),
@@ -33,7 +27,7 @@ export async function run(args: string[]): Promise<void> {
     watchNamespaces: flags.list('watch'),
     leaseName: flags.text('lease'),
     host: flags.text('host'),
-    httpPort: flags.integer('http-port', 0, 65_535),
+    httpPort: flags.port('http-port'),
   };
   const stop = new AbortController();
   void stopSignal().then((signal) => {
@@ -43,3 +37,12 @@ export async function run(args: string[]): Promise<void> {
   const { runOperator } = await import('../../operator/operator.js');
   await runOperator(options, stop.signal);
 }
+
+export default defineCommand({
+  summary: 'Run the Kubernetes operator',
+  usage: '--namespace NAME --image IMAGE [flags]',
+  notes: 'The chart in charts/myriad runs it for you.',
+  examples: ['myriad operator --namespace myriad-system --image myriad:0.1.0'],
+  flags: FLAGS,
+  run,
+});

@@ -1,10 +1,11 @@
 import type { ConsoleSettings } from '../../console/parts.js';
 import { requiredSecret } from '../../service/cluster-secret.js';
 import { stopSignal } from '../../service/stop-signal.js';
-import { CLUSTER_FLAGS, redisUrlOf, SECRET_HELP, storeUrlOf } from '../cluster-flags.js';
-import { FRONT_FLAGS, frontOptionsOf } from '../front-flags.js';
-import { type Flag, Options, UsageError } from '../options.js';
-import { sourceUrlOf, STORE_FLAGS } from '../store-flags.js';
+import { defineCommand } from '../command.js';
+import { CLUSTER_FLAGS, redisUrlOf, SECRET_HELP, storeUrlOf } from '../flags/cluster.js';
+import { FRONT_FLAGS, frontOptionsOf } from '../flags/front.js';
+import { type Flag, type Options, UsageError } from '../options.js';
+import { sourceUrlOf, STORE_FLAGS } from '../flags/store.js';
 
 const FLAGS = {
   source: STORE_FLAGS.source,
@@ -13,14 +14,7 @@ const FLAGS = {
   'managed-by': { value: 'NS/NAME', help: 'The ParallelCluster that the console is to show patches for' },
 } satisfies Record<string, Flag>;
 
-export const summary = "Run one of a cluster's proxies, which clients connect to";
-
-export async function run(args: string[]): Promise<void> {
-  const flags = new Options(FLAGS, args);
-  if (flags.wantsHelp) {
-    console.log(`Usage: myriad proxy --store URL --redis URL [--source URL] [flags]\n\n${flags.help()}\n`);
-    return console.log(`${SECRET_HELP} Without --source, MYRIAD_PASSWORD is the password of root.`);
-  }
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   const source = sourceUrlOf(flags);
   const options = {
     ...frontOptionsOf(flags),
@@ -32,7 +26,7 @@ export async function run(args: string[]): Promise<void> {
     behind: source === undefined ? { password: requiredPassword() } : { source },
   };
   const stopped = stopSignal();
-  const { runProxyRole } = await import('../proxy-role.js');
+  const { runProxyRole } = await import('../roles/proxy.js');
   await runProxyRole(options, stopped);
 }
 
@@ -48,3 +42,12 @@ function requiredPassword(): string {
   if (!password) throw new UsageError('without --source, MYRIAD_PASSWORD must give the password of root');
   return password;
 }
+
+export default defineCommand({
+  summary: "Run one of a cluster's proxies, which clients connect to",
+  usage: '--store URL --redis URL [--source URL] [flags]',
+  notes: `${SECRET_HELP} Without --source, MYRIAD_PASSWORD is the password of root.`,
+  examples: ['myriad proxy --store http://localhost:8080 --redis redis://localhost:6379 --http-port 8081'],
+  flags: FLAGS,
+  run,
+});

@@ -2,12 +2,9 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { ENGINE_FLAGS, engineLimitsOf } from '../engine-flags.js';
-import { type Flag, Options, UsageError } from '../options.js';
-
-const USAGE = `Usage: myriad query --data DIR [--database NAME] [flags] 'SQL'
-
-Runs one statement on a standalone data directory that no server is using. With - for SQL, it reads standard input.`;
+import { defineCommand } from '../command.js';
+import { ENGINE_FLAGS, engineLimitsOf } from '../flags/engine.js';
+import { type Flag, type Options, UsageError } from '../options.js';
 
 const FLAGS = {
   data: { value: 'DIR', help: 'The data directory' },
@@ -16,11 +13,7 @@ const FLAGS = {
   ...ENGINE_FLAGS,
 } satisfies Record<string, Flag>;
 
-export const summary = 'Run SQL on standalone tables, and print a table, CSV or JSON';
-
-export async function run(args: string[]): Promise<void> {
-  const flags = Options.withOperands(FLAGS, args);
-  if (flags.wantsHelp) return console.log(`${USAGE}\n\n${flags.help()}`);
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   const [sql, extra] = flags.operands;
   if (sql === undefined || extra !== undefined) throw new UsageError('give one statement, in quotes (see --help)');
   const options = {
@@ -38,3 +31,16 @@ export async function run(args: string[]): Promise<void> {
   ) as typeof import('../query/run-statement.js');
   await runStatement(sql === '-' ? await text(process.stdin) : sql, options);
 }
+
+export default defineCommand({
+  summary: 'Run SQL on standalone tables, and print a table, CSV or JSON',
+  usage: "--data DIR [--database NAME] [flags] 'SQL'",
+  notes: 'No server may be using the directory. With - for SQL, it reads standard input.',
+  examples: [
+    "myriad query --data data --database shop 'SELECT COUNT(*) FROM orders'",
+    "myriad query --data data --database shop --format csv 'SELECT * FROM orders' > orders.csv",
+  ],
+  flags: FLAGS,
+  takesOperands: true,
+  run,
+});

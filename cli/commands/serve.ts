@@ -1,12 +1,15 @@
+import { advertisedUrl } from '../../service/advertised-url.js';
 import { log } from '../../service/log.js';
 import { stopSignal } from '../../service/stop-signal.js';
 import { passwordFile } from '../../standalone/password.js';
-import { redisUrlOf } from '../cluster-flags.js';
-import { ENGINE_FLAGS, engineLimitsOf } from '../engine-flags.js';
-import { FRONT_FLAGS, frontOptionsOf } from '../front-flags.js';
-import { type Flag, Options } from '../options.js';
+import { defineCommand } from '../command.js';
+import { redisUrlOf } from '../flags/cluster.js';
+import { ENGINE_FLAGS, engineLimitsOf } from '../flags/engine.js';
+import { FRONT_FLAGS, frontOptionsOf } from '../flags/front.js';
+import type { Flag, Options } from '../options.js';
 import type { ServerOptions } from '../server.js';
-import { progressLogger, sourceOf, STORE_FLAGS } from '../store-flags.js';
+import { progressLogger } from '../progress-logger.js';
+import { sourceOf, STORE_FLAGS } from '../flags/store.js';
 
 const FLAGS = {
   ...STORE_FLAGS,
@@ -16,15 +19,7 @@ const FLAGS = {
   'print-code': { help: 'Print the JavaScript that each query is compiled to' },
 } satisfies Record<string, Flag>;
 
-export const summary = 'Run proxy, store and engine in one process';
-
-export async function run(args: string[]): Promise<void> {
-  const flags = new Options(FLAGS, args);
-  if (flags.wantsHelp) {
-    console.log(`Usage: myriad serve --data DIR [--source URL --databases A,B] [flags]\n\n${flags.help()}\n`);
-    console.log('Each flag has a variable, such as MYRIAD_HTTP_PORT. MYRIAD_PASSWORD is the standalone root password.');
-    return;
-  }
+async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   const options = serverOptions(flags);
   const stopped = stopSignal();
   // Loaded only now, so that help and mistakes are answered at once.
@@ -32,6 +27,7 @@ export async function run(args: string[]): Promise<void> {
   const server = await startServer({ ...options, onProgress: progressLogger(), onWarning: log });
   try {
     log(server.summary);
+    log(`The console is at ${advertisedUrl(options.host, server.httpPort)}`);
     if (!options.source && !options.password) log(`The password of root is in ${passwordFile(options.dataDirectory)}`);
     await Promise.race([stopped, server.store.mirrored.then(() => log('Ready'))]);
     log(`Stopping on ${await stopped}`);
@@ -53,3 +49,15 @@ function serverOptions(flags: Options<keyof typeof FLAGS>): ServerOptions {
     password: process.env.MYRIAD_PASSWORD || undefined,
   };
 }
+
+export default defineCommand({
+  summary: 'Run proxy, store and engine in one process',
+  usage: '--data DIR [--source URL --databases A,B] [flags]',
+  notes: 'MYRIAD_PASSWORD is the standalone root password.',
+  examples: [
+    'myriad serve --data data',
+    'MYRIAD_SOURCE=mysql://myriad:password@localhost:3306 myriad serve --data mirror --databases shop',
+  ],
+  flags: FLAGS,
+  run,
+});

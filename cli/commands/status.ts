@@ -1,9 +1,10 @@
-import { askStore } from '../ask-store.js';
+import { ASK_FLAGS, askStore } from '../ask-store.js';
+import { defineCommand } from '../command.js';
+import { SECRET_HELP } from '../flags/cluster.js';
+import type { Options } from '../options.js';
 
-export const summary = "Show each table's state, rows and lag on a running server";
-
-export async function run(args: string[]): Promise<void> {
-  await askStore('status', args, (store) => store.tables(), {
+async function run(flags: Options<keyof typeof ASK_FLAGS>): Promise<void> {
+  await askStore(flags, (store) => store.tables(), {
     TABLE: ({ database, name }) => `${database}.${name}`,
     STATE: ({ state }) => state,
     ROWS: ({ rows }) => rows,
@@ -11,3 +12,12 @@ export async function run(args: string[]): Promise<void> {
     REASON: ({ reason }) => reason,
   });
 }
+
+export default defineCommand({
+  summary: "Show each table's state, rows and lag on a running server",
+  usage: '[--store URL] [--data DIR] [--json]',
+  notes: SECRET_HELP,
+  examples: ['myriad status --data mirror', 'MYRIAD_CLUSTER_SECRET=secret myriad status --store http://store:8080'],
+  flags: ASK_FLAGS,
+  run,
+});

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
-import { run as generateCommand } from '../../cli/commands/generate.js';
+import generate from '../../cli/commands/generate.js';
 import { tpchSchemas } from '../../cli/tpch/schema.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'myriad-generate-'));
@@ -10,7 +10,7 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 
 async function generatedFiles(name: string) {
   const out = join(scratch, name);
-  await generateCommand(['tpch', '--scale', '0.001', '--out', out]);
+  await generate.run('generate', ['tpch', '--scale', '0.001', '--out', out]);
   return Object.fromEntries(readdirSync(out).map((file) => [file, readFileSync(join(out, file), 'utf8')]));
 }
 
@@ -25,9 +25,9 @@ test('writes a file for each table, with a field for each column, the same every
 
 test.each([
   [['tpch'], /--out .* is required/],
-  [['tpcds', '--out', scratch], /^Usage/],
+  [['tpcds', '--out', scratch], /must be tpch/],
   [['tpch', '--out', scratch, '--scale', '0'], /--scale must be/],
   [['tpch', '--out', scratch, '--scale', 'large'], /--scale must be/],
 ])('refuses bad arguments (%#)', async (args, message) => {
-  await expect(generateCommand(args)).rejects.toThrow(message);
+  await expect(generate.run('generate', args)).rejects.toThrow(message);
 });

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
 import { fileWith, myriad, newPath } from './commands.js';
 
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const CSV = 'id,name,total\n1,"a, ""b""",12345678901234567.89\n2,"",\n3,\x1b東,0.50\n';
 const where = ['--data', newPath('data'), '--database', 'shop'];
 
@@ -35,8 +37,9 @@ test('a query too large for one thread starts the workers, and still ends', () =
 });
 
 test.each([
-  [['--version'], 0, /^myriad \d+\.\d+\.\d+\n$/],
+  [['--version'], 0, new RegExp(`^myriad ${version}\n$`)],
   [['help', 'load'], 0, /--date-order[^]*Examples:\n {2}myriad load/],
+  [['--help'], 0, /serve +Run proxy[^]*Examples:\n {2}myriad demo/],
   [['lode'], 2, /must be one of/],
   [['load', '--dat', 'x'], 2, /Unknown option '--dat'/],
   [['query', ...where, '--format', 'xml', 'SELECT 1'], 2, /--format must be one of table, csv, json/],

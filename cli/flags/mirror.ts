@@ -1,6 +1,6 @@
-import { DEFAULT_VERIFY_INTERVAL_S, parsePattern } from '../mirror/selection.js';
-import type { Source } from '../mirror/source.js';
-import { type Flag, type Options, UsageError } from './options.js';
+import { DEFAULT_VERIFY_INTERVAL_S, parsePattern } from '../../mirror/selection.js';
+import type { Source } from '../../mirror/source.js';
+import { type Flag, type Options, UsageError } from '../options.js';
 
 export const MIRROR_FLAGS = {
   include: { value: 'PATTERN', repeats: true, help: 'Mirror only DATABASE.TABLE[.COLUMN]; * and ? are wildcards' },

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
-import type { EngineLimits } from '../engine-node/start.js';
+import type { EngineLimits } from '../../engine-node/start.js';
 import { defaultMemoryBytes, defaultWorkers } from './container-limits.js';
-import type { Flag, Options } from './options.js';
+import type { Flag, Options } from '../options.js';
 
 const MOST_WORKERS = 1024;
 

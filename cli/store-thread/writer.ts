@@ -1,12 +1,12 @@
 import { parentPort } from 'node:worker_threads';
-import { answerCalls, callThread } from '../service/thread-calls.js';
-import type { TableSchema } from '../sql/schema.js';
-import { writeDelimitedTable } from '../standalone/delimited-table.js';
-import { readChunks } from '../standalone/import/file-chunks.js';
-import { mergeStored } from '../store/compactor.js';
-import { ObjectDirectory } from '../store/object-directory.js';
-import type { TableVersion } from '../store/version.js';
-import type { Progress, StoreEvents } from './store-thread.js';
+import { answerCalls, callThread } from '../../service/thread-calls.js';
+import type { TableSchema } from '../../sql/schema.js';
+import { writeDelimitedTable } from '../../standalone/delimited-table.js';
+import { readChunks } from '../../standalone/import/file-chunks.js';
+import { mergeStored } from '../../store/compactor.js';
+import { ObjectDirectory } from '../../store/object-directory.js';
+import type { TableVersion } from '../../store/version.js';
+import type { Progress, StoreEvents } from '../store-thread.js';
 
 /** Bulk writes. Each adds objects to the directory at `objectsPath`, and leaves the commit to the store. */
 export interface WriteJobs {

@@ -1,10 +1,10 @@
-import { connectToEngines, type Engines } from '../engine-node/cluster/engines.js';
-import type { ClusterAccess } from '../engine-node/cluster/redis.js';
-import { advertisedUrl } from '../service/advertised-url.js';
-import { InternalApi } from '../service/internal-api.js';
-import { log } from '../service/log.js';
-import { connectToStore } from '../store/http/client.js';
-import { FrontDoor, type FrontOptions } from './front-door.js';
+import { connectToEngines, type Engines } from '../../engine-node/cluster/engines.js';
+import type { ClusterAccess } from '../../engine-node/cluster/redis.js';
+import { advertisedUrl } from '../../service/advertised-url.js';
+import { InternalApi } from '../../service/internal-api.js';
+import { log } from '../../service/log.js';
+import { connectToStore } from '../../store/http/client.js';
+import { FrontDoor, type FrontOptions } from '../front-door.js';
 
 export interface ProxyRoleOptions extends FrontOptions, ClusterAccess {
   readonly store: string;

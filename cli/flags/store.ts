@@ -1,25 +1,17 @@
-import { log } from '../service/log.js';
-import { MIRROR_FLAGS, mirrorSettingsOf } from './mirror-flags.js';
-import { type Flag, type Options, UsageError } from './options.js';
-import type { Progress, StoreSettings } from './store-thread.js';
+import { MIRROR_FLAGS, mirrorSettingsOf } from './mirror.js';
+import { type Flag, type Options, UsageError } from '../options.js';
+import type { StoreSettings } from '../store-thread.js';
 
-export const STORE_FLAGS = {
-  data: { value: 'DIR', help: 'Where the columnar data is kept' },
+export const SOURCE_FLAGS = {
   source: { value: 'URL', help: 'mysql://user:password@host:port to stand before; without it, standalone' },
   databases: { value: 'A,B', help: "The source's databases to mirror" },
   ...MIRROR_FLAGS,
 } satisfies Record<string, Flag>;
 
-const PROGRESS_INTERVAL_MS = 2000;
-
-export function progressLogger(): (progress: Progress) => void {
-  let loggedAt = 0;
-  return ({ table, rows, fraction }) => {
-    if (fraction < 1 && Date.now() - loggedAt < PROGRESS_INTERVAL_MS) return;
-    loggedAt = Date.now();
-    log(`Snapshot ${Math.floor(fraction * 100)}%: ${rows} rows${fraction < 1 ? `, now at ${table}` : ''}`);
-  };
-}
+export const STORE_FLAGS = {
+  data: { value: 'DIR', help: 'Where the columnar data is kept' },
+  ...SOURCE_FLAGS,
+} satisfies Record<string, Flag>;
 
 export function sourceUrlOf(flags: Pick<Options<'source'>, 'optional'>): string | undefined {
   const url = flags.optional('source');
@@ -33,7 +25,7 @@ export function sourceUrlOf(flags: Pick<Options<'source'>, 'optional'>): string 
 }
 
 export function sourceOf(
-  flags: Pick<Options<keyof typeof STORE_FLAGS>, 'optional' | 'text' | 'integer'>,
+  flags: Pick<Options<keyof typeof SOURCE_FLAGS>, 'optional' | 'text' | 'integer'>,
 ): StoreSettings['source'] {
   const url = sourceUrlOf(flags);
   if (url === undefined) {

@@ -1,4 +1,4 @@
-import { type Flag, type Options, UsageError } from './options.js';
+import { type Flag, type Options, UsageError } from '../options.js';
 
 export const CLUSTER_FLAGS = {
   store: { value: 'URL', help: 'http://HOST:HTTP_PORT of the store' },

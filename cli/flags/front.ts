@@ -1,6 +1,6 @@
-import type { FrontOptions } from './front-door.js';
-import { type Flag, type Options, UsageError } from './options.js';
-import { PORT_FLAGS, portsOf } from './port-flags.js';
+import type { FrontOptions } from '../front-door.js';
+import { type Flag, type Options, UsageError } from '../options.js';
+import { PORT_FLAGS, portsOf } from './port.js';
 
 export const FRONT_FLAGS = {
   replica: { value: 'HOST:PORT', repeats: true, help: 'A replica, for the offline port, which becomes read-only' },
@@ -10,7 +10,7 @@ export const FRONT_FLAGS = {
   'console-hosts': { value: 'A,B', help: 'Names that browsers may reach the console by, besides localhost' },
 } satisfies Record<string, Flag>;
 
-type FrontFlags = Pick<Options<keyof typeof FRONT_FLAGS | 'source'>, 'optional' | 'text' | 'integer' | 'list'>;
+type FrontFlags = Pick<Options<keyof typeof FRONT_FLAGS | 'source'>, 'optional' | 'text' | 'port' | 'list'>;
 
 export function frontOptionsOf(flags: FrontFlags): FrontOptions {
   const replicas = flags.optional('replica')?.split(',').map(addressOf) ?? [];

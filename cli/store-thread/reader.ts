@@ -1,6 +1,6 @@
 import { parentPort } from 'node:worker_threads';
-import { SourceJobs } from '../mirror/read/source-jobs.js';
-import { answerCalls, callThread } from '../service/thread-calls.js';
+import { SourceJobs } from '../../mirror/read/source-jobs.js';
+import { answerCalls, callThread } from '../../service/thread-calls.js';
 
 const store = callThread<{ onRows(rows: number): void }>(parentPort!);
 

@@ -1,15 +1,15 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { listTables } from '../mirror/catalog.js';
-import { Mirror } from '../mirror/mirror.js';
-import { answerCalls, callThread } from '../service/thread-calls.js';
-import { MyriadError } from '../sql/errors.js';
-import type { StoreClient } from '../store/client.js';
-import { Compactor, type Merger } from '../store/compactor.js';
-import { ObjectDirectory } from '../store/object-directory.js';
-import { Store } from '../store/store.js';
+import { listTables } from '../../mirror/catalog.js';
+import { Mirror } from '../../mirror/mirror.js';
+import { answerCalls, callThread } from '../../service/thread-calls.js';
+import { MyriadError } from '../../sql/errors.js';
+import type { StoreClient } from '../../store/client.js';
+import { Compactor, type Merger } from '../../store/compactor.js';
+import { ObjectDirectory } from '../../store/object-directory.js';
+import { Store } from '../../store/store.js';
 import { JobThread } from './job-thread.js';
-import type { WriteJobs } from './store-thread-writer.js';
-import type { StoreControl, StoreEvents } from './store-thread.js';
+import type { WriteJobs } from './writer.js';
+import type { StoreControl, StoreEvents } from '../store-thread.js';
 
 const parent = parentPort!;
 const events = callThread<StoreEvents>(parent);
@@ -19,7 +19,7 @@ let mirror: Mirror | undefined;
 const stopping = new AbortController();
 const onWarning = (message: string): void => void events.onWarning(message);
 const writerThread = (): JobThread<WriteJobs> =>
-  new JobThread(new URL('./store-thread-writer.js', import.meta.url), { onProgress: events.onProgress });
+  new JobThread(new URL('./writer.js', import.meta.url), { onProgress: events.onProgress });
 let compacting: Promise<void>;
 
 function standaloneStore(): Store {
@@ -50,7 +50,7 @@ answerCalls<StoreControl>(parent, {
     mirror = new Mirror({
       store,
       source,
-      newRunner: (onRows) => new JobThread(new URL('./store-thread-reader.js', import.meta.url), { onRows }),
+      newRunner: (onRows) => new JobThread(new URL('./reader.js', import.meta.url), { onRows }),
       onProgress: (progress) => void events.onProgress(progress),
       onWarning,
     });

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClusterNode } from '../engine-node/cluster/cluster-node.js';
-import type { ClusterAccess } from '../engine-node/cluster/redis.js';
-import { type EngineOptions, type LocalEngine, startEngine } from '../engine-node/start.js';
-import { advertisedUrl } from '../service/advertised-url.js';
-import { healthServer } from '../service/health.js';
-import { InternalApi } from '../service/internal-api.js';
-import { listen } from '../service/listener.js';
-import { log } from '../service/log.js';
-import { Metrics } from '../service/metrics.js';
-import { portTo } from '../service/thread-calls.js';
-import type { StoreClient } from '../store/client.js';
-import { connectToStore } from '../store/http/client.js';
+import { ClusterNode } from '../../engine-node/cluster/cluster-node.js';
+import type { ClusterAccess } from '../../engine-node/cluster/redis.js';
+import { type EngineOptions, type LocalEngine, startEngine } from '../../engine-node/start.js';
+import { advertisedUrl } from '../../service/advertised-url.js';
+import { healthServer } from '../../service/health.js';
+import { InternalApi } from '../../service/internal-api.js';
+import { listen } from '../../service/listener.js';
+import { log } from '../../service/log.js';
+import { Metrics } from '../../service/metrics.js';
+import { portTo } from '../../service/thread-calls.js';
+import type { StoreClient } from '../../store/client.js';
+import { connectToStore } from '../../store/http/client.js';
 
 const RETRY_MS = 250;
 

@@ -1,15 +1,15 @@
-import { measureView } from '../engine-node/cluster/cluster-metrics.js';
-import { ResourceView } from '../engine-node/cluster/resource-view.js';
-import { serveDemand } from '../engine-node/cluster/serve-demand.js';
-import { secretOfStore } from '../service/cluster-secret.js';
-import { healthServer } from '../service/health.js';
-import { InternalApi } from '../service/internal-api.js';
-import { listen } from '../service/listener.js';
-import { log } from '../service/log.js';
-import { Metrics } from '../service/metrics.js';
-import { serveStore } from '../store/http/server.js';
-import { measureMirror } from './store-metrics.js';
-import { startStoreThread, type StoreEvents, type StoreSettings, type StoreThread } from './store-thread.js';
+import { measureView } from '../../engine-node/cluster/cluster-metrics.js';
+import { ResourceView } from '../../engine-node/cluster/resource-view.js';
+import { serveDemand } from '../../engine-node/cluster/serve-demand.js';
+import { secretOfStore } from '../../service/cluster-secret.js';
+import { healthServer } from '../../service/health.js';
+import { InternalApi } from '../../service/internal-api.js';
+import { listen } from '../../service/listener.js';
+import { log } from '../../service/log.js';
+import { Metrics } from '../../service/metrics.js';
+import { serveStore } from '../../store/http/server.js';
+import { measureMirror } from '../store-thread/metrics.js';
+import { startStoreThread, type StoreEvents, type StoreSettings, type StoreThread } from '../store-thread.js';
 
 export interface StoreRoleOptions extends StoreSettings, Partial<StoreEvents> {
   readonly host: string;

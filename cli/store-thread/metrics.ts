@@ -1,7 +1,7 @@
 import { Counter, Gauge } from 'prom-client';
-import type { MirrorCounters } from '../mirror/context.js';
-import type { Metrics } from '../service/metrics.js';
-import type { StoreThread } from './store-thread.js';
+import type { MirrorCounters } from '../../mirror/context.js';
+import type { Metrics } from '../../service/metrics.js';
+import type { StoreThread } from '../store-thread.js';
 
 const COUNTERS: readonly (readonly [keyof MirrorCounters, name: string, help: string])[] = [
   ['rowChanges', 'myriad_mirror_row_changes_total', 'Row changes read from the binlog.'],

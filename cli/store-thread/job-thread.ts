@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { answerCalls, callThread, type Methods, type Remote } from '../service/thread-calls.js';
+import { answerCalls, callThread, type Methods, type Remote } from '../../service/thread-calls.js';
 
 const IDLE_MS = 10_000;
 

@@ -1,5 +1,5 @@
-import type { Flag, Options } from './options.js';
-import type { ServerOptions } from './server.js';
+import type { Flag, Options } from '../options.js';
+import type { ServerOptions } from '../server.js';
 
 export const PORT_FLAGS = {
   port: { value: 'N', help: 'The MySQL port for online work', default: '3307' },
@@ -7,14 +7,12 @@ export const PORT_FLAGS = {
   'http-port': { value: 'N', help: 'The port of the console, /healthz, /readyz and /metrics', default: '8080' },
 } satisfies Record<string, Flag>;
 
-const LAST_PORT = 65_535;
-
 export function portsOf(
-  flags: Pick<Options<keyof typeof PORT_FLAGS>, 'integer'>,
+  flags: Pick<Options<keyof typeof PORT_FLAGS>, 'port'>,
 ): Pick<ServerOptions, 'port' | 'offlinePort' | 'httpPort'> {
   return {
-    port: flags.integer('port', 0, LAST_PORT),
-    offlinePort: flags.integer('offline-port', 0, LAST_PORT),
-    httpPort: flags.integer('http-port', 0, LAST_PORT),
+    port: flags.port('port'),
+    offlinePort: flags.port('offline-port'),
+    httpPort: flags.port('http-port'),
   };
 }
