@@ -32,11 +32,14 @@ export class BrokenHistory extends MyriadError {
 
 const LOG_UNREADABLE = 1236;
 const OFFSETS = 2 ** 32;
+/** Where a file's first event has a time, if the server opened the file as it started. */
+const STARTED_AT = 52;
 
 /** Applies the binlog to the store's live tables. The position that it has reached is always between transactions. */
 export class Follower {
   position: SourcePosition;
   lastEventAt = performance.now();
+  onSourceRestart = (): void => undefined;
   readonly applier: Applier;
   private readonly transactions: Transactions;
   private readonly waiters = new Set<{ readonly target: LogPoint; run(): void; fail(reason: unknown): void }>();
@@ -173,13 +176,14 @@ export class Follower {
     for (const waiter of this.waiters) if (this.hasReached(waiter.target)) waiter.run();
   }
 
-  private enterFile({ timestamp, serverId, end }: LogEvent): void {
+  private enterFile({ timestamp, serverId, end, body }: LogEvent): void {
     const stamp = `${serverId}/${timestamp}`;
     if (this.confirmed) {
       if (this.nextFile === this.position.file) return;
       const next = { ...this.position, file: this.nextFile!, offset: end };
       if (comparePositions(next, this.position) < 0) throw new BrokenHistory("the source's binlog was reset");
       this.position = next;
+      if (body.readUInt32LE(STARTED_AT) !== 0) this.onSourceRestart();
     } else if (stamp !== (this.fileStamp ?? stamp)) {
       throw new BrokenHistory("the source's binlog is not the one that the mirror followed");
     }

@@ -5,7 +5,7 @@ import type { Row, SourceConnection } from './source.js';
 export interface ServerSettings {
   readonly mariadb: boolean;
   readonly dialect: Dialect;
-  /** Differs between servers, and between two lives of one. */
+  /** The server id, and MySQL's UUID or the time at which MariaDB started. */
   readonly identity: string;
   readonly caseSensitiveNames: boolean;
   readonly binlog: boolean;
@@ -35,6 +35,11 @@ export async function readServerSettings(connection: SourceConnection): Promise<
     logsReplicatedWrites: (variables.get('log_replica_updates') ?? variables.get('log_slave_updates')) === 'ON',
     galera: variables.get('wsrep_on') === 'ON',
   };
+}
+
+/** Whether an identity from earlier may be this server's. */
+export function isSameServer(earlier: string, { identity, mariadb }: ServerSettings): boolean {
+  return mariadb ? parseInt(earlier, 10) === parseInt(identity, 10) : earlier === identity;
 }
 
 /** The rows of SHOW VARIABLES or SHOW STATUS, by lower-case name. Other rows are skipped. */

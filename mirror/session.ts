@@ -7,8 +7,9 @@ import { BrokenHistory, Follower, type SavedState } from './follower.js';
 import type { PositionWatcher } from './position-watcher.js';
 import { comparePositions, readPosition, type SourcePosition } from './position.js';
 import { DEFAULT_VERIFY_INTERVAL_S, Selection } from './selection.js';
-import { readServerSettings, type ServerSettings } from './server-settings.js';
+import { isSameServer, readServerSettings, type ServerSettings } from './server-settings.js';
 import type { SourceConnection } from './source.js';
+import { checkDefinitions } from './tables/definer.js';
 import type { Entry } from './tables/entry.js';
 import { withDescendants } from './tables/links.js';
 import { Loader } from './tables/loader.js';
@@ -28,7 +29,7 @@ export class Session {
   /** When the mirror was last known to be current. */
   currentAt = performance.now();
   private readonly ending = new AbortController();
-  private readonly sourceHasRestarted: boolean;
+  private readonly resumes: boolean;
 
   static async open(
     connection: SourceConnection,
@@ -54,7 +55,7 @@ export class Session {
     const selection = new Selection(source, server.caseSensitiveNames);
     const stored = store.contents.source as SavedState | undefined;
     const saved = stateToResume(stored, selection, server, start);
-    this.sourceHasRestarted = stored !== undefined && stored.identity !== server.identity;
+    this.resumes = stored !== undefined;
     const registry = new Registry(store.live, selection, store.contents.databases, saved);
     registry.on('lost', ({ label, reason }: Entry) => options.onWarning(`${label} is out of service: ${reason}`));
     store.objects.onDamage = (name) => {
@@ -72,6 +73,8 @@ export class Session {
     this.context = { ...options, follower, registry, counters, signal, checkHistory, readPosition: readNow };
     this.loader = new Loader(this.context);
     this.verifier = new Verifier(this.context);
+    // It may have run without its binlog in between, or have lost the end of it.
+    follower.onSourceRestart = () => this.verifier.hurry();
   }
 
   /** Resolves to why it ended. */
@@ -80,8 +83,8 @@ export class Session {
     const { verifyIntervalSeconds: interval = DEFAULT_VERIFY_INTERVAL_S } = source;
     signal.addEventListener('abort', () => follower.close(signal.reason));
     const tasks = [follower.run(), this.loader.run(), this.keepTime()];
-    // A source may have run without its binlog in between, or have lost the end of it.
-    if (interval > 0) tasks.push(this.verifier.run(interval * 1000, this.sourceHasRestarted));
+    if (interval > 0) tasks.push(this.verifier.run(interval * 1000));
+    if (this.resumes) tasks.push(this.recheckDefinitions());
     await Promise.all(tasks.map((task) => task.catch((thrown: unknown) => this.end(thrown))));
     return signal.reason;
   }
@@ -95,6 +98,14 @@ export class Session {
     const askedAt = performance.now();
     await this.context.follower.at(await this.context.readPosition(), signal, () => undefined);
     this.currentAt = Math.max(this.currentAt, askedAt);
+  }
+
+  /** Grants may have changed since they were stored, and so may what this release can hold. */
+  private async recheckDefinitions(): Promise<void> {
+    await checkDefinitions(this.context).catch((thrown: unknown) => {
+      this.context.signal.throwIfAborted();
+      this.context.onWarning(`cannot read the catalog: ${MyriadError.from(thrown).message}`);
+    });
   }
 
   private async keepTime(): Promise<void> {
@@ -120,12 +131,14 @@ export class Session {
 function stateToResume(
   stored: SavedState | undefined,
   selection: Selection,
-  { identity }: ServerSettings,
+  server: ServerSettings,
   now: SourcePosition,
 ): SavedState {
+  const { identity } = server;
   if (!stored)
     return { selection: selection.id, identity, position: now, definitions: [], unread: 'all', prepared: {} };
   if (stored.selection !== selection.id) throw new BrokenHistory('other databases or patterns are now mirrored');
+  if (!isSameServer(stored.identity, server)) throw new BrokenHistory('the source is another server');
   // After a restart, the follower checks that the position's file is still the same one.
   const wasReset = stored.identity === identity && stored.position.history !== now.history;
   if (wasReset || comparePositions(stored.position, now) > 0) throw new BrokenHistory("the source's binlog was reset");

@@ -20,16 +20,25 @@ const DIFFERS = 'its rows differ from the source, as after a write under sql_log
 export class Verifier {
   private readonly runner: JobRunner;
   private readonly turns = new Turns();
+  private pause = new AbortController();
 
   constructor(private readonly context: Context) {
     this.runner = context.newRunner(() => undefined);
   }
 
-  async run(intervalMs: number, startAtOnce: boolean): Promise<void> {
+  /** Has the next background round begin without a pause. */
+  hurry(): void {
+    this.pause.abort();
+  }
+
+  async run(intervalMs: number): Promise<void> {
     const { signal } = this.context;
-    for (let pause = startAtOnce ? 0 : intervalMs; !signal.aborted; pause = intervalMs) {
+    signal.addEventListener('abort', () => this.hurry());
+    while (!signal.aborted) {
+      await sleep(intervalMs, undefined, { signal: this.pause.signal }).catch(() => undefined);
+      this.pause = new AbortController();
       try {
-        await sleep(pause, undefined, { signal });
+        signal.throwIfAborted();
         const failed = (await this.verify(REST_PER_WORK)).filter(({ outcome }) => outcome === 'failed');
         for (const { database, name, reason } of failed)
           this.context.onWarning(`cannot verify ${database}.${name}: ${reason}`);

@@ -31,17 +31,24 @@ export async function define(context: Context): Promise<void> {
 /** Finds what has changed with nothing in the binlog to name it: by unlogged DDL, or by the account's grants. */
 export async function checkDefinitions(context: Context): Promise<void> {
   const { registry } = context;
-  const text = (definition: Definition | undefined): string => JSON.stringify({ ...definition, estimatedRows: 0 });
+  const before = new Map(registry.all().map((entry) => [entry, entry.definition]));
   await withCatalog(context, 'all', ({ definitions }) => {
-    const found = new Set(definitions.map((definition) => registry.find(definition)));
-    const differing = definitions.filter(
-      (definition) => text(registry.find(definition)?.definition) !== text(definition),
+    const found = new Map(definitions.map((definition) => [registry.find(definition), definition]));
+    // Of a table that logged DDL has reached meanwhile, the catalog may be the older account.
+    const differing = [...before].filter(
+      ([entry, held]) => held && held === entry.definition && textOf(held) !== textOf(found.get(entry)),
     );
-    const missing = registry.all().flatMap((entry) => (found.has(entry) ? [] : [entry.name]));
+    const unknown = definitions.filter((definition) => !registry.find(definition));
     registry.redefine({
       kind: 'tables',
-      tables: [...differing, ...missing],
+      tables: [...differing.map(([{ name }]) => name), ...unknown],
       reason: 'its definition differs from the source',
     });
   });
+}
+
+/** Leaves out what varies between two readings of one table: its size, and the order in which its indexes are listed. */
+function textOf(definition: Definition | undefined): string {
+  const indexes = definition?.schema?.indexes.map((index) => JSON.stringify(index)).sort();
+  return JSON.stringify({ ...definition, estimatedRows: 0, schema: { ...definition?.schema, indexes } });
 }

@@ -27,8 +27,8 @@ afterEach(async () => {
 });
 afterAll(() => server.stop());
 
-async function mirrorOf(url: string, dataDirectory = newDirectory()): Promise<StoreThread> {
-  const thread = await startStoreThread({ dataDirectory, source: { url, databases: ['db'] } });
+async function mirrorOf(url: string, dataDirectory = newDirectory(), onWarning?: (message: string) => void): Promise<StoreThread> {
+  const thread = await startStoreThread({ dataDirectory, source: { url, databases: ['db'] }, onWarning });
   started.push(thread);
   await thread.mirrored;
   return thread;
@@ -118,19 +118,55 @@ test('a restart resumes from the binlog, unless that was purged or belongs to an
   expect(await restarted(other.url)).toEqual([['1', '7'], 1]);
 });
 
-test('a source that has crashed and restarted is followed on, with no reload', async () => {
+async function restartedAs(running: Mariadb, setting: string): Promise<Mariadb> {
+  const connection = await running.connect();
+  connection.on('error', () => undefined);
+  const [[datadir, pidFile]] = (await textRows(connection, 'SELECT @@datadir, @@pid_file')) as [string[]];
+  process.kill(Number(readFileSync(pidFile!, 'utf8')), 'SIGKILL');
+  const next = await startMariadb({ args: [setting, `--datadir=${datadir}`, '--innodb-flush-log-at-trx-commit=2'] });
+  started.push(next);
+  return next;
+}
+
+test('a source that has crashed is followed on and verified at once, and reloaded if its server id is new', async () => {
   const directory = newDirectory();
   const first = await otherServer({ args: ['--server-id=7', '--innodb-flush-log-at-trx-commit=2'] });
   await (await mirrorOf(first.url, directory)).stop();
   await first.sql.query('INSERT INTO t VALUES (2)');
-  const [[datadir, pidFile]] = (await textRows(first.sql, 'SELECT @@datadir, @@pid_file')) as [string[]];
   first.sql.destroy();
-  process.kill(Number(readFileSync(pidFile!, 'utf8')), 'SIGKILL');
-  const second = await startMariadb({ args: ['--server-id=7', `--datadir=${datadir}`] });
-  started.push(second);
+  const second = await restartedAs(first, '--server-id=7');
   await (await second.connect()).query('INSERT INTO db.t VALUES (3)');
   const mirror = await mirrorOf(second.url, directory);
   expect([await currentIds(mirror, PATIENT_MS), await loadsOf(mirror)]).toEqual([['1', '2', '3'], 0]);
+  await mirror.stop();
+
+  const third = await restartedAs(second, '--server-id=7');
+  await (await third.connect({ multipleStatements: true })).query('SET sql_log_bin = 0; DELETE FROM db.t WHERE id = 3');
+  const verifying = await mirrorOf(third.url, directory);
+  await eventually(async () => expect(await currentIds(verifying, PATIENT_MS)).toEqual(['1', '2']));
+  await verifying.stop();
+
+  const renamed = await mirrorOf((await restartedAs(third, '--server-id=8')).url, directory);
+  expect([await currentIds(renamed, PATIENT_MS), await loadsOf(renamed)]).toEqual([['1', '2'], 1]);
+});
+
+test('verification reloads a table for unlogged DDL alone, whatever other DDL it meets', async () => {
+  const keys = Array.from({ length: 30 }, (_, i) => `c${i} INT, KEY (c${i})`);
+  await sql.query(`CREATE TABLE indexed (${keys.join()}); CREATE TABLE indexed_2 LIKE indexed`);
+  const warnings: string[] = [];
+  const mirror = await mirrorOf(server.url, newDirectory(), (warning) => warnings.push(warning));
+  for (let round = 0; round < 5; round++) {
+    const verified = mirror.client.verify();
+    for (let step = 0; step <= round; step++) await sql.query(`ALTER TABLE indexed COMMENT '${step}'`);
+    await verified;
+    await eventually(async () => expect(await mirror.client.tables()).toMatchObject(Array(3).fill({ state: 'ready' })));
+  }
+  await mirror.client.verify();
+  expect(warnings.join()).not.toContain('definition differs');
+  await sql.query('SET sql_log_bin = 0; ALTER TABLE indexed_2 ADD n INT; SET sql_log_bin = 1');
+  await mirror.client.verify();
+  expect(warnings.at(-1)).toMatch(/indexed_2 .* definition differs/);
+  await sql.query('DROP TABLE indexed, indexed_2');
 });
 
 test('views are kept current through DDL', async () => {
