@@ -2,8 +2,8 @@ import type { Objects } from '../object-directory.js';
 import type { Row } from '../row.js';
 import type { Segment, TableVersion } from '../version.js';
 import { SEGMENT_ROWS } from '../write/key-order.js';
-import { RowWriter } from '../write/table-writer.js';
 import { LiveTable } from './live-table.js';
+import { MergeWriter } from './merge-writer.js';
 import type { Part } from './part.js';
 import { ReadCache } from './read-cache.js';
 
@@ -33,7 +33,7 @@ export function mergeSegments(input: TableVersion, objects: Objects): Merged {
   const firstKey = table.matcherOn(keyOrder.positions.slice(0, 1));
   const keyless = keyOrder.positions.length === 0;
   const segments: (Segment | number)[] = [];
-  let run = new RowWriter(context);
+  const writer = new MergeWriter(table, (segment) => segments.push(segment));
   let lastKey: Row | undefined;
 
   // Kept in descending order of key, so that the next is the last.
@@ -44,32 +44,27 @@ export function mergeSegments(input: TableVersion, objects: Objects): Merged {
   });
   cursors.reverse().sort((a, b) => keyOrder.compare(b.key, a.key));
 
-  const standsApart = ({ part, at, key }: Cursor, next: Cursor | undefined): boolean => {
-    if (at > 0 || part.deletedCount > 0 || part.size < FULL_ENOUGH_ROWS) return false;
-    const before = (a: Row | undefined, b: Row | undefined): boolean => !a || !b || firstKey.compare(a, b) < 0;
-    return keyless || (before(lastKey, key) && before(part.keyRange[1], next?.key));
-  };
+  const before = (a: Row | undefined, b: Row | undefined): boolean => keyless || !a || !b || firstKey.compare(a, b) < 0;
 
   for (let cursor = cursors.pop(); cursor; cursor = cursors.pop()) {
     const { part, at } = cursor;
     const next = cursors.at(-1);
-    if (standsApart(cursor, next)) {
-      segments.push(...run.finish(), parts.indexOf(part));
-      run = new RowWriter(context);
+    const mayBeginSegment = at === 0 && part.size >= FULL_ENOUGH_ROWS && before(lastKey, cursor.key);
+    if (mayBeginSegment && part.deletedCount === 0 && before(part.keyRange[1], next?.key)) {
+      writer.endSegment();
+      segments.push(parts.indexOf(part));
       lastKey = part.keyRange[1];
       continue;
     }
-    const end = next && !keyless ? part.lowerBound(keyOrder, next.key, at + 1) : part.size;
-    const columns = context.writers.map((writer, position) => writer && part.column(position));
-    for (let row = at; row < end; row++) if (!part.isDeleted(row)) run.addFrom(columns, row);
+    // Within the same bounds, a column that no update has touched is the same object, which engines have cached.
+    if (mayBeginSegment && !part.segment.tail && writer.rows >= FULL_ENOUGH_ROWS) writer.endSegment();
+    const end = next && !keyless ? part.nearLowerBound(keyOrder, next.key, at + 1) : part.size;
+    writer.add(part, at, end);
     lastKey = part.row(end - 1, firstKey.positions);
-    if (end === part.size) {
-      part.unload();
-      continue;
-    }
+    if (end === part.size) continue;
     const moved = { part, at: end, key: part.row(end, keyOrder.positions) };
     cursors.splice(cursors.findLastIndex(({ key }) => keyOrder.compare(key, moved.key) > 0) + 1, 0, moved);
   }
-  segments.push(...run.finish());
-  return { segments, distinct: context.writers.map((writer) => writer?.distinct() ?? 0) };
+  writer.endSegment();
+  return { segments, distinct: context.writers.map((column) => column?.distinct() ?? 0) };
 }

@@ -92,13 +92,23 @@ export class Part {
   }
 
   /** The first row from `low` on that does not sort before `probe`. The matcher must be a sorted one. */
-  lowerBound(matcher: Matcher, probe: Row, low = 0): number {
-    for (let high = this.size; low < high;) {
+  lowerBound(matcher: Matcher, probe: Row, low = 0, high = this.size): number {
+    while (low < high) {
       const middle = (low + high) >> 1;
       if (this.compareRow(middle, matcher, probe) < 0) low = middle + 1;
       else high = middle;
     }
     return low;
+  }
+
+  /** The same, and quicker when that row is close to `low`. */
+  nearLowerBound(matcher: Matcher, probe: Row, low: number): number {
+    let high = low;
+    for (let step = 1; high < this.size && this.compareRow(high, matcher, probe) < 0; step *= 2) {
+      low = high + 1;
+      high += step;
+    }
+    return this.lowerBound(matcher, probe, low, Math.min(high, this.size));
   }
 
   /** Calls `visit` with each live row that matches, for as long as it returns true. False if it ended the search. */

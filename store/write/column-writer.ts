@@ -16,6 +16,8 @@ const TINY_TABLE_ROWS = 1024;
 /** Turns one column of a table into objects, a segment at a time. */
 export interface ColumnWriter {
   write(values: Values): ColumnChunk;
+  /** Takes rows from chunks that it has written, as they are stored. */
+  rewrite(data: ColumnData): ColumnChunk;
   readBack(chunk: ColumnChunk): Values;
   /** Takes the column's chunks in all segments, and returns those to use instead. */
   finish(
@@ -37,22 +39,24 @@ function store(objects: Objects, data: ColumnData): ColumnChunk {
 
 function numberWriter(type: SqlType, objects: Objects): ColumnWriter {
   const counter = new DistinctCounter();
+  const write = (data: NumberData | WideData): ColumnChunk => {
+    const { values, validity } = data;
+    let min: Exact = Infinity;
+    let max: Exact = -Infinity;
+    for (let row = 0; row < values.length; row++) {
+      if (!hasValue(validity, row)) continue;
+      const value = values[row]!;
+      if (value < min) min = value;
+      if (value > max) max = value;
+      counter.addNumber(value);
+    }
+    if (type.kind === 'double') return store(objects, data);
+    const chunk = store(objects, data.kind === 'wide' ? data : narrowed(data, Number(min), Number(max)));
+    return min <= max ? { ...chunk, min: String(min), max: String(max) } : chunk;
+  };
   return {
-    write(data: NumberData | WideData) {
-      const { values, validity } = data;
-      let min: Exact = Infinity;
-      let max: Exact = -Infinity;
-      for (let row = 0; row < values.length; row++) {
-        if (!hasValue(validity, row)) continue;
-        const value = values[row]!;
-        if (value < min) min = value;
-        if (value > max) max = value;
-        counter.addNumber(value);
-      }
-      if (type.kind === 'double') return store(objects, data);
-      const chunk = store(objects, data.kind === 'wide' ? data : narrowed(data, Number(min), Number(max)));
-      return min <= max ? { ...chunk, min: String(min), max: String(max) } : chunk;
-    },
+    write,
+    rewrite: write,
     readBack: ({ object }) => decodeColumn(objects.readSync(object)),
     finish: (chunks) => ({ chunks }),
     distinct: () => counter.estimate(),
@@ -92,6 +96,12 @@ function stringWriter(type: StringType, objects: Objects, summary?: ColumnSummar
 
   return {
     write: (strings: Strings) => store(objects, (plain ? undefined : dictionary().encode(strings)) ?? hashed(strings)),
+    rewrite(data: NumberData | StringData) {
+      if (data.kind === 'numbers') return store(objects, dictionary().narrowed(data));
+      for (let row = 0; row < data.hashes.length; row++)
+        if (hasValue(data.validity, row)) counter.addHash(data.hashes[row]!);
+      return store(objects, data);
+    },
     readBack(chunk) {
       const data = read(chunk);
       return data.kind === 'numbers' ? dictionary().decode(data) : data;

@@ -37,8 +37,11 @@ export class DictionaryBuilder {
     for (let row = 0; row < codes.length && !this.overflowed; row++) {
       if (hasValue(validity, row)) codes[row] = this.codeOf(bytes, offsets[row]!, offsets[row + 1]!);
     }
-    if (this.overflowed) return undefined;
-    return { kind: 'numbers', values: this.size <= 256 ? new Uint8Array(codes) : codes, validity };
+    return this.overflowed ? undefined : this.narrowed({ kind: 'numbers', values: codes, validity });
+  }
+
+  narrowed(codes: NumberData): NumberData {
+    return { ...codes, values: this.size <= 256 ? new Uint8Array(codes.values) : new Uint16Array(codes.values) };
   }
 
   decode({ values: codes, validity }: NumberData): Strings {

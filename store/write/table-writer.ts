@@ -2,13 +2,13 @@ import type { TableSchema } from '../../sql/schema.js';
 import type { Objects } from '../object-directory.js';
 import type { Row } from '../row.js';
 import type { Segment, TableVersion } from '../version.js';
-import { builderFor, type ColumnBuilder, StringBuilder, type Values } from './column-builder.js';
+import { builderFor, type ColumnBuilder, StringBuilder } from './column-builder.js';
 import { writerFor } from './column-writer.js';
 import { KeyOrder, SEGMENT_ROWS, segmentEnd } from './key-order.js';
 import { type Draft, sortSegments } from './sort-segments.js';
 
 /** Long strings end a segment early, so that memory does not grow with the width of a row. */
-const SEGMENT_STRING_BYTES = 64 << 20;
+export const SEGMENT_STRING_BYTES = 64 << 20;
 
 /** Takes a run of rows, and writes a segment whenever it has enough of them. */
 export class RowWriter {
@@ -29,11 +29,6 @@ export class RowWriter {
       if (cell === null) this.columns[i]?.addNull();
       else this.columns[i]?.add(cell);
     }
-    this.endRow();
-  }
-
-  addFrom(columns: readonly (Values | null)[], row: number): void {
-    for (let i = 0; i < this.columns.length; i++) this.columns[i]?.addFrom(columns[i]!, row);
     this.endRow();
   }
 

@@ -27,7 +27,11 @@ afterEach(async () => {
 });
 afterAll(() => server.stop());
 
-async function mirrorOf(url: string, dataDirectory = newDirectory(), onWarning?: (message: string) => void): Promise<StoreThread> {
+async function mirrorOf(
+  url: string,
+  dataDirectory = newDirectory(),
+  onWarning?: (message: string) => void,
+): Promise<StoreThread> {
   const thread = await startStoreThread({ dataDirectory, source: { url, databases: ['db'] }, onWarning });
   started.push(thread);
   await thread.mirrored;

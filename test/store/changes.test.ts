@@ -114,6 +114,43 @@ test('compaction restores key order, keeps untouched segments, and spares what a
   await store.close();
 });
 
+test('compaction keeps every kind of value, ends segments between groups, and shares unchanged columns', async () => {
+  const types = { a: 'int', b: 'int', n: 'int', wide: 'decimal(30,0)', coded: 'char(3)', plain: 'char(9)' };
+  const schema = schemaOf(types, [0, 1]);
+  const rowOf = (id: number, n: number | null): Row => [
+    Math.floor(id / 7),
+    id % 7,
+    n,
+    id === 9 ? 10n ** 20n : id,
+    id % 5 ? text(`c${id % 3}`) : null,
+    id % 11 ? text(`p${id}`) : null,
+  ];
+  const ids = Array.from({ length: 270_000 }, (_, id) => id);
+  const store = await storeWith(
+    schema,
+    ids.map((id) => rowOf(id, 1)),
+  );
+  const compacted = async (): Promise<TableVersion> => {
+    await new Compactor(store).compact(store.live.get(schema)!);
+    return newest(store);
+  };
+  const others = ({ segments }: TableVersion) => segments.map(({ columns }) => columns.toSpliced(2, 1));
+  await store.apply([{ kind: 'delete', table, rows: [rowOf(1, 1), rowOf(269_999, 1)] }]);
+  const before = await compacted();
+  const rows = ids.filter((id) => id % 10 === 0).map((id) => rowOf(id, id % 3 ? id : null));
+  await store.apply([
+    { kind: 'delete', table, rows },
+    { kind: 'insert', table, rows },
+  ]);
+  const expected = await printRows(store, await newest(store));
+  const after = await compacted();
+  expect((await printRows(store, after)).join() === expected.join()).toBe(true);
+  expect(others(after)).toEqual(others(before));
+  const keys = after.segments.map(({ columns }) => columns[0]!);
+  expect(keys.slice(1).map(({ min }) => Number(min) - 1)).toEqual(keys.slice(0, -1).map(({ max }) => Number(max)));
+  await store.close();
+});
+
 test('a dictionary only grows, until it has too many entries and gives way to plain strings', async () => {
   const store = await storeWith(table, rowsFrom(0, 270_000));
   const coded = (await newest(store)).segments[0]!.columns[1];
