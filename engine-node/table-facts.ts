@@ -1,5 +1,5 @@
 import type { Range } from '../sql/values/exact.js';
-import type { ColumnChunk, TableVersion } from '../store/version.js';
+import { type ColumnChunk, liveRowsOf, type TableVersion } from '../store/version.js';
 
 export interface ColumnFacts {
   /** For an exact column. It is a true bound, though deleted rows may widen it. */
@@ -7,12 +7,18 @@ export interface ColumnFacts {
   readonly nulls: number;
 }
 
+/** How a scan can bring together the rows of each value of the first key column. */
+export interface Clustering {
+  readonly position: number;
+  /** In a `run` they stand together in one segment. Otherwise a split must be a `range` of keys, from all segments. */
+  readonly span: 'run' | 'range';
+}
+
 /** What a table's segments add up to. */
 export interface TableFacts {
   readonly rows: number;
   readonly columns: readonly ColumnFacts[];
-  /** The first key column, if the rows of each of its values stand together in one segment. */
-  readonly clusteredOn?: number;
+  readonly clustering?: Clustering;
 }
 
 export function rangeOfChunk(chunk: ColumnChunk | null | undefined): Range | undefined {
@@ -30,18 +36,24 @@ function columnFacts({ segments }: TableVersion, position: number): ColumnFacts 
   return { range, nulls };
 }
 
-function clusteringColumn({ schema, segments }: TableVersion): number | undefined {
-  const [position] = schema.primaryKey;
-  if (position === undefined) return undefined;
-  const ranges = segments.map(({ columns }) => rangeOfChunk(columns[position]));
-  const apart = ranges.every(
-    (range, i) =>
-      range &&
-      Number.isSafeInteger(range.min) &&
-      Number.isSafeInteger(range.max) &&
-      (i === 0 || ranges[i - 1]!.max < range.min),
-  );
-  return apart && ranges.length > 0 ? position : undefined;
+/** Beyond these, ranges of keys would make splits that are too uneven, or too many. */
+const [MOST_ROWS_PER_KEY, MOST_KEYS_PER_ROW] = [1024, 16];
+
+function clusteringOf(
+  { schema, segments }: TableVersion,
+  rows: number,
+  columns: readonly ColumnFacts[],
+): Clustering | undefined {
+  const [position = -1] = schema.primaryKey;
+  const { min, max } = columns[position]?.range ?? { min: NaN, max: NaN };
+  if (!Number.isSafeInteger(min) || !Number.isSafeInteger(max)) return undefined;
+  const ranges = segments.map((segment) => rangeOfChunk(segment.columns[position])!);
+  const apart = ranges.every((range, i) => i === 0 || ranges[i - 1]!.max < range.min);
+  if (apart || schema.primaryKey.length === 1) return { position, span: 'run' };
+  const keys = max - min + 1;
+  const isDense = rows <= keys * MOST_ROWS_PER_KEY && keys <= rows * MOST_KEYS_PER_ROW;
+  const isInt32 = schema.columns[position]!.type!.kind === 'integer' && min === (min | 0) && max === (max | 0);
+  return isDense && isInt32 ? { position, span: 'range' } : undefined;
 }
 
 const known = new WeakMap<TableVersion, TableFacts>();
@@ -49,11 +61,9 @@ const known = new WeakMap<TableVersion, TableFacts>();
 export function factsOf(table: TableVersion): TableFacts {
   let facts = known.get(table);
   if (!facts) {
-    facts = {
-      rows: table.segments.reduce((sum, { rows, deletes }) => sum + rows - (deletes?.count ?? 0), 0),
-      columns: table.schema.columns.map((_, position) => columnFacts(table, position)),
-      clusteredOn: clusteringColumn(table),
-    };
+    const rows = liveRowsOf(table);
+    const columns = table.schema.columns.map((_, position) => columnFacts(table, position));
+    facts = { rows, columns, clustering: clusteringOf(table, rows, columns) };
     known.set(table, facts);
   }
   return facts;

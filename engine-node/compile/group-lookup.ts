@@ -1,6 +1,6 @@
 /** The ways to find a row's group. */
 import type { Column } from '../../sql/expression.js';
-import type { GroupSpan } from '../plan/physical.js';
+import { type GroupSpan, MOST_KEYS_IN_RANGE } from '../plan/physical.js';
 import { type Format, integerRange, isInt32 } from '../runtime/formats.js';
 import type { GroupTableShape } from '../runtime/group-table.js';
 import { equal, hashOf, rankOf, type Typed } from './compare.js';
@@ -61,7 +61,22 @@ export function groupLookup({ code, mostRows }: Loop, keys: readonly GroupKey[],
   // Clearing the slots must cost little beside reading the rows.
   const affordable = span === 'task' ? Math.min(16 * mostRows, MOST_DIRECT_SLOTS) : 0;
   if (directSlots <= Math.max(affordable, ALWAYS_DIRECT_SLOTS)) {
-    return { lookup: 'direct', directSlots, mostGroups, find: (groups) => findDirectly(code, keys, groups) };
+    return {
+      lookup: 'direct',
+      directSlots,
+      mostGroups,
+      find: (groups) => findAt(code, directSlot(code, keys), groups),
+    };
+  }
+  const [{ value, type }] = keys as [GroupKey];
+  if (span === 'range' && type.kind === 'integer' && isInt32(value.form)) {
+    const slot = (): string => code.constant('slot', `${value.code} & ${MOST_KEYS_IN_RANGE - 1}`);
+    return {
+      lookup: 'direct',
+      directSlots: MOST_KEYS_IN_RANGE,
+      mostGroups,
+      find: (groups) => findAt(code, slot(), groups),
+    };
   }
   return { lookup: 'hash', mostGroups, find: (groups) => findByHash(code, keys, groups) };
 }
@@ -94,9 +109,8 @@ export function directSlot(code: FunctionBuilder, keys: readonly Typed[]): strin
   }, '');
 }
 
-function findDirectly(code: FunctionBuilder, keys: readonly GroupKey[], groups: Groups): void {
+function findAt(code: FunctionBuilder, slot: string, groups: Groups): void {
   const { slots, count, group, width } = groups;
-  const slot = directSlot(code, keys);
   code.line(`${group} = Math.imul(${slots(slot)} - 1, ${width});`);
   code.when(`${group} < 0`, () => {
     groups.create();

@@ -73,7 +73,7 @@ export class Groups {
       ['slots', baseOf('Int32Array', `${table}.slots`)],
       ['mask', `(${table}.slots.length - 2) | 0`],
     ]);
-    if (lookup !== 'none' && mostGroups > CACHED_GROUPS.referring)
+    if (lookup !== 'none' && span !== 'range' && mostGroups > CACHED_GROUPS.referring)
       lookAheadForGroups(loop, this.columns, keys, table, shape);
     const cells = elementsFrom('Float64Array', locals[0]!);
     const group = code.variable('group', '0');

@@ -98,6 +98,7 @@ export function assignTasks(
     splits,
     isPaged: scan.isPaged,
     runsOf: groupsBySplit ? sortedOn : undefined,
+    byKey: slice.source.kind === 'table-scan' && slice.source.byKeyRange,
   };
   const hasOwnTables = slice.steps.some((step) => {
     const output = step.kind === 'probe' && outputs.get(step.slice);

@@ -6,12 +6,13 @@ import { INT } from '../../sql/types.js';
 import type { ColumnSummary, ObjectName, Segment, TableVersion } from '../../store/version.js';
 import { extractRanges } from '../plan/conditions.js';
 import type { TableScan } from '../plan/physical.js';
-import { blocksIn, packSplits } from '../runtime/batches.js';
+import { blocksIn, packSplits, type Splits } from '../runtime/batches.js';
 import { exactForm, type Form, type Format, narrowestFormat, TRUTH } from '../runtime/formats.js';
 import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
 import { factsOf, rangeOfChunk } from '../table-facts.js';
 import type { Execution } from './execution.js';
 import type { KeyNumbers } from './key-numbers.js';
+import { splitByKeyRange } from './key-range-splits.js';
 import type { OpenSource } from './open-source.js';
 import { columnSizes, type PageIn } from './paging.js';
 import { splitRows } from './splits.js';
@@ -84,11 +85,22 @@ export async function openTable(
     sortedOn: sortedOn < 0 ? undefined : sortedOn,
   };
   if (!share && segments.length > 1 && !execution.mayKeep(columnSizes(scan, table, segments, formats))) {
-    const splits = packSplits(segments.map(({ rows }, i) => [[i, 0, rows]]));
+    const splits = scan.byKeyRange
+      ? splitByKeyRange(table, segments, execution.degree)
+      : packSplits(segments.map(({ rows }, i) => [[i, 0, rows]]));
     return { ...source, batches: segments.map(({ rows }) => ({ rows, columns: [] })), splits, pageIn };
   }
   const batches = await Promise.all(segments.map(async (_, i) => (await pageIn(i)).batch));
-  return { ...source, batches, splits: splitRows(batches, execution.degree) };
+  return { ...source, batches, splits: splitSegments(scan, table, segments, execution.degree) };
+}
+
+export function splitSegments(
+  scan: TableScan,
+  table: TableVersion,
+  segments: readonly Segment[],
+  degree: number,
+): Splits {
+  return scan.byKeyRange ? splitByKeyRange(table, segments, degree) : splitRows(segments, degree);
 }
 
 export function segmentsToRead({ conditions, columns }: TableScan, { segments }: TableVersion): Segment[] {

@@ -37,6 +37,8 @@ export interface TableScan extends Filtered {
   readonly alias: string;
   readonly columns: readonly { readonly column: ColumnId; readonly position: number }[];
   readonly numbers: readonly NumberColumn<ColumnId>[];
+  /** Set when a split must have all the rows of its first-key values, and those lie in several segments. */
+  readonly byKeyRange?: true;
 }
 
 export interface Receive extends Filtered {
@@ -81,8 +83,14 @@ export interface Probe {
   readonly subquery?: Join['subquery'];
 }
 
-/** Where all the rows of a group are found: next to each other, within one split, or anywhere in the task's input. */
-export type GroupSpan = 'run' | 'split' | 'task';
+/**
+ * Where all the rows of a group are found: next to each other, within one split that is a short range of the group's key,
+ * within one split, or anywhere in the task's input.
+ */
+export type GroupSpan = 'run' | 'range' | 'split' | 'task';
+
+/** A power of two, so that the low bits tell the keys of one range apart. */
+export const MOST_KEYS_IN_RANGE = 2 ** 16;
 
 export interface AggregateStep {
   readonly kind: 'aggregate';

@@ -29,6 +29,8 @@ export interface Input {
   readonly isPaged: boolean;
   /** A column whose runs of equal values must not be cut: the ends of a piece move forward to where it changes. */
   readonly runsOf?: number;
+  /** Whether the ends of a piece are not rows, but the least and the greatest of its values in that column. */
+  readonly byKey?: boolean;
 }
 
 export function packSplits(splits: readonly (readonly Piece[])[]): Splits {

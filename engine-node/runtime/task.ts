@@ -105,7 +105,7 @@ export class Task {
   }
 
   private *scan(batch: number, start: number, end: number): Generator<void, void> {
-    const { batches, runsOf, isPaged } = this.order.input;
+    const { batches, runsOf, byKey, isPaged } = this.order.input;
     const { filters, scan } = this.pipeline;
     if (isPaged) {
       this.wants = batch;
@@ -113,8 +113,9 @@ export class Task {
       this.startTurn();
     } else this.cursor.moveTo(batches[batch]!);
     const runs = runsOf === undefined ? undefined : this.cursor.columns[runsOf];
-    const last = runs ? startOfRun(runs, end) : end;
-    for (let from = runs ? startOfRun(runs, start) : start; from < last && this.firstLiveLoop === 0;) {
+    const rowAt = byKey ? firstAtLeast : startOfRun;
+    const last = runs ? rowAt(runs, byKey ? end + 1 : end) : end;
+    for (let from = runs ? rowAt(runs, start) : start; from < last && this.firstLiveLoop === 0;) {
       const block = Math.floor(from / BLOCK_ROWS);
       const to = Math.min(last, (block + 1) * BLOCK_ROWS);
       if (filters.length > 0) yield* this.pump(0, scan, 0, this.selector.select(from, to, block));
@@ -155,6 +156,16 @@ export class Task {
     this.clock = performance.now();
     this.pauseAt = this.clock + TURN_MS;
   }
+}
+
+function firstAtLeast(sorted: Vector, value: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The first row from this one on that differs from the row before it. */

@@ -5,9 +5,9 @@ import type { TableVersion } from '../../../store/version.js';
 import type { Execution } from '../../leader/execution.js';
 import { openAppended, openOutput, type OpenSource } from '../../leader/open-source.js';
 import { splitPartitions, splitRows } from '../../leader/splits.js';
-import { openTable, segmentsToRead } from '../../leader/table-input.js';
+import { openTable, segmentsToRead, splitSegments } from '../../leader/table-input.js';
 import type { Receive, Slice, TableScan } from '../../plan/physical.js';
-import { packSplits, type Piece } from '../../runtime/batches.js';
+import { packSplits, type Piece, type Splits } from '../../runtime/batches.js';
 import type { Chunk } from '../../runtime/chunk-writer.js';
 import { rangeOfChunk } from '../../table-facts.js';
 import { sumOf } from '../sum.js';
@@ -26,11 +26,10 @@ export interface SharedSource {
 /** For rows that any node may read. `open` gets positions in `batches`. */
 function sharedBatches(
   batches: readonly { readonly rows: number }[],
-  totalDegree: number,
+  { pieces, starts }: Splits,
   isHere: (batch: number) => boolean,
   open: (batches: readonly number[]) => Promise<OpenSource>,
 ): SharedSource & { batchesOf(splits: readonly number[]): number[] } {
-  const { pieces, starts } = splitRows(batches, totalDegree);
   const piecesOf = (split: number): Piece[] =>
     Array.from({ length: (starts[split + 1]! - starts[split]!) / 3 }, (_, i) => {
       const at = starts[split]! + 3 * i;
@@ -70,7 +69,7 @@ export function sharedTable(
     scan.columns.every(({ position }) =>
       execution.node.cache.objects.has(segments[segment]!.columns[position]!.object),
     );
-  const source = sharedBatches(segments, totalDegree, isCached, (wanted) =>
+  const source = sharedBatches(segments, splitSegments(scan, table, segments, totalDegree), isCached, (wanted) =>
     openTable(
       scan,
       table,
@@ -124,5 +123,7 @@ export function sharedOutputs(
     return fetched.get(batch)!;
   };
   const isHere = (batch: number): boolean => places[batch]!.node === exchange.url || fetched.has(batch);
-  return sharedBatches(places, totalDegree, isHere, async (wanted) => open(await Promise.all(wanted.map(fetch))));
+  return sharedBatches(places, splitRows(places, totalDegree), isHere, async (wanted) =>
+    open(await Promise.all(wanted.map(fetch))),
+  );
 }

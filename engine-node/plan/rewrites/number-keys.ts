@@ -142,7 +142,7 @@ export class KeyNumberer {
     const position = scan.columns.findIndex((column) => column && identityOf(column) === identityOf(key));
     if (position < 0 || type.kind === 'double') return undefined;
     const table = this.statement.version.tables[scan.table]!;
-    const { rows, columns, clusteredOn } = factsOf(table);
+    const { rows, columns, clustering } = factsOf(table);
     const { range, nulls } = columns[position]!;
     const size = range ? magnitude(range) : 0;
     if (size >= EXACT_PAIRS) return undefined;
@@ -155,7 +155,7 @@ export class KeyNumberer {
       rows: rows - nulls,
       bytes: rows * BYTES_PER_ROW + this.statement.statisticsOf(key.id).distinct * keyBytes,
       isSmall: isString ? table.summaries[position]!.dictionary !== undefined : size < 2 ** 31 - 1,
-      isClustered: position === clusteredOn,
+      isClustered: position === clustering?.position,
     };
   }
 }

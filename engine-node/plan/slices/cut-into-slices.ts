@@ -173,8 +173,10 @@ class SliceCutter implements Cutter {
     );
     const source = { kind: 'table-scan', table, alias, columns, numbers, conditions: [], keyFilters } as const;
     const stream = { ...this.start(source), parallel: this.parallel && !serial };
-    const clustering = all[factsOf(this.statement.version.tables[table]!).clusteredOn ?? -1];
-    return clustering ? { ...stream, together: { keys: [[identityOf(clustering)]], span: 'run' } } : stream;
+    const { clustering } = factsOf(this.statement.version.tables[table]!);
+    // A spilling plan cuts a table by rows.
+    const key = clustering && !(this.spilling && clustering.span === 'range') && all[clustering.position];
+    return key ? { ...stream, together: { keys: [[identityOf(key)]], span: clustering.span } } : stream;
   }
 
   private reuse({ subplan, columns: all }: Reuse, { columns: wanted, keyFilters }: Demand): Stream {

@@ -42,7 +42,10 @@ export interface Cutter {
 }
 
 export function withStep(stream: Stream, step: Step): Stream {
-  return { ...stream, steps: [...stream.steps, step] };
+  const { source, together } = stream;
+  const needsRanges =
+    source.kind === 'table-scan' && together?.span === 'range' && 'span' in step && step.span !== 'task';
+  return { ...stream, source: needsRanges ? { ...source, byKeyRange: true } : source, steps: [...stream.steps, step] };
 }
 
 /** Conditions that come straight after the source are its own, where they run a column at a time. */
@@ -78,5 +81,5 @@ export function repartitioned(
 export function spanOf({ together }: Stream, keys: readonly Column[]): GroupSpan | undefined {
   const identities = new Set(keys.map(identityOf));
   if (!together?.keys.every((equal) => equal.some((identity) => identities.has(identity)))) return undefined;
-  return together.span === 'run' && keys.length > 1 ? 'split' : together.span;
+  return together.span !== 'task' && keys.length > 1 ? 'split' : together.span;
 }
