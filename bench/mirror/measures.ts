@@ -1,64 +1,18 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import type { Connection } from 'mysql2/promise';
-import { tpchQuery } from '../../cli/tpch/queries.js';
-import { startMyriad } from '../../test/support/myriad.js';
-import { ENGINE_ONLY } from '../../test/support/tpch.js';
+import { PATIENT_MS, percentile, report } from './figures.js';
 import type { Duration, Rig } from './rig.js';
 
-const QUERIES = [1, 3, 6, 18];
-const RUNS = 7;
-const PATIENT_MS = 600_000;
-const SETTLING_MS = 30_000;
-
-const report = (what: string, value: string): void => console.log(`${what.padEnd(58)}${value}`);
 const perSecond = (count: number, seconds: number): string => `${Math.round(count / seconds).toLocaleString('en')}/s`;
 const rates = (count: number, { seconds, cpuSeconds }: Duration): string =>
   `${perSecond(count, seconds)} (${perSecond(count, cpuSeconds)} of CPU)`;
-const percentile = (values: readonly number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)]!;
 
 export function measureSnapshot(rig: Rig): Promise<void> {
   return rig.withStore({ databases: ['tpch'], include: ['tpch.lineitem'] }, rig.newDirectory(), async (store, took) => {
     const rows = (await store.client.tables()).reduce((sum, table) => sum + (table.rows ?? 0), 0);
     report(`Snapshot of lineitem, ${rows} rows`, rates(rows, took));
   });
-}
-
-export async function measureChangedQueries(rig: Rig, scale: number): Promise<void> {
-  const myriad = await startMyriad({ source: rig.server.url, databases: ['tpch'] });
-  try {
-    const client = await myriad.connect({ database: 'tpch' });
-    await client.query(`${ENGINE_ONLY}, pq_max_queuing_time = ${PATIENT_MS}`);
-    const fresh = await timeQueries(client, scale);
-    const compare = async (when: string): Promise<void> => {
-      const ratios = (await timeQueries(client, scale)).map(
-        (ms, i) => `Q${QUERIES[i]} ${(ms / fresh[i]!).toFixed(2)}x`,
-      );
-      report(`Queries after a tenth of lineitem changed, ${when}`, ratios.join(', '));
-    };
-    await rig.sql.query('UPDATE tpch.lineitem SET l_quantity = l_quantity + 1 WHERE l_partkey % 10 = 0');
-    await compare('at once');
-    await sleep(Math.max(3000, SETTLING_MS * scale));
-    await compare('compacted');
-  } finally {
-    await myriad.stop();
-  }
-}
-
-async function timeQueries(client: Connection, scale: number): Promise<number[]> {
-  const medians = [];
-  for (const number of QUERIES) {
-    const times = [];
-    for (let run = 0; run < RUNS; run++) {
-      const start = performance.now();
-      await client.query(tpchQuery(number, { scale }));
-      times.push(performance.now() - start);
-    }
-    medians.push(percentile(times, 0.5));
-  }
-  return medians;
 }
 
 /** The store is stopped while the source writes, so that the source's own speed does not set the pace. */
