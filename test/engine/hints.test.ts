@@ -40,6 +40,12 @@ const PLANS: [string, number, ...string[]][] = [
   [sum('/*+PARALLEL NO_PARALLEL(@subq1)*/', '/*+QB_NAME(subq1)*/'), 3, 'Parallel table scan on t,', 'Table scan on t1'],
   [sum('/*+PARALLEL*/', '/*+NO_PARALLEL()*/'), 3, 'Parallel table scan on t,', 'Table scan on t1'],
   [sum('/*+PARALLEL NO_PARALLEL(t)*/', ''), 3, 'Parallel with its own workers', 'Parallel table scan on t1'],
+  [
+    `${sum('/*+PARALLEL NO_PARALLEL(t)*/', '/*+NO_PARALLEL()*/')} AND t.k IN (SELECT /*+PARALLEL*/ k FROM r t2)`,
+    3,
+    'Serial in the leader',
+    'Table scan on t1',
+  ],
   [hinted('PARALLEL(t1) PQ_DISTRIBUTE(t1 PQ_GATHER)', GROUPS), 3, 'Hash aggregate', 'Gather (', 'Parallel table scan'],
   [
     hinted('PARALLEL(t1) PQ_DISTRIBUTE(t1 PQ_HASH)', GROUPS),

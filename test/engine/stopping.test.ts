@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
-import { useWorld } from './world.js';
+import { startMyriad } from '../support/myriad.js';
+import { until, useWorld } from './world.js';
 
 const world = useWorld(['--memory=64MiB', '--workers=1']);
 
@@ -13,10 +13,6 @@ async function gauge(name: string) {
 }
 
 const held = async () => [await gauge('myriad_engine_granted_workers'), await gauge('myriad_engine_query_bytes')];
-
-async function until(condition: () => Promise<boolean>) {
-  while (!(await condition())) await sleep(10);
-}
 
 const untilRunning = () => until(async () => (await held())[0] > 0);
 const untilAllIsFree = () => until(async () => (await held()).every((amount) => amount === 0));
@@ -35,6 +31,27 @@ test('max_statement_time does too', async () => {
   await victim.query('SET max_statement_time = 0.2');
   await expect(victim.query(ENDLESS)).rejects.toMatchObject({ errno: 1969 });
   await untilAllIsFree();
+});
+
+test('and max_execution_time and its hint, where the dialect is that of MySQL', async () => {
+  const standalone = await startMyriad();
+  try {
+    const victim = await standalone.connect();
+    const values = Array.from({ length: 1000 }, (_, id) => `(${id})`);
+    for (const sql of [
+      'CREATE DATABASE d',
+      'CREATE TABLE d.t (id INT PRIMARY KEY)',
+      `INSERT INTO d.t VALUES ${values.join()}`,
+    ])
+      await victim.query(sql);
+    const endless = 'SELECT COUNT(*) FROM d.t w, d.t x, d.t y, d.t z WHERE w.id + x.id + y.id + z.id = 7';
+    const hinted = endless.replace('SELECT', 'SELECT /*+ MAX_EXECUTION_TIME(100) */');
+    await expect(victim.query(hinted)).rejects.toMatchObject({ errno: 3024 });
+    await victim.query('SET max_execution_time = 100');
+    await expect(victim.query(endless)).rejects.toMatchObject({ errno: 3024 });
+  } finally {
+    await standalone.stop();
+  }
 });
 
 test('so does a client that goes away', async () => {
@@ -62,9 +79,9 @@ test('a stalled client at degree 8 on one thread holds up nobody, and still gets
   await untilAllIsFree();
 });
 
-test('a query that outgrows its memory fails alone', async () => {
-  const greedy = 'SELECT x.id, y.id FROM t x, r y ORDER BY x.c + y.id';
-  await expect(world.client.query(greedy)).rejects.toThrow(/memory/);
+test('a query that outgrows its memory, and cannot spill, fails alone', async () => {
+  const greedy = 'SELECT RANK() OVER (ORDER BY x.c + y.id) FROM t x, r y WHERE y.id <= 100';
+  await expect(world.client.query(greedy)).rejects.toThrow('one partition of a window');
   await untilAllIsFree();
   expect((await world.client.query('SELECT COUNT(*) AS n FROM t'))[0]).toEqual([{ n: 40_000 }]);
 });

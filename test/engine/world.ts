@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
 import { comparableAnswerOf } from '../support/answers.js';
@@ -25,6 +26,10 @@ export const linesOf = async (connection, sql) => {
 export async function statusOf(connection: Connection, name: string) {
   const [rows] = await connection.query('SHOW STATUS LIKE ?', [name]);
   return rows[0].Value;
+}
+
+export async function until(condition: () => Promise<boolean>) {
+  while (!(await condition())) await sleep(10);
 }
 
 /** A source with the tables of `tables.sql`, and Myriad before it, for the tests of one file. */
