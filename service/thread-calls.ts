@@ -1,9 +1,10 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { type Condition, MyriadError } from '../sql/errors.js';
+import { buffersToMove } from './moved-bytes.js';
 
 /** A `MessagePort`, a `Worker`, a `Link` or a `Channel`. */
 export interface Port {
-  postMessage(message: unknown): void;
+  postMessage(message: unknown, transfer?: ArrayBuffer[]): void;
   on(event: 'message', listener: (message: Call | Reply) => void): unknown;
   once(event: string, listener: (reason: unknown) => void): unknown;
 }
@@ -68,7 +69,7 @@ export function callThread<T extends Methods<T>>(port: Port): Remote<T> {
   const invoke = (method: string, args: unknown[]): Promise<unknown> =>
     new Promise((resolve, reject) => {
       if (gone) throw gone;
-      port.postMessage({ call: ++lastCall, method, args } satisfies Call);
+      port.postMessage({ call: ++lastCall, method, args } satisfies Call, buffersToMove(args));
       waiting.set(lastCall, { resolve, reject });
     });
   return forwardCalls<T>(invoke);

@@ -1,5 +1,6 @@
 import type { StoreClient } from '../../store/client.js';
 import type { ObjectName } from '../../store/version.js';
+import { moved } from '../../service/moved-bytes.js';
 import { Slots } from '../../service/slots.js';
 import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
 import { type MemoryPool, PAGE_BYTES, pagesFor } from '../runtime/memory-pool.js';
@@ -96,7 +97,7 @@ export class ColumnCache {
     await this.loads.acquire();
     try {
       this.trim();
-      return await runner.loadColumn(await this.store.read(object), request);
+      return await runner.loadColumn(moved(await this.store.read(object)), request);
     } finally {
       this.loads.release();
     }

@@ -1,4 +1,5 @@
 import { TextRowWriter } from '../../mysql/text-rows.js';
+import { free } from '../../service/moved-bytes.js';
 import type { Batch } from './batches.js';
 import type { Chunk } from './chunk-writer.js';
 import { publishHeaps } from './heaps.js';
@@ -63,8 +64,11 @@ export class TaskRunner {
     return buildJoinShare(new QueryMemory(this.#pool, build.query), build, share, shares);
   }
 
+  /** The object is used up. */
   loadColumn(object: Uint8Array, request: ColumnRequest): LoadedColumn {
-    return loadColumn(this.#pool, object, request);
+    const column = loadColumn(this.#pool, object, request);
+    free(object);
+    return column;
   }
 
   writeRun(write: RunWrite): Promise<Run> {
