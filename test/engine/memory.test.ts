@@ -1,7 +1,8 @@
-import { mkdtempSync, readdirSync, readlinkSync, rmSync, statSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readdirSync, readlinkSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { append } from '../../engine-node/runtime/spill-file.js';
 import { comparableAnswerOf } from '../support/answers.js';
 import { startMariadb } from '../support/mariadb.js';
 import { startMyriad } from '../support/myriad.js';
@@ -93,17 +94,24 @@ function spillFiles() {
   });
 }
 
-const onLinux = process.platform === 'linux' ? test : test.skip;
+(process.platform === 'linux' ? describe : describe.skip)('on Linux', () => {
+  test('spill files are private, have no names, and are gone after KILL QUERY', async () => {
+    const victim = await connect();
+    const running = victim.query(ENDLESS).catch((error) => error.errno);
+    let files;
+    await until(async () => (files = spillFiles().filter(({ size }) => size > 0)).length > 0);
+    expect(files[0]).toMatchObject({ mode: 0o100600, nlink: 0 });
+    await client.query(`KILL QUERY ${victim.threadId}`);
+    expect(await running).toBe(1317);
+    await until(async () => spillFiles().length === 0);
+  });
 
-onLinux('spill files are private, have no names, and are gone after KILL QUERY', async () => {
-  const victim = await connect();
-  const running = victim.query(ENDLESS).catch((error) => error.errno);
-  let files;
-  await until(async () => (files = spillFiles().filter(({ size }) => size > 0)).length > 0);
-  expect(files[0]).toMatchObject({ mode: 0o100600, nlink: 0 });
-  await client.query(`KILL QUERY ${victim.threadId}`);
-  expect(await running).toBe(1317);
-  await until(async () => spillFiles().length === 0);
+  test('a full disk is named as the cause', () => {
+    const descriptor = openSync('/dev/full', 'w');
+    const file = { descriptor, size: new BigInt64Array(1), total: new BigInt64Array(1), mostBytes: 100 };
+    expect(() => [...append(file, new Int32Array(1))]).toThrow('cannot spill to --spill-dir: its disk is full');
+    closeSync(descriptor);
+  });
 });
 
 test('a query that outgrows the spill limit fails alone', async () => {
