@@ -7,8 +7,10 @@ const CASES = {
   'A nested loop': 'SELECT COUNT(*) FROM sale s, product p WHERE s.units + p.product_id = 7',
   'A large join': 'SELECT COUNT(*) FROM sale a JOIN sale b ON a.shopper_id = b.shopper_id AND a.shop_id = b.shop_id',
   'A large sort': 'SELECT sale_id FROM sale ORDER BY amount, cost LIMIT 5000000, 1',
+  'A large window': 'SELECT MAX(n) FROM (SELECT SUM(amount) OVER (ORDER BY cost, sale_id) n FROM sale) running',
+  'A sort that spills': 'SELECT /*+ SET_VAR(pdq_priority = 1) */ * FROM sale ORDER BY amount, cost LIMIT 5000000, 1',
 };
-const KILLED_AFTER_MS = [20, 60, 100, 140, 180];
+const KILLED_AFTER_MS = [20, 60, 100, 200, 400, 800];
 
 /** From sending KILL QUERY until the node reports no worker granted and no memory held. */
 export async function measureStopping(connect: () => Promise<Connection>, httpPort: number): Promise<string> {

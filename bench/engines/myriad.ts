@@ -37,7 +37,8 @@ export async function startLoadedMyriad(
     contenders,
     connect,
     httpPort: server.httpPort,
-    peakMemoryBytes: () => peakMemoryBytes(server.pid),
+    residentBytes: () => memoryBytes(server.pid, 'VmRSS'),
+    peakMemoryBytes: () => memoryBytes(server.pid, 'VmHWM'),
     stop: () => server.stop(),
   };
 }
@@ -52,9 +53,9 @@ export async function load(dataDirectory: string, workspace: Workspace): Promise
   }
 }
 
-/** The most that a process has had resident, which only Linux tells. */
-function peakMemoryBytes(pid: number): number | undefined {
+/** What a process has resident, or the most that it has had, which only Linux tells. */
+function memoryBytes(pid: number, field: 'VmRSS' | 'VmHWM'): number | undefined {
   const status = `/proc/${pid}/status`;
   if (!existsSync(status)) return undefined;
-  return Number(/^VmHWM:\s*(\d+) kB/m.exec(readFileSync(status, 'utf8'))?.[1]) * 1024;
+  return Number(new RegExp(`^${field}:\\s*(\\d+) kB`, 'm').exec(readFileSync(status, 'utf8'))?.[1]) * 1024;
 }
