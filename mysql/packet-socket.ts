@@ -64,9 +64,12 @@ export class PacketSocket extends SocketBuffer {
   }
 
   /** Passes packets on as their bytes arrive, no faster than `to` takes them. Without `to` they are dropped. */
-  async relay(to: PacketSocket | undefined, isLast: IsLast): Promise<void> {
-    let [owed, continued, last] = [0, false, false];
-    for (;;) {
+  relay(to: PacketSocket | undefined, isLast: IsLast): Promise<void> {
+    let owed = 0;
+    let continued = false;
+    let last = false;
+    /** True once it has passed the last byte. */
+    const pass = (): boolean => {
       const bytes = this.peek();
       let at = owed;
       while (at + HEADER_BYTES <= bytes.length && (continued || !last)) {
@@ -81,11 +84,20 @@ export class PacketSocket extends SocketBuffer {
       const passed = this.take(Math.min(at, bytes.length));
       owed = at - passed.length;
       if (passed.length > 0) to?.write(passed);
-      if (last && !continued && owed === 0) return;
-      if (to?.closed) throw new ConnectionClosed();
-      const leftOver = bytes.length - passed.length;
-      if (to?.congested) await to.drained();
-      if (this.unread <= leftOver) await this.arrival(leftOver + 1);
-    }
+      return last && !continued && owed === 0;
+    };
+    return new Promise((resolve, reject) => {
+      const proceed = (): void => {
+        try {
+          if (this.unread > 0 && pass()) resolve();
+          else if (to?.closed) reject(new ConnectionClosed());
+          else if (to?.congested) void to.drained().then(proceed);
+          else this.onArrival(this.unread + 1, proceed, reject);
+        } catch (thrown) {
+          reject(thrown);
+        }
+      };
+      proceed();
+    });
   }
 }

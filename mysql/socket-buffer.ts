@@ -1,6 +1,8 @@
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
+import { descriptorOf, writeNow } from './lean-socket.js';
 
+const MOST_HELD_BYTES = 16 * 1024;
 const MOST_UNASKED_BYTES = 64 * 1024;
 const NOTHING = Buffer.alloc(0);
 
@@ -14,6 +16,11 @@ export class SocketBuffer {
   closed = false;
 
   private chunks: Buffer[] = [];
+  /** What `writeSoon` has been given. */
+  private held: Uint8Array[] = [];
+  private heldBytes = 0;
+  /** Known once something has arrived, which shows that the socket is connected. */
+  private descriptor: number | undefined;
   private reader: { bytes: number; resolve(): void; reject(error: Error): void } | undefined;
 
   constructor(public socket: Socket) {
@@ -36,6 +43,7 @@ export class SocketBuffer {
     if (this.unread > 0) plain.unshift(this.take(this.unread));
     const wrapped = wrapper(plain);
     this.socket = wrapped;
+    this.descriptor = -1;
     this.attach();
     return wrapped;
   }
@@ -45,18 +53,19 @@ export class SocketBuffer {
   }
 
   write(bytes: Uint8Array): void {
-    if (this.socket.writable) this.socket.write(bytes);
-    if (this.socket.writableCorked) this.socket.uncork();
+    if (this.heldBytes === 0) return this.transmit(bytes);
+    this.writeSoon(bytes);
+    this.flush();
   }
 
   /** Lets the bytes share a system call with whatever else is written in this turn of the event loop. */
   writeSoon(bytes: Uint8Array): void {
-    if (!this.socket.writable) return;
-    if (!this.socket.writableCorked) {
-      this.socket.cork();
-      setImmediate(() => this.socket.uncork());
+    if (this.heldBytes + bytes.length > MOST_HELD_BYTES) {
+      this.flush();
+      return this.transmit(bytes);
     }
-    this.socket.write(bytes);
+    if (this.held.push(bytes) === 1) setImmediate(() => this.flush());
+    this.heldBytes += bytes.length;
   }
 
   /** For a congested socket. Also resolves when it closes. */
@@ -72,6 +81,7 @@ export class SocketBuffer {
 
   /** Closes once what has been written is sent. */
   close(): void {
+    this.flush();
     this.socket.destroySoon();
   }
 
@@ -89,9 +99,29 @@ export class SocketBuffer {
 
   /** Resolves when the next chunks bring `unread` up to this many bytes. */
   protected arrival(bytes: number): Promise<void> {
-    if (this.closed) throw new ConnectionClosed();
+    return new Promise((resolve, reject) => this.onArrival(bytes, resolve, reject));
+  }
+
+  /** The same without a promise, whose cost shows in a short query. */
+  protected onArrival(bytes: number, resolve: () => void, reject: (error: Error) => void): void {
+    if (this.closed) return reject(new ConnectionClosed());
     if (this.socket.isPaused()) this.socket.resume();
-    return new Promise((resolve, reject) => (this.reader = { bytes, resolve, reject }));
+    this.reader = { bytes, resolve, reject };
+  }
+
+  private flush(): void {
+    const { held, heldBytes } = this;
+    if (held.length === 0) return;
+    [this.held, this.heldBytes] = [[], 0];
+    this.transmit(Buffer.concat(held, heldBytes));
+  }
+
+  private transmit(bytes: Uint8Array): void {
+    const { socket, descriptor = -1 } = this;
+    // A socket that is not writable may have given its descriptor up to another.
+    if (!socket.writable) return;
+    const taken = descriptor >= 0 && socket.writableLength === 0 ? writeNow(descriptor, bytes) : 0;
+    if (taken < bytes.length) socket.write(bytes.subarray(taken));
   }
 
   private attach(): void {
@@ -105,6 +135,7 @@ export class SocketBuffer {
   }
 
   private receive(chunk: Buffer): void {
+    this.descriptor ??= this.secure ? -1 : descriptorOf(this.socket);
     this.chunks.push(chunk);
     this.unread += chunk.length;
     const { reader } = this;

@@ -1,6 +1,7 @@
 import { createServer, type Server, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { accept } from '../mysql/accept.js';
+import { leanSocket } from '../mysql/lean-socket.js';
 import { PacketSocket } from '../mysql/packet-socket.js';
 import { listen } from '../service/listener.js';
 import type { Metrics } from '../service/metrics.js';
@@ -86,7 +87,9 @@ export class Endpoints {
 
   private async open(wanted: number): Promise<Port> {
     let port: Port | undefined;
-    const server = createServer((socket) => (port?.endpoint ? this.admit(socket, port.endpoint) : socket.destroy()));
+    const server = createServer({ pauseOnConnect: true }, (socket) =>
+      port?.endpoint ? this.admit(leanSocket(socket), port.endpoint) : socket.destroy(),
+    );
     return (port = { server, number: (await listen(server, this.host, wanted)).port });
   }
 

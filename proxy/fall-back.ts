@@ -5,7 +5,6 @@ import { TABLELESS } from './route.js';
 import type { Statement } from './statement.js';
 import { watch } from './watch.js';
 
-const FROM = /\bfrom\b/i;
 const FAILED = { error: 'It failed or was cancelled on the source' };
 
 /** Runs a SELECT or its EXPLAIN on the source, or an edited copy of it. */
@@ -25,7 +24,7 @@ export async function leaveToSource(statement: Statement, reason: string, edited
   }
   const { failed } = reply;
   if (deadline && Date.now() > deadline) connection.proxy.lightShapes.forget(statement.shapeKey!);
-  if (!failed && FROM.test(statement.text)) connection.state.afterTableRead();
+  if (!failed) connection.state.afterSelect(statement.text);
   // The reason may tell of a table that the source has just refused this user.
   connection.recordSelect({ engine: 'source', reason: failed ? '' : reason });
   return reply;

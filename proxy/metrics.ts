@@ -28,7 +28,7 @@ export class ProxyMetrics {
   }
 
   countSelect(endpoint: string, engine: 'parallel' | 'source'): void {
-    this.shared.selects.inc({ endpoint, engine });
+    this.shared.countSelect(endpoint, engine);
   }
 
   countFallback(endpoint: string, fault: Fault): void {

@@ -11,11 +11,21 @@ import { serveSet } from './variables.js';
 
 const FOUND_ROWS = /\bfound_rows\s*\(/i;
 
-export async function serveStatement(statement: Statement): Promise<unknown> {
-  const { connection, keyword, text } = statement;
+export function serveStatement(statement: Statement): Promise<unknown> {
+  const { backend, state } = statement.connection;
+  return backend instanceof Replica || state.offloaded ? serveWhenReady(statement) : serveByKeyword(statement);
+}
+
+async function serveWhenReady(statement: Statement): Promise<unknown> {
+  const { connection, text } = statement;
   const { offloaded } = connection.state;
   if (connection.backend instanceof Replica && !(await awaitReplica(statement))) return;
   if (offloaded && FOUND_ROWS.test(text)) await restoreFoundRows(connection, offloaded);
+  return serveByKeyword(statement);
+}
+
+function serveByKeyword(statement: Statement): Promise<unknown> {
+  const { keyword } = statement;
   if (opensSelect(keyword)) return serveSelect(statement);
   if (opensExplain(keyword)) return serveExplain(statement);
   if (keyword === 'SET') return serveSet(statement);

@@ -55,9 +55,11 @@ async function check(statement: Statement, chosen: Unchecked): Promise<unknown> 
     if (failure) return giveUp(statement, chosen, 'the replica is too far behind to check privileges');
   }
   const { headStart, tables, readsClock } = chosen;
-  const outcome = proceed(statement, chosen, await (headStart?.preflight ?? preflight(statement, tables, readsClock)));
-  headStart?.abandon();
-  return outcome;
+  try {
+    return proceed(statement, chosen, await (headStart?.preflight ?? preflight(statement, tables, readsClock)));
+  } finally {
+    headStart?.abandon();
+  }
 }
 
 /** It waits for nothing before it adopts the head start, if it does. */

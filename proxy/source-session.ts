@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { frameCommand } from '../mysql/payload.js';
 import { Command } from '../mysql/protocol.js';
 import type { Dialect, Session } from '../sql/session.js';
@@ -10,7 +11,7 @@ export interface SourceSession {
   readonly session: Session;
   /** Of the statements that the client sends. Undefined if we cannot read it. */
   readonly charset: Charset | undefined;
-  /** Equal for two sessions that read a statement in the same way. */
+  /** Equal for two sessions that read a statement in the same way. It is short, being part of every shape's key. */
   readonly reading: string;
   /** What NOW() gave then, in microseconds since 1970. */
   readonly readAt: number;
@@ -81,7 +82,7 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): S
       selectLimit: Number.isSafeInteger(Number(limit)) ? Number(limit) : null,
     },
     charset: findCharset(client),
-    reading: JSON.stringify([database, sqlMode, client, collationConnection]),
+    reading: hash('sha256', JSON.stringify([database, sqlMode, client, collationConnection]), 'base64'),
     readAt: Number(readAt),
     timeoutMs: Number(timeoutMs),
     readCommitted: isolation === 'READ-COMMITTED',

@@ -112,8 +112,8 @@ export class SourceState {
   }
 
   /** Reading a table is a transaction of its own. */
-  afterTableRead(): void {
-    if (this.nextTransaction === 'set') this.nextTransaction = 'maybe set';
+  afterSelect(sql: string): void {
+    if (this.nextTransaction === 'set' && /\bfrom\b/i.test(sql)) this.nextTransaction = 'maybe set';
   }
 
   private mayAlterTransaction(keyword: string, sql: string): boolean {

@@ -12,6 +12,7 @@ import type { SourceSession } from './source-session.js';
 
 /** Reading more would hold up the other connections. */
 export const MOST_EXAMINED_BYTES = 1024 * 1024;
+const PLAIN_SELECT = /^select /i;
 
 /** A statement's text with one character for each byte: keywords read correctly, and an edit keeps the encoding. */
 export interface Examined {
@@ -21,7 +22,8 @@ export interface Examined {
 
 export function examine({ state }: ProxyConnection, bytes: Buffer): Examined {
   const text = bytes.toString('latin1', 0, MOST_EXAMINED_BYTES);
-  return { text, keyword: firstKeyword(text, state.syntax).key };
+  // Most statements spare the lexer.
+  return { text, keyword: PLAIN_SELECT.test(text) ? 'SELECT' : firstKeyword(text, state.syntax).key };
 }
 
 /** The text of a COM_QUERY, which may turn out to be several statements. */

@@ -1,10 +1,10 @@
 /** The proxy beside HAProxy, which parses nothing. It needs Linux, two cores, `sysbench` and `haproxy`. */
 import { type Flag, Options, UsageError } from '../../cli/options.js';
-import { idleMemory, isolation, latency, throughput } from './measures.js';
+import { idleMemory, isolation, latency, smallOffload, throughput } from './measures.js';
 import { type Rig, withRig } from './rig.js';
 
 const FLAGS = {
-  parts: { value: 'A,B', help: 'What to measure', default: 'memory,latency,throughput,isolation' },
+  parts: { value: 'A,B', help: 'What to measure', default: 'memory,latency,offload,point-select,read-write,isolation' },
   rows: { value: 'N', help: "Of sysbench's table", default: '1000000' },
   seconds: { value: 'N', help: 'Of each run of sysbench', default: '5' },
   threads: { value: 'N', help: "sysbench's clients", default: '8' },
@@ -19,7 +19,9 @@ const count = (name: keyof typeof FLAGS): number => flags.integer(name, 1, 10 **
 const PARTS = {
   memory: (rig: Rig) => idleMemory(rig, count('connections')),
   latency: (rig: Rig) => latency(rig, count('rows'), count('runs')),
-  throughput: (rig: Rig) => throughput(rig, count('seconds'), count('threads')),
+  offload: (rig: Rig) => smallOffload(rig, count('runs')),
+  'point-select': (rig: Rig) => throughput(rig, 'oltp_point_select', count('seconds'), count('threads')),
+  'read-write': (rig: Rig) => throughput(rig, 'oltp_read_write', count('seconds'), count('threads')),
   isolation: (rig: Rig) => isolation(rig, count('seconds')),
 };
 

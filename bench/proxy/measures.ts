@@ -8,6 +8,7 @@ import { type Contender, type Rig, run } from './rig.js';
 type Table = Record<string, string | number | boolean>[];
 
 const ROUNDS = 3;
+const WARMING_ROUNDS = 6;
 const HEAVY = 'SELECT k % 100 bucket, COUNT(*), MAX(c) FROM sbtest1 GROUP BY bucket';
 /** Each is given a number that differs from run to run. */
 const QUERIES: Readonly<Record<string, (n: number) => string>> = {
@@ -19,6 +20,8 @@ const QUERIES: Readonly<Record<string, (n: number) => string>> = {
   'join by key': (n) => `SELECT b.c FROM sbtest1 a JOIN sbtest1 b ON b.id = a.k WHERE a.id = ${n}`,
   'declined lookup': (n) => `SELECT c, RAND() FROM sbtest1 WHERE id = ${n}`,
   'first rows': (n) => `SELECT id + ${n} FROM sbtest1 LIMIT 10`,
+  'range at the threshold': (n) => `SELECT SUM(k) FROM sbtest1 WHERE id BETWEEN ${n} AND ${n + 12_000}`,
+  'scan at the threshold': (n) => `SELECT COUNT(*) FROM small WHERE region + ${n} > 5`,
   'full scan': (n) => `SELECT COUNT(*) FROM sbtest1 WHERE c LIKE '%${n}%'`,
 };
 
@@ -31,43 +34,69 @@ async function cpuTime(contender: Contender): Promise<number> {
   return figure(await procFile(contender, 'schedstat'), /^(\d+)/) / 1000;
 }
 
-export async function throughput(rig: Rig, seconds: number, threads: number): Promise<Table> {
+export async function throughput(rig: Rig, workload: string, seconds: number, threads: number): Promise<Table> {
   const table: Table = [];
-  for (const workload of ['oltp_point_select', 'oltp_read_write']) {
-    for (const prepared of ['auto', 'disable']) {
-      const runs = rig.contenders.map((contender) => ({ contender, rates: [] as number[], costs: [] as number[] }));
-      for (let i = 0; i < ROUNDS; i++) {
-        for (const { contender, rates, costs } of runs) {
-          const before = await cpuTime(contender);
-          const flags = [`--time=${seconds}`, `--threads=${threads}`, `--db-ps-mode=${prepared}`];
-          const report = await rig.sysbench(contender.port, ...flags, workload, 'run');
-          rates.push(figure(report, /queries:\s+\d+\s+\(([\d.]+) per sec/));
-          costs.push(((await cpuTime(contender)) - before) / figure(report, /queries:\s+(\d+)/));
-        }
+  for (const prepared of ['auto', 'disable']) {
+    const runs = rig.contenders.map((contender) => ({ contender, rates: [] as number[], costs: [] as number[] }));
+    for (let i = 0; i < ROUNDS; i++) {
+      for (const { contender, rates, costs } of runs) {
+        const before = await cpuTime(contender);
+        const flags = [`--time=${seconds}`, `--threads=${threads}`, `--db-ps-mode=${prepared}`];
+        const report = await rig.sysbench(contender.port, ...flags, workload, 'run');
+        rates.push(figure(report, /queries:\s+\d+\s+\(([\d.]+) per sec/));
+        costs.push(((await cpuTime(contender)) - before) / figure(report, /queries:\s+(\d+)/));
       }
-      const figures = runs.flatMap(({ contender: { name }, rates, costs }) => [
-        [`${name} queries/s`, round(median(rates), 0)],
-        [`${name} CPU µs/query`, round(median(costs), 1)],
-      ]);
-      const share = `${round((100 * median(runs[1]!.rates)) / median(runs[0]!.rates), 0)}%`;
-      table.push({ workload, prepared: prepared === 'auto', ...Object.fromEntries(figures), share });
     }
+    const figures = runs.flatMap(({ contender: { name }, rates, costs }) => [
+      [`${name} queries/s`, round(median(rates), 0)],
+      [`${name} CPU µs/query`, round(median(costs), 1)],
+    ]);
+    const share = `${round((100 * median(runs[1]!.rates)) / median(runs[0]!.rates), 0)}%`;
+    table.push({ workload, prepared: prepared === 'auto', ...Object.fromEntries(figures), share });
   }
   return table;
+}
+
+/** The median time of a query on each connection. */
+async function timesOf(
+  connections: readonly Connection[],
+  runs: number,
+  sqlOf: (run: number) => string,
+): Promise<number[]> {
+  const times = connections.map((): number[] => []);
+  for (let i = 0, deadline = Date.now() + 20 * runs; i < runs && (i < 5 || Date.now() < deadline); i++) {
+    const sql = sqlOf(i);
+    for (const [j, each] of connections.entries()) times[j]!.push((await timed(() => each.query(sql))).milliseconds);
+  }
+  return times.map(median);
 }
 
 export async function latency(rig: Rig, rows: number, runs: number): Promise<Table> {
   const connections = await Promise.all(rig.contenders.map(({ port }) => rig.connect(port)));
   const table: Table = [];
   for (const [query, sqlOf] of Object.entries(QUERIES)) {
-    const times = connections.map((): number[] => []);
-    for (let i = 0, deadline = Date.now() + 20 * runs; i < runs && (i < 5 || Date.now() < deadline); i++) {
-      const sql = sqlOf(1 + ((i * 7919) % rows));
-      for (const [j, each] of connections.entries()) times[j]!.push((await timed(() => each.query(sql))).milliseconds);
-    }
-    const [theirs, ours] = times.map(median) as [number, number];
+    const [theirs = 0, ours = 0] = await timesOf(connections, runs, (i) => sqlOf(1 + ((i * 7919) % rows)));
     const [ranOn, withinTarget] = [await lastEngine(connections[1]!), ours <= 1.2 * theirs + 0.3];
     table.push({ query, 'HAProxy ms': round(theirs, 3), 'Myriad ms': round(ours, 3), ranOn, withinTarget });
+  }
+  return table;
+}
+
+/** The fixed cost of the engines, with the privilege check and the freshness check. */
+export async function smallOffload(rig: Rig, runs: number): Promise<Table> {
+  const ports = { 'one process': await rig.serve(), cluster: rig.contenders[1].port };
+  const table: Table = [];
+  for (const [deployment, port] of Object.entries(ports)) {
+    const connection = await rig.connect(port);
+    await connection.query('SET force_parallel_mode = ON, parallel_fallback = OFF');
+    const timeOf = async (count: number, literal: (run: number) => number): Promise<number> => {
+      const sqlOf = (i: number): string => `SELECT COUNT(*) FROM small WHERE id > ${literal(i)}`;
+      return round((await timesOf([connection], count, sqlOf))[0]!);
+    };
+    const first = await timeOf(runs, (i) => i);
+    await timeOf(WARMING_ROUNDS * runs, (i) => i);
+    const [warm, repeated] = [await timeOf(runs, (i) => i), await timeOf(runs, () => 0)];
+    table.push({ deployment, 'first runs ms': first, 'new literal ms': warm, 'same literal ms': repeated });
   }
   return table;
 }

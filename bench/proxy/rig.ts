@@ -26,6 +26,8 @@ export interface Rig {
   readonly enginePid: number;
   /** All but the engine's. */
   readonly otherPids: readonly number[];
+  /** Starts Myriad as one process too, and gives its port. */
+  serve(): Promise<number>;
   connect(port: number): Promise<Connection>;
   sysbench(port: number, ...args: string[]): Promise<string>;
 }
@@ -62,6 +64,8 @@ export async function withRig(rows: number, mostConnections: number, use: (rig: 
     const admin = await source.connect();
     await admin.query(`CREATE DATABASE ${DATABASE}`);
     await sysbench(source.port, 'oltp_read_write', 'prepare');
+    await admin.query(`USE ${DATABASE}`);
+    await admin.query('CREATE TABLE small (id INT PRIMARY KEY) SELECT seq id, seq % 10 region FROM seq_1_to_10000');
     const [[server]] = await admin.query<RowDataPacket[]>('SELECT @@pid_file file');
 
     const [port, config] = [await freePort(), join(directory, 'haproxy.cfg')];
@@ -83,6 +87,11 @@ export async function withRig(rows: number, mostConnections: number, use: (rig: 
       offlinePort: proxy.portOf('offline'),
       enginePid: engine.pid,
       otherPids: [process.pid, Number(await readFile(server!.file as string, 'utf8')), redis.pid, store.pid, proxy.pid],
+      async serve() {
+        const flags = [`--source=${source.url}`, `--data=${join(directory, 'single')}`, `--databases=${DATABASE}`];
+        const ports = ['--port=0', '--offline-port=0', '--http-port=0'];
+        return (await started(startRole(['serve', ...flags, ...ports], CLUSTER_ENV))).portOf('online');
+      },
       connect,
       sysbench,
     });

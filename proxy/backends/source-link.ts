@@ -1,8 +1,9 @@
 /** The start of a connection to a backend, up to the point where a login can be sent. */
 import { once } from 'node:events';
-import { connect, isIP, type Socket } from 'node:net';
+import { isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { editLogin, loginPayload, parseGreeting, tlsRequestOf } from '../../mysql/handshake.js';
+import { leanSocket } from '../../mysql/lean-socket.js';
 import { PacketSocket } from '../../mysql/packet-socket.js';
 import { Capability, Marker } from '../../mysql/protocol.js';
 import { MyriadError } from '../../sql/errors.js';
@@ -18,19 +19,6 @@ export interface Address {
   readonly port: number;
 }
 
-/** Each read is copied out at once, so all sockets can share this. */
-const READ_BUFFER = Buffer.allocUnsafeSlow(2 ** 16);
-
-/** Reading into a buffer of our own spares each reply an allocation of 64 KiB and the stream's bookkeeping. */
-function dial(address: Address): Socket {
-  const callback = (length: number): boolean => {
-    socket.emit('data', Buffer.from(READ_BUFFER.subarray(0, length)));
-    return true;
-  };
-  const socket: Socket = connect({ ...address, onread: { buffer: READ_BUFFER, callback } });
-  return socket;
-}
-
 export class SourceLink {
   private constructor(
     readonly source: PacketSocket,
@@ -41,7 +29,7 @@ export class SourceLink {
   ) {}
 
   static async open(address: Address, tls: SourceTls | undefined): Promise<SourceLink> {
-    const source = new PacketSocket(dial(address));
+    const source = new PacketSocket(leanSocket().connect(address));
     const timer = setTimeout(() => source.socket.destroy(), CONNECT_TIMEOUT_MS);
     try {
       return new SourceLink(source, (await source.read(2 ** 16)).payload, address.host, tls);

@@ -1,0 +1,44 @@
+/**
+ * For a short query, Node's streams cost a relay about as much as the system calls do: an allocation of 64 KiB for each
+ * read, and a request object and a tick for each write. These go round them, by way of the socket's handle.
+ */
+import { writeSync } from 'node:fs';
+import { Socket, type SocketConstructorOpts } from 'node:net';
+
+interface Handled {
+  _handle?: { readonly fd: number } | null;
+}
+
+/** Each read is copied out at once, so all sockets can share this. */
+const READ_BUFFER = Buffer.allocUnsafeSlow(2 ** 16);
+
+/** A socket that still emits `data`. It is yet to connect, unless it takes over one that a server has accepted paused. */
+export function leanSocket(accepted?: Socket & Handled): Socket {
+  const callback = (length: number): boolean => {
+    const chunk = Buffer.allocUnsafe(length);
+    READ_BUFFER.copy(chunk, 0, 0, length);
+    socket.emit('data', chunk);
+    return true;
+  };
+  const options = { handle: accepted?._handle, onread: { buffer: READ_BUFFER, callback } };
+  const socket = new Socket(options as SocketConstructorOpts);
+  if (!accepted) return socket;
+  accepted._handle = null;
+  // The server counts its connections by the sockets that it made.
+  return socket.once('close', () => accepted.destroy());
+}
+
+/** Negative if there is none, as on Windows. Under TLS it is that of the encrypted stream. */
+export function descriptorOf(socket: Socket & Handled): number {
+  return socket._handle?.fd ?? -1;
+}
+
+/** How many of the bytes the system took at once. */
+export function writeNow(descriptor: number, bytes: Uint8Array): number {
+  try {
+    return writeSync(descriptor, bytes);
+  } catch {
+    // The stream waits for room, or meets the same error and reports it.
+    return 0;
+  }
+}
