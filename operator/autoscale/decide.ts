@@ -14,6 +14,7 @@ export interface History {
   readonly at: number;
   readonly replicas: number;
   readonly needed: Peaks;
+  readonly busyPods: number;
   readonly smoothedOnlineLoad: number;
   readonly onlineLoad: Peaks;
 }
@@ -24,6 +25,8 @@ export interface Decision extends Scale {
 
 /** Pods whose workers are busier than this call for one more, since even a single query can use it. */
 const TARGET_CPU = 0.8;
+/** A pod takes some seconds to start, so work that ends sooner calls for none. */
+const CPU_SMOOTHING_MS = 10_000;
 /** A query that came and went between two reports still counts as activity. */
 const RECENT_MS = 2000;
 /** A moment's burst of online load evicts no pod, and a moment's lull brings none back. */
@@ -32,12 +35,14 @@ const ONLINE_HOLD_MS = 60_000;
 
 /** Knowing nothing of the past, it takes the pods that it finds as needed just now. */
 export function newHistory(replicas: number, now: number): History {
-  return { at: now, replicas, needed: [{ at: now, value: replicas }], smoothedOnlineLoad: 0, onlineLoad: [] };
+  const needed = [{ at: now, value: replicas }];
+  return { at: now, replicas, needed, busyPods: 0, smoothedOnlineLoad: 0, onlineLoad: [] };
 }
 
 /** `demand` is undefined when the store could not say, which is not the same as none. */
 export function decide(policy: Autoscaling, demand: Demand | undefined, now: number, past: History): Decision {
-  const neededNow = demand ? podsNeeded(demand, policy.queriesPerEngine) : past.replicas;
+  const busyPods = smoothed(past.busyPods, demand && busyPodsOf(demand), now - past.at, CPU_SMOOTHING_MS);
+  const neededNow = demand ? podsNeeded(demand, busyPods, policy.queriesPerEngine) : past.replicas;
   const online = followOnlineLoad(demand, now, past);
   const window = openWindow(policy.windows, now);
   const { minReplicas, maxReplicas } = window ?? policy;
@@ -55,21 +60,31 @@ export function decide(policy: Autoscaling, demand: Demand | undefined, now: num
     if (highest(online.onlineLoad) < limit.selectsPerSecond || limit.maxReplicas > scale.replicas) continue;
     scale = { replicas: limit.maxReplicas, reason: `online load is above ${limit.selectsPerSecond} SELECTs a second` };
   }
-  return { ...scale, history: { at: now, replicas: scale.replicas, needed, ...online } };
+  return { ...scale, history: { at: now, replicas: scale.replicas, needed, busyPods, ...online } };
 }
 
-function podsNeeded({ workloads, nodes, online }: Demand, queriesPerEngine: number): number {
+function busyPodsOf({ nodes }: Demand): number {
+  return nodes.reduce((sum, node) => sum + (node.queries > 0 ? node.cpu : 0), 0);
+}
+
+function podsNeeded(demand: Demand, busyPods: number, queriesPerEngine: number): number {
+  const { workloads, nodes, online } = demand;
   const queries = Object.values(workloads).reduce((sum, { queued, running }) => sum + queued + running, 0);
-  const cpu = nodes.reduce((sum, node) => sum + (node.queries > 0 ? node.cpu : 0), 0);
+  // The average lags, and must not hold pods for work that is over.
+  const cpu = Math.min(busyPods, busyPodsOf(demand));
   const isActive = online.unservedPerSecond > 0 || nodes.some((node) => node.idleMs < RECENT_MS);
   return Math.max(Math.ceil(queries / queriesPerEngine), Math.ceil(cpu / TARGET_CPU), Number(isActive));
 }
 
 function followOnlineLoad(demand: Demand | undefined, now: number, past: History) {
-  const weight = 1 - Math.exp(-Math.max(0, now - past.at) / ONLINE_SMOOTHING_MS);
-  const load = demand?.online.selectsPerSecond ?? past.smoothedOnlineLoad;
-  const smoothedOnlineLoad = past.smoothedOnlineLoad + weight * (load - past.smoothedOnlineLoad);
+  const load = demand?.online.selectsPerSecond;
+  const smoothedOnlineLoad = smoothed(past.smoothedOnlineLoad, load, now - past.at, ONLINE_SMOOTHING_MS);
   return { smoothedOnlineLoad, onlineLoad: withSample(past.onlineLoad, smoothedOnlineLoad, now, ONLINE_HOLD_MS) };
+}
+
+/** An exponential moving average, which stands still while there is no sample. */
+function smoothed(average: number, sample: number | undefined, elapsedMs: number, overMs: number): number {
+  return average + (1 - Math.exp(-Math.max(0, elapsedMs) / overMs)) * ((sample ?? average) - average);
 }
 
 /** In the order in which they are best removed: the least busy, and among idle ones the coldest cache. */

@@ -49,8 +49,11 @@ test('keeps a pod whose queries are too short to be seen running', () => {
   expect(autoscaler({}, 1)(demand(0, {}, [{ ...IDLE_NODE, idleMs: 300 }]), 600)[0]).toBe(1);
 });
 
-test('adds a pod for one query that saturates those there are', () => {
-  expect(autoscaler({}, 1)(demand(0, {}, [{ ...IDLE_NODE, queries: 1, cpu: 1, idleMs: 0 }]))[0]).toBe(2);
+test('adds a pod for one query that saturates those there are, unless it is brief', () => {
+  const after = autoscaler({}, 1);
+  const saturated = demand(0, {}, [{ ...IDLE_NODE, queries: 1, cpu: 1, idleMs: 0 }]);
+  expect(after(saturated, 5)[0]).toBe(1);
+  expect(after(saturated, 15)[0]).toBe(2);
 });
 
 test('holds still while demand is unknown, and after a failover', () => {
