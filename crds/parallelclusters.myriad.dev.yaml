@@ -328,6 +328,11 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 1024
+                    scratchSize:
+                      default: 10Gi
+                      description: The node's disk that each pod's queries may spill to.
+                      x-kubernetes-int-or-string: true
+                      pattern: ^\d+(\.\d+)?(m|k|[MGT]|[KMGT]i)?$
                     drainSeconds:
                       default: 300
                       description: How long a stopping pod may take to finish its queries.

@@ -18,7 +18,7 @@ export interface ControllerOptions {
   readonly watchNamespaces: readonly string[];
 }
 
-const CONCURRENT_CLUSTERS = 16;
+const CONCURRENT_CLUSTERS = 8;
 /** Secrets are not watched, so this is how soon a change to one is noticed. */
 const RESYNC_MS = 15_000;
 
@@ -82,7 +82,7 @@ export class Controller {
 
   private startScaler(cluster: ParallelCluster): Scaler {
     const key = keyOf(cluster);
-    const onChange = (): void => this.queue.add(key, { isUrgent: true });
+    const onChange = (isUrgent: boolean): void => this.queue.add(key, { isUrgent });
     const scaler = new Scaler(this.client, this.observed, onChange, {
       scale: undefined,
       mirror: cluster.status?.mirror,

@@ -31,6 +31,7 @@ const store = podSettings('250m', '1Gi').extend({ volume: volume.prefault({}).de
 const engine = podSettings('1', '2Gi').extend({
   replicas: replicaCount.default(1).describe('How many pods run while autoscaling is off.'),
   workers: z.int().min(1).max(1024).optional().describe('Threads in each pod. Absent is its CPU limit or request.'),
+  scratchSize: quantity.default('10Gi').describe("The node's disk that each pod's queries may spill to."),
   drainSeconds: seconds.default(300).describe('How long a stopping pod may take to finish its queries.'),
 });
 
@@ -81,17 +82,21 @@ export const specSchema = z
 export type Spec = z.output<typeof specSchema>;
 export type WrittenSpec = z.input<typeof specSchema>;
 
-/** Fills in defaults, and checks what the API server cannot. */
+/** Fills in defaults. What passes is enough to scale by. */
 export function parseSpec(written: unknown): Spec {
   const { data: spec, error } = specSchema.safeParse(written);
   if (!spec) throw new Error(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+  // Throws if this process's time zone data lacks the zone.
+  for (const { timeZone } of spec.autoscaling.windows) Intl.DateTimeFormat('en-US', { timeZone });
+  return spec;
+}
+
+/** The API server knows the parameters' names, but not their values. */
+export function checkParameters(spec: Spec): void {
   for (const { parameters: values = {} } of [spec, ...spec.endpoints]) {
     for (const [name, value] of Object.entries(values)) {
       const isValid = isSettingName(name) && withSetting(defaultSettings('online', 1), name, String(value));
       if (!isValid) throw new Error(`the parameter ${name} cannot be ${value}`);
     }
   }
-  // Throws if this process's time zone data lacks the zone.
-  for (const { timeZone } of spec.autoscaling.windows) Intl.DateTimeFormat('en-US', { timeZone });
-  return spec;
 }

@@ -23,7 +23,7 @@ export class Scaler {
   constructor(
     private readonly client: KubeClient,
     private readonly observed: Observed,
-    private readonly onChange: () => void,
+    private readonly onChange: (isRescaling: boolean) => void,
     public findings: Pick<Findings, 'scale' | 'mirror'>,
   ) {}
 
@@ -40,7 +40,8 @@ export class Scaler {
       this.demand = demand;
       const before = this.findings;
       this.findings = { scale: this.subject && this.decide(), mirror };
-      if (!isDeepStrictEqual(before, this.findings)) this.onChange();
+      const isRescaling = before.scale?.replicas !== this.findings.scale?.replicas;
+      if (!isDeepStrictEqual(before, this.findings)) this.onChange(isRescaling);
     }
   }
 

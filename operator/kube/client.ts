@@ -12,8 +12,10 @@ import { type Address, type Kind, KINDS, type Objects, pathOf } from './kinds.js
 const TIMEOUT_MS = 30_000;
 const FIELD_MANAGER = 'myriad-operator';
 const NOT_FOUND = 404;
+export const CONFLICT = 409;
+export const INVALID = 422;
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(
     readonly code: number,
     body: string,
@@ -22,10 +24,18 @@ export class ApiError extends Error {
   }
 }
 
-function ignoreNotFound(thrown: unknown): undefined {
-  if (thrown instanceof ApiError && thrown.code === NOT_FOUND) return undefined;
-  throw thrown;
+export function hasStatus(thrown: unknown, code: number): boolean {
+  return thrown instanceof ApiError && thrown.code === code;
 }
+
+/** For `catch`: makes some kinds of refusal into no result. */
+export function ignoring(...codes: number[]): (thrown: unknown) => undefined {
+  return (thrown) => {
+    if (!codes.some((code) => hasStatus(thrown, code))) throw thrown;
+  };
+}
+
+const ignoreNotFound = ignoring(NOT_FOUND);
 
 export class KubeClient {
   /** @param signal Ends its requests, and refuses new ones. */

@@ -1,6 +1,6 @@
-import { V1MicroTime } from '@kubernetes/client-node';
+import { type V1Lease, V1MicroTime } from '@kubernetes/client-node';
 import { log } from '../../service/log.js';
-import { ApiError, type KubeClient } from './client.js';
+import { CONFLICT, hasStatus, type KubeClient } from './client.js';
 import type { Address } from './kinds.js';
 import { pause } from './pause.js';
 
@@ -8,12 +8,13 @@ const LEASE_SECONDS = 15;
 /** A leader that cannot renew steps down this soon, well before another may take its place. */
 const STEP_DOWN_MS = 10_000;
 const TRY_INTERVAL_MS = 2000;
-const TRY_TIMEOUT_MS = 5000;
-const CONFLICT = 409;
+const TRY_TIMEOUT_MS = 8000;
 
 /** Leader election by a Lease. Only this process's own clock is trusted: a Lease expires by not changing. */
 export class Election {
   private observed = { version: '', at: 0 };
+  /** As we last wrote it, so that a renewal is one request. */
+  private held: V1Lease | undefined;
 
   constructor(
     private readonly client: KubeClient,
@@ -45,8 +46,11 @@ export class Election {
     log('Leading');
     let deadline = endAfter(wonAt);
     const renew = async (): Promise<void> => {
-      for (await pause(TRY_INTERVAL_MS, term.signal); !term.signal.aborted; await pause(TRY_INTERVAL_MS, term.signal)) {
-        const askedAt = performance.now();
+      for (let askedAt = wonAt; ;) {
+        // Counted from the last request's start, since a slow answer has used up some of the time that is left.
+        await pause(Math.max(0, askedAt + TRY_INTERVAL_MS - performance.now()), term.signal);
+        if (term.signal.aborted) break;
+        askedAt = performance.now();
         const isHeld = await this.claim();
         if (isHeld === false) end();
         if (!isHeld) continue;
@@ -64,7 +68,8 @@ export class Election {
     return this.attempt('claim', async (client) => {
       const now = new V1MicroTime();
       const ours = { holderIdentity: this.identity, leaseDurationSeconds: LEASE_SECONDS, renewTime: now };
-      const found = await client.get(this.lease);
+      const found = this.held ?? (await client.get(this.lease));
+      this.held = undefined;
       if (!found) return Boolean(await client.create(this.lease, { metadata: { name: this.lease.name }, spec: ours }));
 
       const { resourceVersion = '' } = found.metadata!;
@@ -75,7 +80,8 @@ export class Election {
       if (holderIdentity && !isOurs && performance.now() - this.observed.at < LEASE_SECONDS * 1000) return false;
       const spec = isOurs ? ours : { ...ours, acquireTime: now, leaseTransitions: leaseTransitions + 1 };
       // The version makes it fail if another candidate was quicker.
-      return Boolean(await client.merge(this.lease, { metadata: { resourceVersion }, spec }));
+      this.held = await client.merge(this.lease, { metadata: { resourceVersion }, spec });
+      return Boolean(this.held);
     });
   }
 
@@ -88,7 +94,7 @@ export class Election {
 
   private attempt<T>(verb: string, action: (client: KubeClient) => Promise<T>): Promise<T | undefined> {
     return action(this.client.until(AbortSignal.timeout(TRY_TIMEOUT_MS))).catch((thrown: Error) => {
-      const wasOvertaken = thrown instanceof ApiError && thrown.code === CONFLICT;
+      const wasOvertaken = hasStatus(thrown, CONFLICT);
       if (!wasOvertaken) log(`Could not ${verb} the Lease: ${thrown.message}`);
       return undefined;
     });

@@ -15,17 +15,18 @@ export class WorkQueue {
     private readonly signal: AbortSignal,
   ) {}
 
+  /** An urgent key does not wait for room. */
   add(key: string, { isUrgent = false } = {}): void {
     (isUrgent ? this.urgent : this.waiting).add(key);
     queueMicrotask(() => this.startMore());
   }
 
   private startMore(): void {
-    for (const keys of [this.urgent, this.waiting]) {
-      for (const key of keys) {
-        if (this.signal.aborted || this.running.size >= this.concurrency) return;
-        if (!this.running.has(key)) void this.run(key);
-      }
+    if (this.signal.aborted) return;
+    for (const key of this.urgent) if (!this.running.has(key)) void this.run(key);
+    for (const key of this.waiting) {
+      if (this.running.size >= this.concurrency) return;
+      if (!this.running.has(key)) void this.run(key);
     }
   }
 

@@ -11,6 +11,9 @@ export interface Changes {
 }
 
 const APPLIED_HASH = 'myriad.dev/applied-hash';
+const QUANTITIES = new Set(['resources', 'sizeLimit']);
+/** A key that is added to one of these narrows it. */
+const SELECTORS = new Set(['selector', 'podSelector', 'namespaceSelector']);
 
 export function changesFor(
   cluster: ParallelCluster,
@@ -46,7 +49,7 @@ function withHash(manifest: Manifest): Manifest {
 }
 
 /** Allows for what the API server does to an object: it adds defaults, omits empty values and respells quantities. */
-function contains(found: unknown, wanted: unknown, isQuantity = false): boolean {
+export function contains(found: unknown, wanted: unknown, isQuantity = false): boolean {
   if (wanted === undefined) return true;
   if (Array.isArray(wanted)) {
     const items = (found ?? []) as unknown[];
@@ -55,8 +58,14 @@ function contains(found: unknown, wanted: unknown, isQuantity = false): boolean 
   if (typeof wanted === 'object' && wanted !== null) {
     const fields = (found ?? {}) as Record<string, unknown>;
     return Object.entries(wanted).every(([key, value]) =>
-      contains(fields[key], value, isQuantity || key === 'resources'),
+      SELECTORS.has(key)
+        ? isSameSelector(fields[key], value)
+        : contains(fields[key], value, isQuantity || QUANTITIES.has(key)),
     );
   }
   return (found ?? '') === wanted || (isQuantity && amountOf(found) === amountOf(wanted));
+}
+
+function isSameSelector(found: unknown, wanted: unknown): boolean {
+  return contains(found, wanted) && contains(wanted, found);
 }

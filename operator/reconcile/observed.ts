@@ -5,7 +5,7 @@ import { keyOf, Watched } from '../kube/watched.js';
 import { INSTANCE_LABEL, MANAGED, type Manifest, nameOf, selectorText } from '../resources/naming.js';
 
 /** Secrets are not among them: the operator may read one by name, but not list them. */
-const CHILD_KINDS = [
+export const CHILD_KINDS = [
   'ConfigMap',
   'Deployment',
   'NetworkPolicy',

@@ -14,6 +14,7 @@ import { eventOf, noticesOf } from './events.js';
 import type { Observed } from './observed.js';
 import type { Secrets } from './secrets.js';
 import { Problem, statusOf } from './status.js';
+import { addressOf, create, update } from './writes.js';
 
 export interface ReconcilerParts {
   readonly client: KubeClient;
@@ -22,8 +23,6 @@ export interface ReconcilerParts {
   readonly installation: Installation;
   readonly onWrite: (kind: string) => void;
 }
-
-const addressOf = ({ kind, metadata: { namespace, name } }: Manifest) => ({ kind, namespace, name });
 
 /** Observes one cluster, decides what it lacks, writes that, and reports in its status. */
 export class Reconciler {
@@ -44,6 +43,9 @@ export class Reconciler {
   private async converge(cluster: ParallelCluster, scaler: Scaler): Promise<void> {
     const { client, observed, secrets, installation, onWrite } = this.parts;
     const spec = blamingSpec(() => parseSpec(cluster.spec));
+    // A new spec may come with new Secrets, and must not write an old password over one that the user has just set.
+    const { namespace, generation } = cluster.metadata;
+    if (cluster.status && cluster.status.observedGeneration !== generation) secrets.forget(namespace);
     const secret = await secrets.read(cluster, nameOf(cluster, CREDENTIALS));
     const existing = valuesOf(secret);
     const engineReplicas = await scaler.replicasFor(cluster, spec, existing['cluster-secret']);
@@ -81,16 +83,10 @@ export class Reconciler {
 
   private async apply(cluster: ParallelCluster, manifest: Manifest, known: Manifest | undefined): Promise<void> {
     const { client, observed, secrets, onWrite } = this.parts;
-    const address = addressOf(manifest);
-    // The watches show only what has our labels.
-    const existing = known ?? (await client.get(address));
-    if (existing && !belongsTo(cluster, existing)) {
-      throw new Problem('NameTaken', `the ${address.kind} ${address.name} exists and is not this cluster's`);
-    }
-    const applied = await client.apply(address, manifest);
-    if (address.kind === 'Secret') secrets.remember(applied as Manifest<'Secret'>);
-    else observed.remember(address.kind, applied);
-    onWrite(address.kind);
+    const applied = await (known ? update(client, manifest) : create(client, cluster, manifest));
+    if (manifest.kind === 'Secret') secrets.remember(applied as Manifest<'Secret'>);
+    else observed.remember(manifest.kind, applied);
+    onWrite(manifest.kind);
   }
 
   private async report(cluster: ParallelCluster, status: Status): Promise<void> {

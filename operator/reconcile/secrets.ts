@@ -38,6 +38,10 @@ export class Secrets {
     this.known.set(keyOf(secret), secret);
   }
 
+  forget(namespace: string): void {
+    for (const [key, { metadata }] of this.known) if (metadata!.namespace === namespace) this.known.delete(key);
+  }
+
   forgetAll(): void {
     this.known.clear();
   }

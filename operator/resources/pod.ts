@@ -91,7 +91,9 @@ export function sourceCaMount(blueprint: Blueprint): Mounts {
   return { '/etc/myriad/source': { name: 'source-ca', secret: credentialFile(blueprint, 'source-ca.crt') } };
 }
 
-export const SCRATCH: Mounts = { '/tmp': { name: 'scratch', emptyDir: {} } };
+export function scratch(sizeLimit?: string): Mounts {
+  return { '/tmp': { name: 'scratch', emptyDir: { sizeLimit } } };
+}
 
 /** Changes when a credential that the pod reads does, which replaces the pod. Keyed, so that it gives none away. */
 function fingerprint({ credentials }: Blueprint, { container, mounts }: PodContent): string {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { ConfigFile } from '../../proxy/config.js';
 import type { Endpoint } from '../api/endpoints.js';
-import type { Spec } from '../api/spec.js';
+import { checkParameters, type Spec } from '../api/spec.js';
 import { SOURCE_CA_FILE } from './pod.js';
 
 export const TLS_DIRECTORY = '/etc/myriad/tls';
@@ -15,7 +15,9 @@ export function listeningPort({ name }: Endpoint): number {
   return ENDPOINT_PORTS.first + (createHash('sha256').update(name).digest().readUInt32BE() % ENDPOINT_PORTS.count);
 }
 
-export function proxyConfig({ endpoints, parameters, source, tls, proxy }: Spec): ConfigFile {
+export function proxyConfig(spec: Spec): ConfigFile {
+  const { endpoints, parameters, source, tls, proxy } = spec;
+  checkParameters(spec);
   const ports = endpoints.map(listeningPort);
   const clash = endpoints.find((_, index) => ports.indexOf(ports[index]!) < index);
   if (clash) throw new Error(`the endpoint ${clash.name} needs another name, since its port would be another's`);

@@ -1,13 +1,13 @@
 import type { Endpoint } from '../api/endpoints.js';
 import { type Blueprint, labelsOf, type Manifest, metadataOf, nameOf } from './naming.js';
-import { type Mounts, myriadContainer, podTemplate, SCRATCH, sourceCaMount } from './pod.js';
+import { type Mounts, myriadContainer, podTemplate, scratch, sourceCaMount } from './pod.js';
 import { listeningPort, proxyConfig, TLS_DIRECTORY } from './proxy-config.js';
 import { deployment, disruptionBudget, service } from './workload.js';
 
 const CONFIG_DIRECTORY = '/etc/myriad/config';
 const CONFIG_FILE = 'proxy.json';
-/** A stopping pod keeps accepting for this long, while nodes learn that it has left its Services. */
-const DEREGISTER_SECONDS = 5;
+/** A stopping pod keeps accepting for this long, while nodes and load balancers learn that it has left its Services. */
+const DEREGISTER_SECONDS = 15;
 
 export function proxyObjects(blueprint: Blueprint): Manifest[] {
   const { cluster, spec } = blueprint;
@@ -36,7 +36,7 @@ function proxyDeployment(blueprint: Blueprint): Manifest<'Deployment'> {
     [CONFIG_DIRECTORY]: { name: 'config', configMap: { name: nameOf(cluster, 'proxy') } },
     ...(spec.tls && { [TLS_DIRECTORY]: { name: 'tls', secret: { secretName: spec.tls.secretName } } }),
     ...sourceCaMount(blueprint),
-    ...SCRATCH,
+    ...scratch(),
   };
   const drainSeconds = DEREGISTER_SECONDS + spec.proxy.drainSeconds;
   const template = podTemplate(blueprint, 'proxy', { container, mounts, drainSeconds });

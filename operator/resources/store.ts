@@ -1,5 +1,5 @@
 import { type Blueprint, HTTP_PORT, labelsOf, type Manifest, metadataOf, nameOf } from './naming.js';
-import { myriadContainer, podTemplate, SCRATCH, SOURCE_CA_FILE, sourceCaMount } from './pod.js';
+import { myriadContainer, podTemplate, scratch, SOURCE_CA_FILE, sourceCaMount } from './pod.js';
 import { service } from './workload.js';
 
 export function storeObjects(blueprint: Blueprint): Manifest[] {
@@ -30,7 +30,7 @@ function statefulSet(blueprint: Blueprint): Manifest<'StatefulSet'> {
   if (source?.tls?.caSecretName) container.env.push({ name: 'NODE_EXTRA_CA_CERTS', value: SOURCE_CA_FILE });
   const mounts = {
     '/data': { name: 'data', persistentVolumeClaim: { claimName: name } },
-    ...SCRATCH,
+    ...scratch(),
     ...sourceCaMount(blueprint),
   };
   return {

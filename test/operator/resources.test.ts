@@ -62,6 +62,14 @@ test("the API server's defaults and spellings are no change, and another's edit 
   expect(changes(found, wanted).apply).toEqual(['NetworkPolicy shop-internal', 'Deployment shop-engine']);
 });
 
+test('a key that is added to a selector is a change, and one that is added to the labels is not', () => {
+  const found = stored(desired({}));
+  find(found, 'Service shop-online').spec.selector.track = 'canary';
+  find(found, 'NetworkPolicy shop-internal').spec.podSelector.matchExpressions = [{ key: 'a', operator: 'Exists' }];
+  find(found, 'Deployment shop-proxy').metadata.labels.team = 'data';
+  expect(changes(found, desired({})).apply).toEqual(['NetworkPolicy shop-internal', 'Service shop-online']);
+});
+
 test('a field that leaves the spec is a change', () => {
   const found = stored(desired({ store: { nodeSelector: { disk: 'fast' } } }));
   expect(changes(found, desired({})).apply).toEqual(['StatefulSet shop-store']);
@@ -101,11 +109,17 @@ test('the volume goes with the cluster only when asked', () => {
   expect(owners({ whenDeleted: 'Delete' })).toMatchObject([{ uid: 'u' }]);
 });
 
+test('an engine spills less than would get its pod evicted', () => {
+  const { spec } = find(desired({ engine: { scratchSize: '10G' } }), 'Deployment shop-engine').spec.template;
+  expect(spec.volumes).toEqual([{ name: 'scratch', emptyDir: { sizeLimit: '10G' } }]);
+  expect(spec.containers[0].env).toContainEqual({ name: 'MYRIAD_SPILL_LIMIT', value: '9000000000' });
+});
+
 test("a database's name cannot expand to a variable", () => {
   const store = find(desired({ source: { ...SOURCE, databases: ['$(MYRIAD_SOURCE)'] } }), 'StatefulSet shop-store');
   expect(store.spec.template.spec.containers[0].args).toContain('--databases=$$(MYRIAD_SOURCE)');
 });
 
 test('a parameter with an impossible value is named', () => {
-  expect(() => parseSpec({ parameters: { pdq_priority: 900 } })).toThrow('pdq_priority cannot be 900');
+  expect(() => desired({ parameters: { pdq_priority: 900 } })).toThrow('pdq_priority cannot be 900');
 });

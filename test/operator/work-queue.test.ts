@@ -21,6 +21,16 @@ test('a stuck key holds up no other, runs once at a time, and urgent keys go fir
   expect(started).toEqual(['stuck', 'b', 'a', 'stuck']);
 });
 
+test('an urgent key does not wait for room', async () => {
+  const started: string[] = [];
+  const queue = new WorkQueue((key) => new Promise(() => started.push(key)), 1, new AbortController().signal);
+  for (const key of ['stuck', 'waiting']) queue.add(key);
+  await settle();
+  queue.add('urgent', { isUrgent: true });
+  await settle();
+  expect(started).toEqual(['stuck', 'urgent']);
+});
+
 test('a key that fails is tried again', async () => {
   let tries = 0;
   await new Promise<void>((resolve) => {
