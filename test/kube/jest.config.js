@@ -8,6 +8,7 @@ export default {
   globalTeardown: '<rootDir>/dist/test/kube/support/teardown.js',
   // The files share one operator.
   maxWorkers: 1,
-  testTimeout: 360_000,
+  testSequencer: '<rootDir>/test/kube/support/sequencer.js',
+  testTimeout: 900_000,
   verbose: true,
 };

@@ -1,16 +1,18 @@
 /** Real pods before a MariaDB, which is also the judge of every answer. */
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createConnection } from 'mysql2/promise';
+import { type Connection, createConnection } from 'mysql2/promise';
 import { generateTpch } from '../../cli/tpch/generate.js';
 import { tpchQuery } from '../../cli/tpch/queries.js';
-import { type Answer, comparableAnswerOf } from '../support/answers.js';
+import type { Objects } from '../../operator/kube/kinds.js';
+import { COMPONENT_LABEL } from '../../operator/resources/naming.js';
+import { type Answer, answerOf, comparableAnswerOf } from '../support/answers.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { loadGeneratedTpch } from '../support/tpch.js';
 import { createNamespace, eventually, Namespace, report, SMALL_CLUSTER } from './support/cluster.js';
 import { type Gateway, openGateway } from './support/gateway.js';
-import { run, target } from './support/target.js';
+import { OPERATOR_NAMESPACE, run, target } from './support/target.js';
 
 const SCALE = 0.02;
 const QUERY = tpchQuery(1, { scale: SCALE });
@@ -20,20 +22,37 @@ let mariadb: Mariadb;
 let gateway: Gateway;
 let expected: Answer;
 
-async function ask(endpoint: 'online' | 'offline'): Promise<Answer> {
+async function connected<T>(endpoint: 'online' | 'offline', use: (client: Connection) => Promise<T>): Promise<T> {
   const port = gateway.ports[endpoint === 'online' ? 0 : 1];
-  const connection = await createConnection({ host: '127.0.0.1', port, database: 'tpch', ...ACCOUNT });
-  return comparableAnswerOf(connection, QUERY).finally(() => connection.end());
+  const login = { host: '127.0.0.1', port, database: 'tpch', connectTimeout: 120_000, ...ACCOUNT };
+  const client = await createConnection(login);
+  return use(client).finally(() => client.end());
 }
 
-/** Runs queries from several clients for as long as `meanwhile` takes. None may fail. */
-async function expectExactAnswersDuring(clients: number, meanwhile: () => Promise<unknown>): Promise<void> {
+const expectExactAnswer = async (client: Connection) =>
+  expect(await comparableAnswerOf(client, QUERY)).toEqual(expected);
+
+/** Repeats `ask` for as long as `meanwhile` takes. It may never fail. */
+async function during(meanwhile: Promise<unknown>, ask: () => Promise<void>): Promise<void> {
   let isOver = false;
-  const client = async () => {
-    do expect(await ask('offline')).toEqual(expected);
+  const asking = async () => {
+    do await ask();
     while (!isOver);
   };
-  await Promise.all([...Array.from({ length: clients }, client), meanwhile().finally(() => (isOver = true))]);
+  await Promise.all([asking(), meanwhile.finally(() => (isOver = true))]);
+}
+
+/** Gives when the engines' Deployment first had that many replicas, once it has had them. */
+async function timeOfReplicas(count: number): Promise<() => Promise<number>> {
+  const stop = new AbortController();
+  let at = NaN;
+  const onChange = ({ metadata, spec }: Objects['Deployment']) => {
+    if (metadata!.name !== 'shop-engine' || spec!.replicas !== count) return;
+    at = performance.now();
+    stop.abort();
+  };
+  await namespace.follow('Deployment', onChange, stop.signal);
+  return () => eventually(() => (expect(at).not.toBeNaN(), at)).finally(() => stop.abort());
 }
 
 const autoscale = (autoscaling: object) => namespace.changeSpec('shop', { autoscaling });
@@ -61,7 +80,12 @@ beforeAll(async () => {
   await createNamespace(namespace.name);
   await namespace.putSecret('mysql', { username: ACCOUNT.user, password: ACCOUNT.password });
   // With these, an answer can only have come from the engines.
-  const parameters = { force_parallel_mode: 'ON', parallel_fallback: 'OFF', parallel_workers_policy: 'MULTI_NODES' };
+  const parameters = {
+    force_parallel_mode: 'ON',
+    parallel_fallback: 'OFF',
+    parallel_workers_policy: 'MULTI_NODES',
+    pq_max_queuing_time: 300_000,
+  };
   await namespace.createCluster('shop', {
     ...SMALL_CLUSTER,
     source: { host, port: mariadb.port, secretName: 'mysql', databases: ['tpch'] },
@@ -69,7 +93,7 @@ beforeAll(async () => {
     autoscaling: { minReplicas: 2, maxReplicas: 2, scaleInAfterSeconds: 5 },
   });
   gateway = await openGateway(namespace, ['shop-online', 'shop-offline']);
-  await eventually(async () => expect(await namespace.condition('shop', 'Ready')).toMatchObject({ status: 'True' }));
+  await namespace.awaitCondition('shop', 'Ready', 'Running');
 });
 
 afterAll(async () => {
@@ -79,45 +103,86 @@ afterAll(async () => {
 
 test('both Services give the exact answer, also from two engine pods together', async () => {
   await expectEngines(2, 'the floor');
-  expect(await eventually(() => ask('online'))).toEqual(expected);
-  const pods = (await namespace.pods('engine')).map(({ metadata }) => metadata!.name!);
-  // A share is a part of a query that another pod leads.
-  const sharesRun = () => Promise.all(pods.map((pod) => namespace.metric(pod, 'myriad_share_wait_seconds_count')));
-  await expectExactAnswersDuring(1, () => eventually(async () => expect(await sharesRun()).not.toEqual([0, 0])));
+  // A Service is routed a moment after its pod is ready.
+  for (const endpoint of ['online', 'offline'] as const)
+    await eventually(() => connected(endpoint, (client) => client.ping()));
+  await connected('online', expectExactAnswer);
+  // A leader that is short of CPU may finish before its peer joins.
+  await connected('offline', async (client) => {
+    for (let tries = 0, nodes; nodes !== '2'; tries++) {
+      expect(tries).toBeLessThan(100);
+      await expectExactAnswer(client);
+      nodes = (await answerOf(client, "SHOW SESSION STATUS LIKE 'Last_query_nodes'")).rows[0]![1];
+    }
+  });
+});
+
+test('the alerts and the dashboard use only metrics that the pods serve', async () => {
+  const served: string[] = [];
+  for (const each of [namespace, new Namespace(OPERATOR_NAMESPACE)]) {
+    const pods = await each.list('Pod', `${COMPONENT_LABEL} in (operator, store, proxy, engine)`);
+    for (const { metadata } of pods.filter(({ metadata }) => !metadata!.deletionTimestamp)) {
+      served.push(...(await each.metrics(metadata!.name!)).match(/(?<=^# TYPE )\w+/gm)!);
+    }
+  }
+  for (const file of ['alerts.yaml', 'dashboard.json']) {
+    const used = (await readFile(`charts/myriad/files/${file}`, 'utf8')).match(/myriad_\w+/g)!;
+    expect(used.filter((name) => !served.includes(name))).toEqual([]);
+  }
 });
 
 test("the status shows the mirror's progress", async () => {
-  await eventually(async () => expect((await status()).mirror).toMatchObject({ tables: 8, readyTables: 8 }), 20_000);
+  await eventually(async () => expect((await status()).mirror).toMatchObject({ tables: 8, readyTables: 8 }));
 });
 
 test('idle engines go to zero, and a query wakes one', async () => {
   await autoscale({ minReplicas: 0 });
   await expectEngines(0, 'no demand');
-  const asked = Date.now();
-  const woken = eventually(async () => {
-    expect((await namespace.get('Deployment', 'shop-engine'))!.spec!.replicas).toBeGreaterThan(0);
-    return Date.now() - asked;
+  // So that the engine stays for the next test, however slow the machine.
+  await autoscale({ scaleInAfterSeconds: 3600 });
+  await namespace.awaitCondition('shop', 'Reconciled', 'Applied');
+  const woken = await timeOfReplicas(1);
+  await connected('offline', async (client) => {
+    const asked = performance.now();
+    await expectExactAnswer(client);
+    report('at zero engines, a query was answered', asked);
+    report('at zero engines, a query changed the replicas', asked, await woken());
   });
-  const [answer, wokenMs] = await Promise.all([ask('offline'), woken]);
-  expect(answer).toEqual(expected);
-  report(`from zero, the replicas changed after ${wokenMs} ms and the answer came after ${Date.now() - asked} ms`);
 });
 
-test('load adds engines, and no query fails through a scale-in or a rolling update', async () => {
-  await autoscale({ queriesPerEngine: 1, scaleInAfterSeconds: 60 });
-  await expectExactAnswersDuring(3, async () => {
-    await expectEngines(2, 'the ceiling');
-    await autoscale({ maxReplicas: 1 });
-    await expectEngines(1, 'the ceiling');
+test('load adds an engine, and no query fails when the less useful one is removed', async () => {
+  await autoscale({ queriesPerEngine: 1, maxReplicas: 1 });
+  await expectEngines(1, 'the ceiling');
+  const scaledOut = await timeOfReplicas(2);
+  await autoscale({ maxReplicas: 2 });
+  await namespace.awaitCondition('shop', 'Reconciled', 'Applied');
 
-    const podAnnotations = { rolled: 'once' };
-    await namespace.changeSpec('shop', { engine: { podAnnotations }, proxy: { podAnnotations } });
+  const started = performance.now();
+  const scaled = (async () => {
+    report('four clients changed the replicas', started, await scaledOut());
+    // Pods are ranked only if the store answers in time, so a busy machine may need another round.
     await eventually(async () => {
-      for (const role of ['engine', 'proxy']) {
-        expect(await namespace.pods(role)).toMatchObject([{ metadata: { annotations: podAnnotations } }]);
+      for (const maxReplicas of [2, 1]) {
+        await autoscale({ maxReplicas });
+        await expectEngines(maxReplicas, 'the ceiling');
       }
+      const annotations = { 'controller.kubernetes.io/pod-deletion-cost': '1' };
+      expect(await namespace.pods('engine')).toMatchObject([{ metadata: { annotations } }]);
     });
+  })();
+  const client = () => connected('offline', (each) => during(scaled, () => expectExactAnswer(each)));
+  await Promise.all(Array.from({ length: 4 }, client));
+});
+
+test('no query fails through a rolling update', async () => {
+  const podAnnotations = { rolled: 'once' };
+  await namespace.changeSpec('shop', { engine: { podAnnotations }, proxy: { podAnnotations } });
+  const rolled = eventually(async () => {
+    for (const role of ['engine', 'proxy']) {
+      expect(await namespace.pods(role)).toMatchObject([{ metadata: { annotations: podAnnotations } }]);
+    }
   });
+  await during(rolled, () => connected('offline', expectExactAnswer));
 });
 
 test('an open window raises the engines, with no write to the spec', async () => {

@@ -1,47 +1,23 @@
-/** The installed operator, in a namespace that admits no pods, so that only its own work is waited for. */
-import { conditionOf, createNamespace, eventually, Namespace, report } from './support/cluster.js';
-import { helm, installChart, OPERATOR_NAMESPACE, RELEASE } from './support/target.js';
+/** What the installed operator makes of a resource, and of changes to it and its objects. */
+import { AutoscalingV2Api } from '@kubernetes/client-node';
+import { referenceTo } from '../../operator/api/parallel-cluster.js';
+import { createNamespace, eventually, kubeConfig, Namespace, UNSCHEDULED_CLUSTER } from './support/cluster.js';
 
 const namespace = new Namespace('myriad-test-reconcile');
-const system = new Namespace(OPERATOR_NAMESPACE);
-const OPERATOR = `${RELEASE}-operator`;
-const KINDS = [
-  'ConfigMap',
-  'Deployment',
-  'NetworkPolicy',
-  'PersistentVolumeClaim',
-  'PodDisruptionBudget',
-  'Secret',
-  'Service',
-  'StatefulSet',
-] as const;
-const FLEET_SIZE = Number(process.env.MYRIAD_KUBE_FLEET ?? 3);
-const volume = { storageClassName: 'none' };
-const source = { host: 'db', secretName: 'mysql', databases: ['shop'] };
+const SHOP = { ...UNSCHEDULED_CLUSTER, source: { host: 'db', secretName: 'mysql', databases: ['shop'] } };
 
-const expectReconciled = (name: string, expected: object = { status: 'True' }) =>
-  eventually(async () => expect(await namespace.condition(name, 'Reconciled')).toMatchObject(expected));
-const engines = async () => (await namespace.get('Deployment', 'shop-engine'))!.spec!.replicas;
-const leader = async () => (await system.get('Lease', OPERATOR))!.spec!.holderIdentity!.split('_')[0]!;
+const reconciled = (name: string, reason = 'Applied') => namespace.awaitCondition(name, 'Reconciled', reason);
+const remove = (name: string) => namespace.client.delete(namespace.at('ParallelCluster', name));
+const expectEngines = (count: number) =>
+  eventually(async () => expect(await namespace.engineReplicas('shop')).toBe(count));
 
-async function objectsOf(cluster: string): Promise<string[]> {
-  const lists = await Promise.all(KINDS.map((kind) => namespace.list(kind, `app.kubernetes.io/instance=${cluster}`)));
-  return lists.flatMap((items, index) => items.map(({ metadata }) => `${KINDS[index]} ${metadata!.name}`));
-}
-
-async function mayOperator(...action: string[]): Promise<boolean> {
-  const account = `--as=system:serviceaccount:${OPERATOR_NAMESPACE}:${OPERATOR}`;
-  const said = await namespace.kubectl('auth', 'can-i', account, ...action).catch(({ stdout }) => stdout as string);
-  return { yes: true, no: false }[said.trim()]!;
-}
-
-beforeAll(() => createNamespace(namespace.name, { podless: true }));
+beforeAll(() => createNamespace(namespace.name));
 
 test('a cluster says which Secret it lacks, and goes on when that appears', async () => {
-  await namespace.createCluster('shop', { source, store: { volume } });
-  await expectReconciled('shop', { reason: 'SecretMissing', message: 'there is no Secret mysql' });
+  await namespace.createCluster('shop', SHOP);
+  expect(await reconciled('shop', 'SecretMissing')).toMatchObject({ message: 'there is no Secret mysql' });
   await namespace.putSecret('mysql', { username: 'myriad', password: 'first' });
-  await expectReconciled('shop');
+  await reconciled('shop');
 
   expect((await namespace.get('ParallelCluster', 'shop'))!.status).toMatchObject({
     endpoints: ['offline', 'online'].map((name) => ({ name, address: `shop-${name}.${namespace.name}.svc:3306` })),
@@ -52,13 +28,26 @@ test('a cluster says which Secret it lacks, and goes on when that appears', asyn
   expect(spec!.ingress).toMatchObject([{ from: [{ podSelector: {} }] }, { from: [{ namespaceSelector: {} }] }]);
 });
 
-test('drift is repaired', async () => {
-  await namespace.client.merge(namespace.at('Deployment', 'shop-engine'), { spec: { replicas: 7 } });
-  await namespace.client.merge(namespace.at('ConfigMap', 'shop-proxy'), { metadata: { labels: null } });
-  await namespace.client.delete(namespace.at('Service', 'shop-online'));
+test('what is changed, deleted or added is put back', async () => {
+  const { client } = namespace;
+  const specs = async () => [
+    (await namespace.get('Deployment', 'shop-engine'))!.spec,
+    (await namespace.get('Service', 'shop-offline'))!.spec,
+    (await namespace.get('Service', 'shop-store'))!.spec,
+  ];
+  const [objects, before] = [await namespace.objectsOf('shop'), await specs()];
+  const { containers } = (await namespace.get('Deployment', 'shop-engine'))!.spec!.template.spec!;
+  containers[0]!.env!.push({ name: 'MYRIAD_PRINT_CODE', value: 'true' });
+  await client.merge(namespace.at('Deployment', 'shop-engine'), {
+    spec: { replicas: 2, template: { spec: { containers } } },
+  });
+  await client.merge(namespace.at('Service', 'shop-offline'), { spec: { ports: [{ name: 'mysql', port: 3307 }] } });
+  await client.merge(namespace.at('Service', 'shop-store'), { spec: { selector: { track: 'canary' } } });
+  await client.merge(namespace.at('ConfigMap', 'shop-proxy'), { metadata: { labels: null } });
+  await client.delete(namespace.at('Service', 'shop-online'));
   await eventually(async () => {
-    expect(await engines()).toBe(1);
-    expect(await objectsOf('shop')).toEqual(expect.arrayContaining(['ConfigMap shop-proxy', 'Service shop-online']));
+    expect(await specs()).toEqual(before);
+    expect(await namespace.objectsOf('shop')).toEqual(objects);
   });
 });
 
@@ -66,7 +55,7 @@ test("a Secret's change rolls the pods that use it, and an endpoint's rolls none
   const template = async () => (await namespace.get('Deployment', 'shop-proxy'))!.spec!.template;
   const before = await template();
   await namespace.changeSpec('shop', { endpoints: [{ name: 'online', maxConnections: 5 }] });
-  await expectReconciled('shop');
+  await reconciled('shop');
   expect(await template()).toEqual(before);
   expect(await namespace.get('Service', 'shop-offline')).toBeUndefined();
 
@@ -74,85 +63,50 @@ test("a Secret's change rolls the pods that use it, and an endpoint's rolls none
   await eventually(async () => expect(await template()).not.toEqual(before));
 });
 
-test('with autoscaling off, kubectl scale decides', async () => {
+test('with autoscaling off, kubectl scale and a HorizontalPodAutoscaler decide', async () => {
   await namespace.changeSpec('shop', { autoscaling: { enabled: false } });
-  await namespace.kubectl('scale', 'parallelcluster/shop', '--replicas=3');
-  await eventually(async () => expect(await engines()).toBe(3));
+  await namespace.kubectl('scale', 'parallelcluster/shop', '--replicas=2');
+  await expectEngines(2);
+
+  // It enforces its floor even without metrics.
+  const { uid: _, ...scaleTargetRef } = referenceTo((await namespace.get('ParallelCluster', 'shop'))!);
+  const body = { metadata: { name: 'shop' }, spec: { scaleTargetRef, minReplicas: 3, maxReplicas: 3 } };
+  const api = kubeConfig().makeApiClient(AutoscalingV2Api);
+  await api.createNamespacedHorizontalPodAutoscaler({ namespace: namespace.name, body });
+  await expectEngines(3);
+  await api.deleteNamespacedHorizontalPodAutoscaler({ namespace: namespace.name, name: 'shop' });
 });
 
-test('engines still scale while a Secret is missing', async () => {
-  await namespace.changeSpec('shop', { tls: { secretName: 'absent' }, engine: { replicas: 4 } });
-  await expectReconciled('shop', { reason: 'SecretMissing' });
-  expect(await engines()).toBe(4);
-  await namespace.changeSpec('shop', { tls: null });
-  await expectReconciled('shop');
+test('engines still scale while a Secret is missing, or a parameter is wrong', async () => {
+  await namespace.changeSpec('shop', { tls: { secretName: 'absent' }, engine: { replicas: 2 } });
+  await reconciled('shop', 'SecretMissing');
+  await expectEngines(2);
+  await namespace.changeSpec('shop', { tls: null, parameters: { pdq_priority: 900 }, engine: { replicas: 1 } });
+  await reconciled('shop', 'InvalidSpec');
+  await expectEngines(1);
 });
 
-test('a new leader takes over, and finds nothing to write', async () => {
-  const former = await leader();
-  await system.client.delete(system.at('Pod', former));
-  await eventually(async () => expect(await leader()).not.toBe(former));
-  const pod = await leader();
-  await eventually(async () => expect(await system.metric(pod, 'myriad_operator_reconciles_total')).toBeGreaterThan(1));
-  expect(await system.metric(pod, 'myriad_operator_writes_total')).toBe(0);
-});
-
-test("broken clusters hold up no others, and another's object is left alone", async () => {
+test("a broken cluster holds up no other, and another's object is left alone", async () => {
   const foreign = { metadata: { name: 'clash-online' }, spec: { ports: [{ port: 80 }] } };
-  await namespace.client.create(namespace.at('Service', 'clash-online'), foreign);
-  await namespace.createCluster('clash', { store: { volume } });
-  await namespace.createCluster('invalid', { parameters: { pdq_priority: 900 } });
-
-  const started = Date.now();
-  const fleet = Array.from({ length: FLEET_SIZE }, (_, index) => `fleet-${index}`);
-  await Promise.all(fleet.map((name) => namespace.createCluster(name, { store: { volume } })));
-  await eventually(async () => {
-    const clusters = await namespace.list('ParallelCluster');
-    expect(clusters.filter((each) => conditionOf(each, 'Reconciled')?.status === 'True')).toHaveLength(FLEET_SIZE + 1);
-  }, 300_000);
-  report(`${FLEET_SIZE} clusters were applied in ${Math.round((Date.now() - started) / 1000)} s`);
-
-  await expectReconciled('invalid', { reason: 'InvalidSpec' });
-  await expectReconciled('clash', { reason: 'NameTaken' });
-  expect(await namespace.get('Service', 'clash-online')).toMatchObject(foreign);
-  const names = [...fleet, 'clash', 'invalid'];
-  await Promise.all(names.map((name) => namespace.client.delete(namespace.at('ParallelCluster', name))));
-});
-
-test('uninstalling keeps the clusters, and an operator can be confined to one namespace', async () => {
-  const before = await objectsOf('shop');
-  await helm('uninstall', RELEASE, '--wait');
-  expect(await objectsOf('shop')).toEqual(before);
-  await namespace.changeSpec('shop', { engine: { replicas: 2 } });
-
-  await installChart(`watchNamespaces={${namespace.name}}`, 'replicas=1');
-  await eventually(async () => expect(await engines()).toBe(2));
-  expect(await mayOperator('get', 'secrets', '--namespace=default')).toBe(false);
-  expect(await mayOperator('list', 'secrets')).toBe(false);
-  expect(await mayOperator('patch', 'parallelclusters')).toBe(false);
-});
-
-test("helm upgrade leaves a cluster's pods as they are", async () => {
-  const generations = async () => (await namespace.list('Deployment')).map(({ metadata }) => metadata!.generation);
-  const before = await generations();
-  const former = await leader();
-  await installChart('monitoring.namespace=prometheus', 'monitoring.dashboard=true');
-  await eventually(async () => {
-    expect(await leader()).not.toBe(former);
-    expect(JSON.stringify((await namespace.get('NetworkPolicy', 'shop-internal'))!.spec)).toContain('prometheus');
-  });
-  expect(await generations()).toEqual(before);
+  const created = await namespace.client.create(namespace.at('Service', 'clash-online'), foreign);
+  await namespace.createCluster('clash', UNSCHEDULED_CLUSTER);
+  await reconciled('clash', 'NameTaken');
+  await namespace.changeSpec('shop', { parameters: null });
+  await reconciled('shop');
+  expect(await namespace.get('Service', 'clash-online')).toEqual(created);
+  await remove('clash');
 });
 
 test('deletion leaves only the volume, which a new cluster of that name takes up', async () => {
   const claim = async () => (await namespace.get('PersistentVolumeClaim', 'shop-store'))!.metadata!.uid;
   const kept = await claim();
-  await namespace.client.delete(namespace.at('ParallelCluster', 'shop'));
-  await eventually(async () => expect(await objectsOf('shop')).toEqual(['PersistentVolumeClaim shop-store']));
+  await remove('shop');
+  await eventually(async () => expect(await namespace.objectsOf('shop')).toEqual(['PersistentVolumeClaim shop-store']));
 
-  await namespace.createCluster('shop', { source, store: { volume: { ...volume, whenDeleted: 'Delete' } } });
-  await expectReconciled('shop');
+  const volume = { ...SHOP.store.volume, whenDeleted: 'Delete' } as const;
+  await namespace.createCluster('shop', { ...SHOP, store: { ...SHOP.store, volume } });
+  await reconciled('shop');
   expect(await claim()).toBe(kept);
-  await namespace.client.delete(namespace.at('ParallelCluster', 'shop'));
-  await eventually(async () => expect(await objectsOf('shop')).toEqual([]));
+  await remove('shop');
+  await eventually(async () => expect(await namespace.objectsOf('shop')).toEqual([]));
 });

@@ -27,9 +27,7 @@ test('a standalone cluster admits only its generated password, over TLS', async 
     endpoints: [{ name: 'sql', workload: 'offline', requireTls: true }],
   });
   gateway = await openGateway(namespace, ['warehouse-sql']);
-  await eventually(async () =>
-    expect(await namespace.condition('warehouse', 'Ready')).toMatchObject({ status: 'True' }),
-  );
+  await namespace.awaitCondition('warehouse', 'Ready', 'Running');
 
   const { 'root-password': password } = valuesOf(await namespace.get('Secret', 'warehouse-myriad'));
   const login = { host: '127.0.0.1', port: gateway.ports[0], user: 'root', password, ...trusting(certificate) };

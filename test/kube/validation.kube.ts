@@ -1,11 +1,12 @@
 import { createNamespace, Namespace } from './support/cluster.js';
+import { run } from './support/target.js';
 
 const namespace = new Namespace('myriad-test-validation');
 const WINDOW = { name: 'night', start: '22:00', end: '06:00', maxReplicas: 2 };
 const SOURCE = { host: 'db', secretName: 'absent', databases: ['shop'] };
 const windows = (change: object) => ({ autoscaling: { windows: [{ ...WINDOW, ...change }] } });
 
-beforeAll(() => createNamespace(namespace.name, { podless: true }));
+beforeAll(() => createNamespace(namespace.name));
 afterAll(() => namespace.client.delete(namespace.at('ParallelCluster', 'existing')));
 
 test.each<[object, string]>([
@@ -40,7 +41,6 @@ test('it refuses changes that would lose data', async () => {
 });
 
 test('it accepts the examples', async () => {
-  const examples = ['minimal', 'off-peak', 'standalone'].map((name) => `--filename=examples/${name}.yaml`);
-  const said = await namespace.kubectl('create', '--dry-run=server', ...examples);
-  expect(said.match(/created/g)).toHaveLength(examples.length);
+  const said = await run('kubectl', 'create', '--namespace=default', '--dry-run=server', '--filename=examples');
+  expect(said.match(/^parallelcluster.* created/gm)).toHaveLength(3);
 });

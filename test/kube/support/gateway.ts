@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { eventually, type Namespace } from './cluster.js';
+import { coreApi, eventually, type Namespace } from './cluster.js';
 import { target } from './target.js';
 
 export interface Gateway {
@@ -44,7 +44,8 @@ export async function openGateway(namespace: Namespace, services: readonly strin
   const pod = { metadata: { name: 'gateway' }, spec: { containers: [container] } };
   await eventually(() => namespace.client.create(namespace.at('Pod', 'gateway'), pod));
   await eventually(async () => {
-    if (!(await namespace.kubectl('logs', 'gateway'))) throw new Error('the gateway does not listen');
+    const said = await coreApi().readNamespacedPodLog({ namespace: namespace.name, name: 'gateway' });
+    if (!said) throw new Error('the gateway does not listen');
   });
 
   const remotePorts = services.map((_, index) => `:${FIRST_PORT + index}`);

@@ -48,5 +48,5 @@ export async function installChart(...values: string[]): Promise<void> {
     ...images.flatMap((value) => (value ? ['--set-string', value] : [])),
     ...values.flatMap((value) => ['--set', value]),
   ];
-  await helm('upgrade', '--install', RELEASE, 'charts/myriad', '--wait', ...flags);
+  await helm('upgrade', '--install', RELEASE, 'charts/myriad', '--wait', '--timeout=10m', ...flags);
 }
