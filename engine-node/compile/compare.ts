@@ -10,6 +10,7 @@ import {
   COST,
   hashOfText,
   isString,
+  nearestDouble,
   noneNull,
   refOf,
   spread,
@@ -37,7 +38,10 @@ export function rankOf(code: FunctionBuilder, name: string, dictionary: Dictiona
 /** Two numbers that compare as the values do, if there are such. */
 function asNumbers(code: FunctionBuilder, a: Value, b: Value, type: SqlType): [string, string] | undefined {
   const [cellA, cellB] = [a, b].map(({ form, cell, code: name }) => (isWide(form) ? cell : name));
-  if ((a.cell || b.cell) && cellA && cellB) return [code.constant('sign', `wides.compare(${cellA}, ${cellB})`), '0'];
+  if ((a.cell || b.cell) && cellA && cellB) {
+    const roughly = a.nearest || b.nearest ? `${nearestDouble(a)} - ${nearestDouble(b)} || ` : '';
+    return [code.constant('sign', `${roughly}wides.compare(${cellA}, ${cellB})`), '0'];
+  }
   if (!isString(a)) return [a.code, b.code];
   if (a.form.kind !== 'code' || b.form.kind !== 'code' || a.form.dictionary.name !== b.form.dictionary.name)
     return undefined;

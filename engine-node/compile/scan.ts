@@ -23,6 +23,9 @@ export interface ScanShape {
   readonly keyFilters: readonly KeyFilterShape[];
 }
 
+/** The id of the column that has the nearest doubles of a table's wide column. */
+export const nearestOf = (wide: ColumnId): ColumnId => -2 - wide;
+
 /** The element of a column for the batch's row `row`. */
 export function scannedElement(code: FunctionBuilder, { columns, slabs }: ScanShape, position: number): string {
   const view = `cursor.columns[${position}]`;
@@ -52,7 +55,9 @@ export function bindScanned(row: Row, shape: ScanShape): void {
   for (const [i, { id, format, isAscii }] of shape.columns.entries()) {
     row.bind(id, () => {
       const value = load(row.code, scannedElement(row.code, shape, i), format);
-      return shape.isPaged ? byValue(row.code, value) : { ...value, isAscii };
+      if (shape.isPaged) return byValue(row.code, value);
+      const doubles = value.cell ? shape.columns.findIndex((column) => column.id === nearestOf(id)) : -1;
+      return { ...value, isAscii, nearest: doubles < 0 ? undefined : scannedElement(row.code, shape, doubles) };
     });
   }
 }

@@ -70,7 +70,7 @@ export class SortedRows {
   ordering(): string {
     const next = this.keys[this.prefix.keys];
     const cell = next && this.find(next.column.id);
-    if (cell?.format.form.kind !== 'ref') return `{ compare: ${this.comparator()} }`;
+    if (cell?.format.form.kind !== 'ref') return `{ compare: ${this.comparator()}, isWhole: ${!next} }`;
     const collation = collationMember(this.loop.code, next!.column.type);
     const text = `new TextPrefixes(strings, ${collation}, ${cell.position}, ${next!.descending ? -1 : 1})`;
     return `{ compare: ${this.comparator()}, text: ${text} }`;

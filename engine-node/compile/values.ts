@@ -17,6 +17,8 @@ export interface Value {
   readonly isAscii?: boolean;
   /** For a wide value that was read from an array: its cell, which spares making a bigint. */
   readonly cell?: string;
+  /** For a wide value: its nearest double, if that can be had without following the cell. */
+  readonly nearest?: string;
 }
 
 /** What calls cost, against a comparison of two integers. */
@@ -25,6 +27,10 @@ export const COST = { number: 4, string: 20 };
 export const TEXT: Form = { kind: 'text' };
 
 export const isString = ({ form }: Value): boolean => form.kind !== 'exact' && form.kind !== 'double';
+
+/** Rounding a bigint to a double keeps its order, though it may make unequal ones equal. */
+export const nearestDouble = ({ code, cell, nearest }: Value): string =>
+  nearest ?? (cell ? `wides.nearest(${cell})` : `Number(${code})`);
 
 export function anyNull(values: readonly Value[]): string | undefined {
   const tests = [...new Set(values.flatMap(({ isNull }) => isNull ?? []))];
@@ -60,7 +66,12 @@ export function constantValue(code: FunctionBuilder, { value, type }: Constant):
   const form: Form = type.kind === 'double' ? { kind: 'double' } : exactForm(Number(value), Number(value));
   if (typeof value === 'number') return { code: code.number('literal', value), form };
   const wide = program.parameter(value);
-  return { code: code.local('wide', wide), cell: program.member('cell', `wides.toCell(${wide})`), form };
+  return {
+    code: code.local('wide', wide),
+    cell: program.member('cell', `wides.toCell(${wide})`),
+    nearest: code.number('nearest', Number(value)),
+    form,
+  };
 }
 
 export function load(code: FunctionBuilder, element: string, { form, array, nullAs }: Format): Value {

@@ -7,8 +7,8 @@ import type { Progress, TaskRunner } from '../runtime/task-runner.js';
 import type { Execution } from './execution.js';
 import type { Runner } from './worker-pool.js';
 
-/** Beyond an array's element: a wide value's record, or a string's entry and a guess at its bytes. */
-const WIDE_BYTES = 24;
+/** Beyond an array's element: a wide value's record and nearest double, or a string's entry and a guess at its bytes. */
+const WIDE_BYTES = 32;
 const [ENTRY_BYTES, LIKELY_STRING_BYTES] = [8, 256];
 
 /** Loads a batch, and gives the way to let go of it. */

@@ -3,11 +3,13 @@ import { type Column, constant } from '../../sql/expression.js';
 import { collationOf } from '../../sql/functions/collations.js';
 import { predicate } from '../../sql/functions/logic.js';
 import { INT } from '../../sql/types.js';
+import type { Range } from '../../sql/values/exact.js';
 import type { ColumnSummary, ObjectName, Segment, TableVersion } from '../../store/version.js';
+import { nearestOf } from '../compile/scan.js';
 import { extractRanges } from '../plan/conditions.js';
 import type { TableScan } from '../plan/physical.js';
 import { type Batch, blocksIn, packSplits, type Splits } from '../runtime/batches.js';
-import { exactForm, type Form, type Format, narrowestFormat, TRUTH } from '../runtime/formats.js';
+import { cellFormat, exactForm, type Form, type Format, isWide, narrowestFormat, TRUTH } from '../runtime/formats.js';
 import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
 import { factsOf, rangeOfChunk } from '../table-facts.js';
 import type { Execution } from './execution.js';
@@ -23,6 +25,9 @@ const SEGMENTS_AT_ONCE = 4;
 /** Deleted rows are marked in one more column, and dropped by one more condition. */
 const DELETED: Column = { kind: 'column', id: -1, type: INT, nullable: false };
 const DELETED_FORMAT = narrowestFormat(TRUTH, false);
+
+/** A wide column comes with one more, of its values' nearest doubles, which settle most comparisons. */
+const NEAREST_FORMAT = cellFormat({ kind: 'double' }, false);
 
 export async function openDictionary(
   { object, size }: NonNullable<ColumnSummary['dictionary']>,
@@ -66,6 +71,7 @@ export async function openTable(
 
   const segments = share ?? segmentsToRead(scan, table);
   const formats = columns.map(({ format }) => format);
+  const wides = formats.flatMap(({ form }, i) => (isWide(form) ? [i] : []));
   const noneDeleted = segments.some(({ deletes }) => deletes) && zeros(segments, execution);
   const pageIn: PageIn = async (index) => {
     const { rows, columns: chunks, deletes } = segments[index]!;
@@ -77,13 +83,19 @@ export async function openTable(
     for (const [i, column] of columns.entries()) column.isAscii &&= loaded[i]!.isAscii === true;
     if (noneDeleted && !deletes) loaded.push(noneDeleted);
     loaded.push(...numbers.map((each) => each.segments[index]!));
+    loaded.push(...wides.map((i) => ({ ...loaded[i]!, address: loaded[i]!.nearest ?? loaded[i]!.address })));
     const batch = { rows, columns: loaded.map(({ address }) => address), zones: loaded.map(({ zones }) => zones) };
     return { batch, release: () => held.forEach((each) => each.release()) };
   };
 
   const sortedOn = scan.columns.findIndex(({ position }) => position === table.schema.primaryKey[0]);
   const source = {
-    columns: [...columns, ...(noneDeleted ? [{ id: DELETED.id, format: DELETED_FORMAT }] : []), ...numbers],
+    columns: [
+      ...columns,
+      ...(noneDeleted ? [{ id: DELETED.id, format: DELETED_FORMAT }] : []),
+      ...numbers,
+      ...wides.map((i) => ({ id: nearestOf(columns[i]!.id), format: NEAREST_FORMAT })),
+    ],
     conditions: noneDeleted ? [predicate('=', [DELETED, constant(0, INT)])] : [],
     sortedOn: sortedOn < 0 ? undefined : sortedOn,
   };
@@ -111,14 +123,22 @@ export function splitSegments(
   return scan.byKeyRange ? splitByKeyRange(table, segments, degree) : splitRows(segments, degree);
 }
 
-export function segmentsToRead({ conditions, columns }: TableScan, { segments }: TableVersion): Segment[] {
+export function segmentsToRead({ conditions, columns, bestFirst }: TableScan, { segments }: TableVersion): Segment[] {
   const { ranges } = extractRanges(conditions);
-  return segments.filter((segment) =>
+  const rangeIn = (segment: Segment, { id }: Column): Range | undefined =>
+    rangeOfChunk(segment.columns[columns.find(({ column }) => column === id)!.position]);
+  const wanted = segments.filter((segment) =>
     ranges.every(({ column, min, max }) => {
-      const held = rangeOfChunk(segment.columns[columns.find((each) => each.column === column.id)!.position]);
+      const held = rangeIn(segment, column);
       return held !== undefined && held.min <= max && held.max >= min;
     }),
   );
+  if (!bestFirst) return wanted;
+  const placeOf = (segment: Segment): number => {
+    const { min = 0, max = 0 } = rangeIn(segment, bestFirst.column) ?? {};
+    return bestFirst.descending ? -max : min;
+  };
+  return wanted.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 /** Serves as both the column and the zone map of any of the segments. */

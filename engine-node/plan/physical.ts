@@ -39,6 +39,8 @@ export interface TableScan extends Filtered {
   readonly numbers: readonly NumberColumn<ColumnId>[];
   /** Set when a split must have all the rows of its first-key values, and those lie in several segments. */
   readonly byKeyRange?: true;
+  /** Set when only the first rows in this order are kept. Once a sort has seen those, it turns the others away cheaply. */
+  readonly bestFirst?: SortKey;
 }
 
 export interface Receive extends Filtered {

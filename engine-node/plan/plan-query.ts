@@ -12,7 +12,7 @@ import { type SourceWork, sourceWork } from './estimate/source-work.js';
 import { nodesOf, type Subplan } from './logical.js';
 import type { PhysicalPlan } from './physical.js';
 import { KeyNumberer } from './rewrites/number-keys.js';
-import { rewrite, rewriteAll } from './rewrites/rewrite.js';
+import { rewrite } from './rewrites/rewrite.js';
 import { cutIntoSlices } from './slices/cut-into-slices.js';
 import type { Spilling } from './slices/spilling.js';
 import { Statement } from './statement.js';
@@ -80,7 +80,7 @@ export function planQuery(request: PlanRequest, version: Version, spilling?: Spi
 /** It rewrites the statement's subplans, so it comes last. */
 function withKeyNumbers(root: Subplan, statement: Statement, parallel: boolean): PlannedQuery['numbered'] {
   const numberer = new KeyNumberer(statement);
-  const plan = rewriteAll(root.plan, statement, (each) => numberer.rewrite(each));
+  const plan = numberer.rewriteStatement(root.plan);
   const { bytes } = numberer;
   return bytes > 0 ? { plan: cutIntoSlices({ ...root, plan }, statement, parallel), bytes } : undefined;
 }

@@ -1,9 +1,10 @@
 import { MyriadError } from '../../sql/errors.js';
 import { collationNamed } from '../../sql/functions/collations.js';
 import type { Collation } from '../../sql/text/collation.js';
+import { wordViewOf, WordViews } from '../../sql/text/common-start.js';
 import { copyBytes, type Text } from '../../sql/values/text.js';
 import { type Address, CACHE, type MemoryPool, PAGE_BYTES } from './memory-pool.js';
-import { areSameBytes, wordViewOf } from './string-heap.js';
+import { areSameBytes } from './string-heap.js';
 
 /** The header's fields. Each of the two arrays has its address, and then its size in bytes. */
 const [COUNT, USED_BYTES, SLOTS, RECORDS, FIELDS] = [0, 1, 2, 4, 6];
@@ -21,8 +22,7 @@ export class KeyTable {
   private words!: Int32Array;
   private bytes!: Uint8Array;
   private view!: DataView;
-  private keyBytes: Uint8Array | undefined = undefined;
-  private keyView!: DataView;
+  private readonly keyViews = new WordViews();
 
   static create(pool: MemoryPool): Address {
     const address = pool.allocate(PAGE_BYTES, CACHE);
@@ -54,7 +54,6 @@ export class KeyTable {
   }
 
   numberOf(key: Text, hash: number): number {
-    if (key.bytes !== this.keyBytes) this.keyView = wordViewOf((this.keyBytes = key.bytes));
     if (4 * this.header[COUNT]! >= this.slots.length) this.growSlots();
     const { slots, words, bytes, collation } = this;
     const mask = slots.length - 2;
@@ -64,7 +63,7 @@ export class KeyTable {
       if (slots[slot] !== hash) continue;
       const length = words[(start >> 2) - 1]!;
       if (
-        (length === key.length && areSameBytes(this.view, start, this.keyView, key.start, length)) ||
+        (length === key.length && areSameBytes(this.view, start, this.keyViews.of(key.bytes), key.start, length)) ||
         collation.compare(bytes, start, start + length, key.bytes, key.start, key.end) === 0
       )
         return words[(start >> 2) - 2]!;

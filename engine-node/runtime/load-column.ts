@@ -21,6 +21,8 @@ export interface LoadedColumn {
   readonly zones: Address;
   readonly allocations: readonly (readonly [Address, bytes: number])[];
   readonly isAscii?: boolean;
+  /** For a column with values past 2^53: the nearest double of each row's value. */
+  readonly nearest?: Address;
 }
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 16) * 16;
@@ -35,11 +37,17 @@ export function loadColumn(pool: MemoryPool, object: Uint8Array, request: Column
     });
   }
   const data = decodeColumn(object);
+  let nearest: Address | undefined;
   const column = writeColumn(pool, array, rows, (values, allocate) => {
-    writeValues(data, values, new StringHeap(pool, allocate), allocate);
+    const heap = new StringHeap(pool, allocate);
+    writeValues(data, values, heap, allocate);
+    if (data.kind === 'wide') {
+      const doubles = pool.view('Float64Array', (nearest = allocate(bytesOf('Float64Array', rows))), rows);
+      for (let row = 0; row < rows; row++) doubles[row] = heap.wides.nearest(values[row]!);
+    }
     if (data.validity) for (let row = 0; row < rows; row++) if (!isSet(data.validity, row)) values[row] = nullAs!;
   });
-  return { ...column, isAscii: data.kind === 'strings' && isAscii(data.bytes) };
+  return { ...column, nearest, isAscii: data.kind === 'strings' && isAscii(data.bytes) };
 }
 
 /** A column in the cache's pages, with its zone map. `fill` may allocate room for what the values refer to. */

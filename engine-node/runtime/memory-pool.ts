@@ -61,6 +61,8 @@ export function createPool(bytes: number, threads: number): SharedPool {
 export class MemoryPool {
   readonly capacity: number;
   readonly buffers: readonly ArrayBuffer[];
+  /** Each slab but for its last page, which is never allocated, so that the length is an int32. */
+  readonly bytes: readonly Uint8Array[];
   /** This thread's, by slab. */
   readonly workspaces: readonly Workspace[];
   private readonly owners: Int32Array;
@@ -72,6 +74,7 @@ export class MemoryPool {
   ) {
     this.workspaces = shared.slabs.map((memory) => new Workspace(memory, thread));
     this.buffers = shared.slabs.map(({ buffer }) => buffer);
+    this.bytes = this.buffers.map((buffer) => new Uint8Array(buffer, 0, buffer.byteLength - PAGE_BYTES));
     this.owners = shared.owners;
     this.state = shared.state;
     this.capacity = this.owners.length * PAGE_BYTES;

@@ -10,6 +10,8 @@ export type Comparator = (base: number, a: number, b: number) => number;
 /** Rows go by the prefix in their first cell, and then by `compare`. */
 export interface Ordering {
   readonly compare: Comparator;
+  /** Whether the prefix is all that there is to compare. */
+  readonly isWhole?: boolean;
   /** Set when the first key that `compare` looks at is a string. */
   readonly text?: TextPrefixes;
 }
@@ -94,7 +96,8 @@ class PairSorter {
     const buckets = Math.min(MOST_BUCKETS, (end - start) >> 2);
     const scale = buckets / (greatest - least);
     if (round === MOST_ROUNDS || !(scale > 0 && scale < Infinity)) {
-      const { text } = this.ordering;
+      const { text, isWhole } = this.ordering;
+      if (isWhole && this.havePrefix(start, end, least)) return;
       if (!text || isRenewed || !this.havePrefix(start, end, least)) return void this.mergeRuns(start, end, Infinity);
       text.renew(this.cells, pairs, start, end);
       return this.distribute(start, end, round, true);

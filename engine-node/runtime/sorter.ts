@@ -38,6 +38,19 @@ export class Sorter extends CellRows {
     this.memory.freeArray(this.order);
   }
 
+  /** Moves the rows themselves into their order. */
+  protected arrange(): void {
+    const { cells, order, width, count } = this;
+    const arranged = this.memory.array('Float64Array', count * width);
+    for (let row = 0, to = 0; row < count; row++) {
+      const from = order[row]!;
+      order[row] = to;
+      for (let cell = 0; cell < width; cell++) arranged[to++] = cells[from + cell]!;
+    }
+    this.memory.freeArray(cells);
+    [this.cells, this.capacity] = [arranged, count];
+  }
+
   private sort(from: number): number {
     const to = Math.min(this.count, this.wanted.to);
     this.memory.freeArray(this.order);
@@ -47,13 +60,7 @@ export class Sorter extends CellRows {
 
   private dropSurplus(): void {
     this.count = this.sort(0);
-    const { cells, order, width, count } = this;
-    const kept = this.memory.array('Float64Array', count * width);
-    for (let row = 0; row < count; row++) {
-      for (let cell = 0; cell < width; cell++) kept[row * width + cell] = cells[order[row]! + cell]!;
-    }
-    cells.set(kept);
-    this.memory.freeArray(kept);
-    this.cutoff = (count - 1) * width;
+    this.arrange();
+    this.cutoff = (this.count - 1) * this.width;
   }
 }

@@ -1,3 +1,4 @@
+import { wordViewOf } from '../../sql/text/common-start.js';
 import { copyBytes, type Text } from '../../sql/values/text.js';
 import type { StringData } from '../../store/column-data.js';
 import type { StringRef } from './formats.js';
@@ -12,10 +13,6 @@ export const addressOfEntry = (ref: StringRef): Address => ref * ENTRY_BYTES;
 
 export const bytesForStrings = ({ offsets, bytes }: StringData): number => offsets.length * ENTRY_BYTES + bytes.length;
 
-/** Without its last byte, even a whole slab's length is an int32. */
-export const wordViewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView =>
-  new DataView(buffer, byteOffset, Math.min(length, SLAB_BYTES - 1));
-
 export function areSameBytes(a: DataView, startA: number, b: DataView, startB: number, length: number): boolean {
   let differences = 0;
   let at = 0;
@@ -29,7 +26,7 @@ export function areSameBytes(a: DataView, startA: number, b: DataView, startB: n
  * bytes start in the same slab, and their hash. They end where the next entry's start.
  */
 export class StringHeap {
-  private readonly bytes: Uint8Array[];
+  private readonly bytes: readonly Uint8Array[];
   private readonly words: Int32Array[];
   private readonly views: DataView[];
   readonly wides: WideCells;
@@ -41,7 +38,7 @@ export class StringHeap {
     pool: MemoryPool,
     private readonly allocate: (bytes: number) => Address,
   ) {
-    this.bytes = pool.buffers.map((buffer) => new Uint8Array(buffer));
+    this.bytes = pool.bytes;
     this.words = pool.buffers.map((buffer) => new Int32Array(buffer));
     this.views = this.bytes.map(wordViewOf);
     this.wides = new WideCells(pool, this);

@@ -30,6 +30,16 @@ export interface WindowShape {
   readonly routines: readonly WindowRoutine[];
 }
 
+/** Each pass over more cells than this would miss the processor's cache for every row, unless they are in order. */
+const CACHED_CELLS = 2 ** 17;
+
+const [SAMPLES, NEARBY_CELLS] = [64, 2 ** 7];
+
+function isScattered(order: Int32Array, count: number): boolean {
+  const places = Array.from({ length: SAMPLES }, (_, i) => Math.floor((i * (count - 1)) / SAMPLES));
+  return places.filter((at) => Math.abs(order[at + 1]! - order[at]!) > NEARBY_CELLS).length > SAMPLES / 2;
+}
+
 const seesPeers = ({ function: computed, start, end }: WindowRoutine): boolean =>
   computed.kind === 'denseRank' || start?.kind === 'peers' || end?.kind === 'peers';
 
@@ -46,6 +56,7 @@ export class WindowRows extends Sorter {
 
   override seal(): number {
     const count = super.seal();
+    if (count * this.width > CACHED_CELLS && isScattered(this.order, count)) this.arrange();
     const rows = { order: this.order, base: this.cells.byteOffset >> 3, count };
     const positions = this.memory.array('Int32Array', 4 * count);
     const [partitionEnds, peerEnds, starts, ends] = [0, 1, 2, 3].map((i) =>

@@ -1,4 +1,5 @@
 import type { Collation, CollationTraits } from './collation.js';
+import { commonAsciiStart } from './common-start.js';
 import { finish, HASH_SEED, mix } from './hashing.js';
 
 const SPACE = 0x20;
@@ -26,8 +27,9 @@ export class ByteCollation implements Collation {
   }
 
   compare(a: Uint8Array, aStart: number, aEnd: number, b: Uint8Array, bStart: number, bEnd: number): number {
-    let i = aStart;
-    let j = bStart;
+    const common = commonAsciiStart(a, aStart, b, bStart, Math.min(aEnd - aStart, bEnd - bStart));
+    let i = aStart + common;
+    let j = bStart + common;
     for (; i < aEnd && j < bEnd; i++, j++) if (a[i] !== b[j]) return a[i]! - b[j]!;
     if (!this.padSpace) return aEnd - i - (bEnd - j);
     return compareWithSpaces(a, i, aEnd) - compareWithSpaces(b, j, bEnd);

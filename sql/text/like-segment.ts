@@ -1,4 +1,5 @@
 import type { Collation } from './collation.js';
+import { commonAsciiStart } from './common-start.js';
 import { characterLength, codePointAt, isContinuation } from './utf8.js';
 
 /** Stands for `_` among a segment's code points. */
@@ -28,6 +29,8 @@ export class LikeSegment {
   private readonly fold: Uint8Array;
   /** For each code point the folded byte that matches it; negative if there is none, or any will do. */
   private readonly folded: readonly number[];
+  /** The code points as bytes, with one that is not ASCII for a wildcard or a wider character. */
+  private readonly ascii: Uint8Array;
   /** How far the end of a match must be past a byte. */
   private shifts: Uint8Array | undefined = undefined;
 
@@ -36,6 +39,7 @@ export class LikeSegment {
     this.collation = collation;
     this.codes = codes;
     this.fold = fold;
+    this.ascii = Uint8Array.from(codes, (code) => Math.min(code >>> 0, 0x80));
     this.folded = codes.map((code) =>
       code === ANY_CHARACTER ? code : (fold[code] ?? fold.findIndex((_, byte) => collation.alike(byte, code))),
     );
@@ -44,8 +48,9 @@ export class LikeSegment {
   /** The end of a match that begins at `start`. */
   matchForward(bytes: Uint8Array, start: number, end: number): number {
     const { codes, fold, folded } = this;
-    let at = start;
-    for (let i = 0; i < codes.length; i++) {
+    const common = commonAsciiStart(bytes, start, this.ascii, 0, Math.min(end - start, codes.length));
+    let at = start + common;
+    for (let i = common; i < codes.length; i++) {
       if (at >= end) return NO_MATCH;
       const byte = bytes[at]!;
       if (byte < fold.length) {

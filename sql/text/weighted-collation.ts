@@ -1,4 +1,5 @@
 import type { Collation, CollationTraits } from './collation.js';
+import { commonAsciiStart } from './common-start.js';
 import { finish, HASH_SEED, mix } from './hashing.js';
 import { characterLength, codePointAt, isContinuation } from './utf8.js';
 import type { Contraction, WeightTable } from './weight-table.js';
@@ -95,8 +96,9 @@ export class WeightedCollation implements Collation {
 
   compare(a: Uint8Array, aStart: number, aEnd: number, b: Uint8Array, bStart: number, bEnd: number): number {
     const { ascii } = this;
-    let i = aStart;
-    let j = bStart;
+    const common = commonAsciiStart(a, aStart, b, bStart, Math.min(aEnd - aStart, bEnd - bStart));
+    let i = aStart + common;
+    let j = bStart + common;
     for (; i < aEnd && j < bEnd; i++, j++) {
       const x = a[i]!;
       const y = b[j]!;

@@ -159,3 +159,15 @@ SELECT SUBSTRING(plain, 3, 2) part, MAX(LPAD(plain, 36, 'éa')), SUM(LOCATE('a',
 SELECT r.parent, COUNT(*), COUNT(t.b), SUM(t.price), MIN(t.note), SUM(t.huge) FROM t LEFT JOIN r ON r.k = t.a GROUP BY r.parent;
 -- a key that seems unique, and is not
 SELECT COUNT(*), SUM(s.id), SUM(s.nearly) FROM t LEFT JOIN spelled s ON s.nearly = t.c;
+-- totals of whole partitions
+SELECT id, SUM(price) OVER w, COUNT(*) OVER w, COUNT(ratio) OVER w, MAX(note) OVER w, AVG(huge) OVER w, BIT_OR(c) OVER w FROM t WINDOW w AS (PARTITION BY b, colour = 'red');
+-- a share of the total of all rows
+SELECT id, price / SUM(price) OVER (), COUNT(*) OVER (PARTITION BY mixed) FROM t;
+-- numbered keys pass a union
+SELECT COUNT(*) FROM (SELECT note FROM t UNION SELECT note FROM spelled) u;
+-- numbered keys pass a common table, whose readers want different ones
+WITH s AS (SELECT note, plain, large FROM spelled WHERE id > 5) SELECT (SELECT COUNT(DISTINCT note) FROM s), COUNT(DISTINCT plain), COUNT(DISTINCT large) FROM s;
+-- integers past 2^53 that round to one double
+SELECT SUM(huge > 18446744071562067968), SUM(huge = 18446744073709551615 - CRC32(4)), MIN(huge), COUNT(IF(huge <= sparse, 1, NULL)) FROM t WHERE huge <> 18446744073709551614 - CRC32(4);
+-- strings that start alike are matched and compared by words
+SELECT SUM(note LIKE 'special c_c%'), SUM(exact_note LIKE 'éSpecial c%'), SUM(note < 'SPECIAL c81e728d9d4c2f636f067f89cc14862d'), MAX(exact_note) FROM spelled;

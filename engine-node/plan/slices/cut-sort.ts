@@ -18,7 +18,8 @@ export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: numbe
   const columns = columnsOf(...sorted, ...outputsOf(plan).filter(({ id }) => demand.columns.has(id)));
   const step: SortStep = { kind: 'sort', keys: plan.keys, ties: tieBreakers(columns, sorted), columns, keep };
   const wanted = { columns: needing([], columns), keyFilters: demand.keyFilters };
-  const input = plan.serial ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
+  const rows = plan.serial ? cutter.streamOf(plan.input, wanted) : cutter.busyStreamOf(plan.input, wanted);
+  const input = keep === undefined ? rows : bestFirst(rows, plan.keys[0]);
   const isDeep = !cutter.spilling && skip > input.rows * DEEP_SHARE && skip > keep! / 2;
   const runs =
     input.parallel && !plan.serial && !isDeep
@@ -29,6 +30,13 @@ export function cutSort(plan: Sort, demand: Demand, cutter: Cutter, keep?: numbe
     together: undefined,
     maySpread: false,
   };
+}
+
+function bestFirst(stream: Stream, key: SortKey | undefined): Stream {
+  const { source, steps } = stream;
+  if (source.kind !== 'table-scan' || !source.columns.some(({ column }) => column === key?.column.id)) return stream;
+  const takesAnyOrder = steps.every(({ kind }) => kind === 'filter' || kind === 'compute' || kind === 'probe');
+  return takesAnyOrder ? { ...stream, source: { ...source, bestFirst: key } } : stream;
 }
 
 export function cutLimit({ input, offset, count }: Limit, { columns }: Demand, cutter: Cutter): Stream {
