@@ -67,7 +67,7 @@ test.each([
   ['a sort', 'SELECT digest, huge FROM t ORDER BY digest DESC LIMIT 1000000, 1000'],
   [
     'a window',
-    'SELECT SUM(n * (id % 7)) FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY g ORDER BY digest) n FROM t) q',
+    'SELECT SUM(n * (id % 7)) FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY g ORDER BY digest, id) n FROM t) q',
   ],
 ])('%s that outgrows the memory spills', async (_, sql) => {
   const before = await spilledQueries();
