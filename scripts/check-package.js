@@ -4,22 +4,31 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 
 const scratch = mkdtempSync(join(tmpdir(), 'myriad-package-'));
 const npm = (...args) =>
   execFileSync('npm', [...args, '--no-audit', '--no-fund', '--loglevel=warn'], { stdio: 'inherit' });
 
+async function servesConsole(url) {
+  const page = await (await fetch(url)).text();
+  const files = [...page.matchAll(/(?:src|href)="(.+?)"/g)].map(([, file]) => fetch(new URL(file, url)));
+  return files.length > 0 && (await Promise.all(files)).every(({ ok }) => ok);
+}
+
 async function runDemo(program, cwd) {
   const flags = ['--scale=0.01', '--port=0', '--offline-port=0', '--http-port=0'];
   const demo = spawn(program, ['demo', ...flags], { cwd, stdio: ['ignore', 'pipe', 'inherit'] });
-  let served = false;
-  demo.stdout.on('data', (text) => {
-    process.stdout.write(text);
-    if (!served && text.includes('keeps serving')) served = demo.kill('SIGINT');
-  });
-  const [code] = await once(demo, 'close');
-  if (!served || code !== 0) throw new Error(`${program} demo failed`);
+  const closed = once(demo, 'close');
+  let isServed = false;
+  for await (const line of createInterface(demo.stdout)) {
+    console.log(line);
+    const [, url] = /the console at (\S+),/.exec(line) ?? [];
+    if (url) isServed = await servesConsole(url).finally(() => demo.kill('SIGINT'));
+  }
+  const [code] = await closed;
+  if (!isServed || code !== 0) throw new Error(`${program} demo failed, or did not serve the console`);
 }
 
 async function check(name, specifier) {
