@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import type { Connection, ConnectionOptions } from 'mysql2/promise';
 import { Command, Marker } from '../../mysql/protocol.js';
 import type { EndpointConfig } from '../../proxy/config.js';
+import { logIn } from '../console/client.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { lastQuery, rowsOf, valueOf } from './clients.js';
 import { ConfigFiles, eventually } from './config-files.js';
@@ -159,6 +160,14 @@ describe('KILL', () => {
         ({ errno }: { errno: number }) => errno === 1094,
       ),
     );
+  });
+
+  test("by the console on a replica reaches the primary's connection", async () => {
+    await start();
+    const { ended } = await sleeping(await onPrimary({ user: 'ann' }));
+    const ann = await logIn(proxy.door.httpPort, 'ann', '', { endpoint: 'reads' });
+    await ann.cancel((await ann.queries()).running[0]!);
+    expect(await ended).toBe(1317);
   });
 
   test("stops the engine's query for a connection on another backend", async () => {
