@@ -27,9 +27,11 @@ function proxyDeployment(blueprint: Blueprint): Manifest<'Deployment'> {
     ? { MYRIAD_SOURCE: 'source-url' }
     : { MYRIAD_PASSWORD: 'root-password' };
   const { namespace, name } = cluster.metadata;
-  const flags = { config: `${CONFIG_DIRECTORY}/${CONFIG_FILE}`, 'managed-by': `${namespace}/${name}` };
+  const role = myriadContainer(blueprint, 'proxy', { config: `${CONFIG_DIRECTORY}/${CONFIG_FILE}` }, secrets);
   const container = {
-    ...myriadContainer(blueprint, 'proxy', flags, secrets),
+    ...role,
+    // Not a flag, which a cluster's own older image would refuse.
+    env: [...role.env, { name: 'MYRIAD_MANAGED_BY', value: `${namespace}/${name}` }],
     lifecycle: { preStop: { exec: { command: ['sleep', String(DEREGISTER_SECONDS)] } } },
   };
   const mounts: Mounts = {
