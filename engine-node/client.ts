@@ -36,7 +36,13 @@ export type Assessment =
   | { readonly kind: 'tableless' }
   /** Below the thresholds. With `always`, so is every statement of this shape, whatever its literals. */
   | { readonly kind: 'light'; readonly always: boolean; readonly warnings?: readonly Warning[] }
-  | { readonly kind: 'heavy'; readonly tables: readonly TableName[]; readonly readsClock?: boolean }
+  /** With `marginal`, it is so near the thresholds that the source may answer it sooner. */
+  | {
+      readonly kind: 'heavy';
+      readonly tables: readonly TableName[];
+      readonly readsClock?: boolean;
+      readonly marginal?: boolean;
+    }
   | { readonly kind: 'declined'; readonly reason: string; readonly warnings?: readonly Warning[] };
 
 export interface ResultColumn {

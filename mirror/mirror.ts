@@ -51,6 +51,10 @@ export class Mirror implements StoreClient {
     return this.store.latest();
   }
 
+  async latestId(): Promise<string> {
+    return (await this.latest()).id;
+  }
+
   async acquire(consistency: 'GLOBAL' | 'EVENTUAL', waitMs: number): Promise<Lease> {
     if (consistency === 'EVENTUAL' && this.store.contents.source) return this.lease();
     const late = new AbortController();

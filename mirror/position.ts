@@ -29,7 +29,7 @@ const TIMEOUT_MS = 5000;
  */
 export async function readPosition(connection: SourceConnection, server: ServerSettings): Promise<SourcePosition> {
   if (!server.binlog) distrust('its binary log is off; start it with --log-bin');
-  const rows = await connection.query(positionStatements(server), TIMEOUT_MS).catch((thrown: unknown) => {
+  const rows = await connection.poll(positionStatements(server), TIMEOUT_MS).catch((thrown: unknown) => {
     if (!(thrown instanceof SourceError && thrown.lacksPrivilege)) throw thrown;
     return decline(
       `${CANNOT_TELL}: the mirror's account needs ${server.mariadb ? 'BINLOG MONITOR' : 'REPLICATION CLIENT'} ON *.*`,
@@ -60,7 +60,7 @@ export function comparePositions(a: LogPoint, b: LogPoint): number {
   return numberOf(a) - numberOf(b);
 }
 
-function positionStatements({ mariadb, dialect: { version }, logsReplicatedWrites }: ServerSettings): string {
+function positionStatements({ mariadb, dialect: { version }, logsReplicatedWrites }: ServerSettings): string[] {
   const statements = [mariadb || version < 80200 ? 'SHOW MASTER STATUS' : 'SHOW BINARY LOG STATUS'];
   const status = ['Com_reset'];
   if (!logsReplicatedWrites) {
@@ -68,7 +68,7 @@ function positionStatements({ mariadb, dialect: { version }, logsReplicatedWrite
     if (!mariadb) statements.push(version < 80022 ? 'SHOW SLAVE STATUS' : 'SHOW REPLICA STATUS');
   }
   const wanted = status.map((name) => `'${name}'`);
-  return [...statements, `SHOW GLOBAL STATUS WHERE Variable_name IN (${wanted.join()})`].join(';');
+  return [...statements, `SHOW GLOBAL STATUS WHERE Variable_name IN (${wanted.join()})`];
 }
 
 function isReplicating(rows: readonly Row[], status: ReadonlyMap<string, string>): boolean {

@@ -27,6 +27,8 @@ interface DriverPacket {
 }
 
 const EOF_MARKER = 0xfe;
+const FIELDS_BEFORE_NAME = 4;
+const UTF8 = new TextDecoder();
 const [EOF_BYTES, LONGEST_END_BYTES] = [5, 0xffffff];
 
 /** A command in mysql2's queue whose reply is handed over unparsed. */
@@ -80,8 +82,32 @@ export class RawCommand extends EventEmitter {
   }
 }
 
+/** Reads the replies to this many statements, each a result set, into rows of text by column name. */
+export function namedRowsOf(results: number, onRow: (row: Record<string, string | null>) => void): OnPayload {
+  const nextResult = (): OnPayload => {
+    const names: string[] = [];
+    const onFields: OnRow = (bytes, bounds) => {
+      const row: Record<string, string | null> = {};
+      names.forEach((name, i) => {
+        row[name] = bounds[2 * i]! < 0 ? null : UTF8.decode(bytes.subarray(bounds[2 * i], bounds[2 * i + 1]));
+      });
+      onRow(row);
+    };
+    return textRowsOf(onFields, (definition) => {
+      for (let i = 0; i < FIELDS_BEFORE_NAME; i++) definition.lengthEncodedBytes();
+      names.push(definition.lengthEncodedBytes().toString());
+    });
+  };
+  let result = nextResult();
+  return (packet, start, end) => {
+    if (!result(packet, start, end)) return false;
+    result = nextResult();
+    return --results === 0;
+  };
+}
+
 /** Reads the reply to one SELECT. */
-export function textRowsOf(onRow: OnRow): OnPayload {
+export function textRowsOf(onRow: OnRow, onDefinition?: (definition: PayloadReader) => void): OnPayload {
   let bounds: Int32Array | undefined;
   let definitionsLeft = 0;
   let rowsHaveBegun = false;
@@ -94,7 +120,10 @@ export function textRowsOf(onRow: OnRow): OnPayload {
       bounds = new Int32Array(2 * definitionsLeft);
       return false;
     }
-    if (definitionsLeft-- > 0) return false;
+    if (definitionsLeft-- > 0) {
+      onDefinition?.(new PayloadReader(packet, start));
+      return false;
+    }
     const mayEndDefinitions = !rowsHaveBegun;
     rowsHaveBegun = true;
     if (packet[start] === EOF_MARKER && end - start < LONGEST_END_BYTES)

@@ -1,7 +1,7 @@
 import { type Connection, createConnection, type QueryError } from 'mysql2';
 import { MyriadError } from '../sql/errors.js';
 import type { TableName } from '../sql/schema.js';
-import { type OnPayload, type OnRow, RawCommand, textRowsOf } from './raw-command.js';
+import { namedRowsOf, type OnPayload, type OnRow, RawCommand, textRowsOf } from './raw-command.js';
 
 export interface Source {
   /** `mysql://user:password@host:port` */
@@ -79,13 +79,30 @@ export class SourceConnection {
   }
 
   /** The rows of all the statements in `sql`, which take one round trip together. */
-  query(sql: string, timeout?: number): Promise<Row[]> {
+  query(sql: string): Promise<Row[]> {
     return new Promise((resolve, reject) => {
-      this.connection.query({ sql, timeout, typeCast: (field) => field.string('utf8') }, (error, result) => {
+      this.connection.query({ sql, typeCast: (field) => field.string('utf8') }, (error, result) => {
         if (error) reject(new SourceError('the source failed', error));
         else resolve([result].flat(2).filter((row) => row.constructor.name !== 'ResultSetHeader') as Row[]);
       });
     });
+  }
+
+  /** As `query` at a fraction of the cost, for statements that all give rows. A failure leaves the connection closed. */
+  async poll(statements: readonly string[], timeoutMs: number): Promise<Row[]> {
+    const rows: Row[] = [];
+    const giveUp = (): void =>
+      this.running?.fail(new SourceError('the source failed', new Error('it did not answer') as QueryError));
+    const timer = setTimeout(giveUp, timeoutMs);
+    try {
+      await this.command(
+        Buffer.from(COM_QUERY + statements.join(';')),
+        namedRowsOf(statements.length, (row) => rows.push(row)),
+      );
+      return rows;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** Hands over each row as it arrives. The socket is not read while `onRow` runs, so rows never pile up. */

@@ -1,6 +1,6 @@
 import type { ReplyTracker } from '../mysql/reply-tracker.js';
 import { MyriadError } from '../sql/errors.js';
-import { LONGEST_GUESSED_MS } from './light-shapes.js';
+import { checkGuess } from './light-shapes.js';
 import { TABLELESS } from './route.js';
 import type { Statement } from './statement.js';
 import { watch } from './watch.js';
@@ -9,12 +9,11 @@ const FAILED = { error: 'It failed or was cancelled on the source' };
 
 /** Runs a SELECT or its EXPLAIN on the source, or an edited copy of it. */
 export async function leaveToSource(statement: Statement, reason: string, edited?: string): Promise<ReplyTracker> {
-  const { connection, explain, isGuessed } = statement;
+  const { connection, explain, guess } = statement;
   if (explain && reason !== TABLELESS.reason) {
     const { code, message } = notParallel(reason);
     statement.warnings = [...statement.warnings, { level: 'Note', code, message }];
   }
-  const deadline = isGuessed && Date.now() + LONGEST_GUESSED_MS;
   const run = watch(statement, 'source');
   let reply: ReplyTracker | undefined;
   try {
@@ -23,7 +22,7 @@ export async function leaveToSource(statement: Statement, reason: string, edited
     connection.proxy.activity.end(run, reply?.failed === false ? { ran: { engine: 'source', reason } } : FAILED);
   }
   const { failed } = reply;
-  if (deadline && Date.now() > deadline) connection.proxy.lightShapes.forget(statement.shapeKey!);
+  if (guess) checkGuess(guess, performance.now() - run.since);
   if (!failed) connection.state.afterSelect(statement.text);
   // The reason may tell of a table that the source has just refused this user.
   connection.recordSelect({ engine: 'source', reason: failed ? '' : reason });

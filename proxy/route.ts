@@ -15,6 +15,8 @@ export interface Heavy {
   /** The session as it was known when the query was judged. */
   readonly reading: string;
   readonly readsClock: boolean;
+  /** Set if the source may answer it sooner: when it was routed. */
+  readonly racingSince: number | undefined;
   readonly hintedTimeoutMs: number | undefined;
   readonly headStart?: HeadStart;
 }
@@ -30,6 +32,7 @@ export type Route =
 
 export const TABLELESS = { kind: 'source', reason: 'the query reads no user table' } as const;
 const LIGHT: Route = { kind: 'source', reason: 'the query is below the thresholds for parallelism' };
+const QUICKER: Route = { kind: 'source', reason: 'the source has answered such queries sooner than the engine' };
 const FROM = /from\b/i;
 /** A statement of ours on the connection would change these. */
 const ABOUT_LAST_STATEMENT = /\b(?:found_rows|row_count)\s*\(|\b(?:warning|error)_count\b/i;
@@ -71,10 +74,12 @@ function routeByShape(statement: Statement, session: SourceSession, hinted: Hint
     : `${settings.records_threshold_for_parallelism} ${settings.cost_threshold_for_parallelism}`;
   const key = (statement.shapeKey = shapeKey(`${session.reading} ${thresholds} ${shape}`));
   // Without fallback the source is being protected, so nothing reaches it on a guess.
-  const known = statement.connection.proxy.lightShapes.recall(key, settings.parallel_fallback);
-  if (!known) return assess(statement, session, hinted);
-  statement.onlyReads = known.verdict === LIGHT;
-  statement.isGuessed = !known.certain;
+  const { proxy, endpoint } = statement.connection;
+  const known = proxy.lightShapes.recall(key, settings.parallel_fallback);
+  if (!known || (known.verdict === QUICKER && endpoint.config.workload === 'offline'))
+    return assess(statement, session, hinted);
+  statement.onlyReads = known.verdict === LIGHT || known.verdict === QUICKER;
+  if (!known.certain) statement.guess = known;
   return known.verdict;
 }
 
@@ -82,6 +87,7 @@ async function assess(statement: Statement, source: SourceSession, hinted: Hinte
   const { proxy, endpoint } = statement.connection;
   const { session, reading, charset } = source;
   const { settings, timeoutMs, foreignVariable } = hinted;
+  const start = performance.now();
   let headStart: HeadStart | undefined;
   let chosen: Route;
   try {
@@ -95,13 +101,14 @@ async function assess(statement: Statement, source: SourceSession, hinted: Hinte
     if (assessment.kind !== 'heavy') chosen = notHeavy(statement, assessment, settings);
     else {
       if (statement.shapeKey) {
-        proxy.lightShapes.forget(statement.shapeKey);
+        if (!assessment.marginal) proxy.lightShapes.forget(statement.shapeKey);
         proxy.weights.set(statement.shapeKey, 'heavy');
       }
       if (statement.obstacle) decline(statement.obstacle);
       if (foreignVariable) decline(`a hint sets ${foreignVariable}`);
       const { tables, readsClock = false } = assessment;
-      chosen = { kind: 'heavy', query, tables, reading, readsClock, hintedTimeoutMs: timeoutMs };
+      const racingSince = assessment.marginal && query.workload === 'online' && !statement.explain ? start : undefined;
+      chosen = { kind: 'heavy', query, tables, reading, readsClock, racingSince, hintedTimeoutMs: timeoutMs };
       if (!readsClock && headStart?.covers(tables)) return { ...chosen, headStart };
     }
   } catch (thrown) {
@@ -111,6 +118,16 @@ async function assess(statement: Statement, source: SourceSession, hinted: Hinte
   // Its replies come before those of anything else that is sent.
   await headStart?.preflight;
   return chosen;
+}
+
+/** After the engine has answered a query. A busy shape that is only just heavy goes on to be tried on the source. */
+export function noteOffloaded({ connection, shapeKey: key }: Statement, { racingSince }: Heavy): void {
+  if (!key || racingSince === undefined) return;
+  connection.proxy.lightShapes.note(key, {
+    verdict: QUICKER,
+    certain: false,
+    engineMs: performance.now() - racingSince,
+  });
 }
 
 function notHeavy(

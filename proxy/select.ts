@@ -6,7 +6,7 @@ import { leaveToSource, refuse } from './fall-back.js';
 import { fallBack, fallBackUnweighed } from './fallback-cap.js';
 import { offload } from './offload.js';
 import { preflight, type Preflight } from './preflight.js';
-import { type Heavy, route, type Route } from './route.js';
+import { type Heavy, noteOffloaded, route, type Route } from './route.js';
 import type { Prepared } from './source-replies.js';
 import type { SourceSession } from './source-session.js';
 import type { Statement } from './statement.js';
@@ -92,9 +92,15 @@ async function proceed(statement: Statement, chosen: Unchecked, checked: Preflig
   return runChecked(statement, chosen, session, prepared);
 }
 
-function runChecked(statement: Statement, chosen: Heavy, session: SourceSession, prepared: Prepared): Promise<unknown> {
+async function runChecked(
+  statement: Statement,
+  chosen: Heavy,
+  session: SourceSession,
+  prepared: Prepared,
+): Promise<void> {
   const definitions = statement.explain ? undefined : statement.named(prepared.definitions);
-  if (!definitions && !statement.explain) return giveUp(statement, chosen, 'its columns have changed since PREPARE');
+  if (!definitions && !statement.explain)
+    return void (await giveUp(statement, chosen, 'its columns have changed since PREPARE'));
   const binary: RowFormat = definitions ? { protocol: 'binary', wireTypes: definitions.map(wireTypeIn) } : BINARY_ROWS;
   const rowFormat = statement.binary ? binary : TEXT_ROWS;
   const startedAt = chosen.readsClock ? session.readAt : null;
@@ -108,7 +114,8 @@ function runChecked(statement: Statement, chosen: Heavy, session: SourceSession,
     proxy.precedents.set(statement.shapeKey, { user: account.user, tables: chosen.tables, rowFormat });
   }
   const start = chosen.headStart?.adopt(query) ?? ((signal) => proxy.engine.execute(query, signal));
-  return offload(statement, { query, start, definitions, timeoutMs, sourceWarnings: prepared.warnings });
+  await offload(statement, { query, start, definitions, timeoutMs, sourceWarnings: prepared.warnings });
+  if (statement.connection.state.offloaded) noteOffloaded(statement, chosen);
 }
 
 function mayFallBack(chosen: Route): boolean {

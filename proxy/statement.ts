@@ -8,6 +8,7 @@ import type { Token } from '../sql/syntax/token.js';
 import type { ExplainPrefix } from '../sql/variables/explain.js';
 import { firstKeyword, splitStatements } from '../sql/variables/statements.js';
 import type { ProxyConnection } from './connection.js';
+import type { Known } from './light-shapes.js';
 import type { SourceSession } from './source-session.js';
 
 /** Reading more would hold up the other connections. */
@@ -38,8 +39,8 @@ export class Statement implements Examined {
   onlyReads = false;
   /** Equal for statements that are judged alike but for their literals. Set once it is routed, if it has a shape. */
   shapeKey: string | undefined;
-  /** Whether it goes to the source only because others of its shape did. */
-  isGuessed = false;
+  /** Set if it goes to the source only because of others of its shape. */
+  guess: Known<unknown> | undefined;
   /** Set if it is the EXPLAIN of a SELECT. */
   explain: ExplainPrefix | undefined;
   /** Ours, to follow the source's own. */

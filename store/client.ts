@@ -28,6 +28,8 @@ export interface Verdict extends TableName {
 export interface StoreClient {
   /** The newest version, without asking the source. Good for planning, not for answering. */
   latest(): Promise<Version>;
+  /** Its id alone, for a caller that may have it already. */
+  latestId(): Promise<string>;
   /**
    * Holds a version, so that its objects stay. With `GLOBAL` it has every commit that the source acknowledged before
    * this call; if there is no such version within `waitMs`, the call is declined with the reason.

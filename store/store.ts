@@ -165,6 +165,10 @@ export class Store implements StoreClient {
     return Promise.resolve(this.newest);
   }
 
+  latestId(): Promise<string> {
+    return Promise.resolve(this.newest.id);
+  }
+
   acquire(): Promise<Lease> {
     return Promise.resolve(this.leases.grant(this.newest));
   }

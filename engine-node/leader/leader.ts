@@ -2,13 +2,14 @@ import { TEXT_ROWS } from '../../mysql/row-format.js';
 import { FULL_BYTES } from '../../mysql/text-rows.js';
 import { MyriadError } from '../../sql/errors.js';
 import { readExplainPrefix } from '../../sql/variables/explain.js';
-import { LEASE_MS, type StoreClient } from '../../store/client.js';
+import type { StoreClient } from '../../store/client.js';
 import type { Assessment, EngineStatus, Query, QueryResult, RowPackets } from '../client.js';
 import type { Sharing } from '../cluster/query/sharing.js';
 import { Explanation } from '../explain/explain.js';
 import { Attempts } from './attempts.js';
 import type { Node } from './execution.js';
 import type { Grants } from './grants.js';
+import { HeldVersions } from './held-versions.js';
 import { type Planner, warningsOf } from './planner.js';
 
 /** A query that scans no more rows than this takes a few milliseconds. */
@@ -40,6 +41,7 @@ interface OpenQuery {
 /** Plans queries and directs their tasks. Its methods are called from the proxy's thread, with ids chosen there. */
 export class Leader {
   readonly #store: StoreClient;
+  readonly #leases: HeldVersions;
   readonly #node: Node;
   readonly #planner: Planner;
   readonly #grants: Grants;
@@ -48,6 +50,7 @@ export class Leader {
 
   constructor(store: StoreClient, { node, planner, grants }: Resources, sharing: Sharing) {
     this.#store = store;
+    this.#leases = new HeldVersions(store);
     this.#node = node;
     this.#planner = planner;
     this.#grants = grants;
@@ -98,12 +101,7 @@ export class Leader {
     const explanation = prefix && new Explanation(prefix);
     const deadline = performance.now() + settings.pq_max_queuing_time;
     const lease = await store.acquire(settings.parallel_consistency, settings.pq_max_queuing_time);
-    // If the lease is lost, so are the objects, and reading them fails.
-    const renewal = setInterval(() => void store.renew(lease.id).catch(() => undefined), LEASE_MS / 3);
-    cleanUps.push(() => {
-      clearInterval(renewal);
-      return store.release(lease.id);
-    });
+    cleanUps.push(this.#leases.keep(lease));
     const version = await this.#planner.versionNamed(lease.versionId);
     abort.signal.throwIfAborted();
 
@@ -158,7 +156,6 @@ export class Leader {
 
   async #close(id: number, { cleanUps }: OpenQuery): Promise<void> {
     this.#open.delete(id);
-    // A lease that cannot be released expires, and nothing else here can fail.
     for (const cleanUp of cleanUps.splice(0).reverse()) await Promise.allSettled([cleanUp()]);
   }
 }

@@ -11,6 +11,8 @@ import { RecentlyUsed } from '../recently-used.js';
 /** How old a version may be when it is used only to judge a query. */
 const JUDGING_AGE_MS = 1000;
 const MOST_PLANS = 64;
+/** Up to this many times the thresholds, the source takes milliseconds, and may beat the cost of offloading. */
+const MARGIN = 10;
 
 /** MySQL's code for an optimizer hint that it cannot use. */
 const HINT_WARNING = 3128;
@@ -54,7 +56,8 @@ export class Planner {
     const recent = newest && performance.now() - newest.seenAt < JUDGING_AGE_MS && this.judge(query, newest.version);
     // A table that has only just been mirrored must not be declined.
     if (recent && recent.kind !== 'declined') return recent;
-    const latest = this.see(await this.store.latest());
+    const isCurrent = newest && newest.version.id === (await this.store.latestId());
+    const latest = this.see(isCurrent ? newest.version : await this.store.latest());
     return recent && latest === newest.version ? recent : this.judge(query, latest);
   }
 
@@ -79,9 +82,11 @@ export class Planner {
     if (tables.length === 0) return { kind: 'tableless' };
     if (serialBecause) return { kind: 'declined', reason: serialBecause, warnings };
     if (scansSerially) return { kind: 'light', always: false, warnings };
-    const isHeavy = ({ records, cost }: typeof sourceWork.worst): boolean =>
-      records >= settings.records_threshold_for_parallelism || cost >= settings.cost_threshold_for_parallelism;
-    if (settings.force_parallel_mode || isHeavy(sourceWork)) return { kind: 'heavy', tables, readsClock };
+    const isHeavy = ({ records, cost }: typeof sourceWork.worst, times = 1): boolean =>
+      records >= times * settings.records_threshold_for_parallelism ||
+      cost >= times * settings.cost_threshold_for_parallelism;
+    const marginal = !settings.force_parallel_mode && !isHeavy(sourceWork, MARGIN);
+    if (settings.force_parallel_mode || isHeavy(sourceWork)) return { kind: 'heavy', tables, readsClock, marginal };
     return { kind: 'light', always: warnings.length === 0 && !isHeavy(sourceWork.worst), warnings };
   }
 }

@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { lastQuery, rowsOf, valueOf } from './clients.js';
 import { eventually } from './config-files.js';
-import { ENGINE_ANSWER } from './scripted-proxy.js';
+import { ENGINE_ANSWER, resultOf } from './scripted-proxy.js';
 import { client, COUNT, proxy, SOURCE_ANSWER, useShop } from './scripted-shop.js';
 
 useShop();
@@ -54,6 +55,17 @@ describe('a query stays on the source', () => {
     await client.query('SET parallel_fallback = ON');
     await eventually(async () => !(await isAssessed(0.05)));
     expect(await isAssessed()).toBe(true);
+  });
+
+  test('when it is only just heavy and its shape has been slow on the engine, unless fallback is off', async () => {
+    proxy.engine.assessment = { kind: 'heavy', tables: [{ database: 'shop', name: 'items' }], marginal: true };
+    proxy.engine.run = () => sleep(10).then(() => resultOf());
+    const sql = `${COUNT} WHERE cost`;
+    for (let i = 0; i < 32; i++) expect(await valueOf(client, sql)).toBe(ENGINE_ANSWER);
+    await eventually(async () => (await valueOf(client, sql)) === SOURCE_ANSWER);
+    expect(await lastQuery(client)).toMatchObject({ fallback_reason: expect.stringContaining('sooner') });
+    await client.query('SET parallel_fallback = OFF');
+    expect(await valueOf(client, sql)).toBe(ENGINE_ANSWER);
   });
 
   test('without being assessed again, when its shape is always light', async () => {
