@@ -6,12 +6,12 @@ import type { Sharing } from '../cluster/query/sharing.js';
 import type { Spread } from '../cluster/query/spread.js';
 import type { PhysicalPlan, SliceId } from '../plan/physical.js';
 import type { PlannedQuery } from '../plan/plan-query.js';
+import { isOutOfMemory } from '../runtime/memory-pool.js';
 import { Execution, type Node } from './execution.js';
 import type { Grant } from './grants.js';
 import { numberKeys } from './key-numbers.js';
 import { PlanRun } from './run-plan.js';
 import type { RunOptions } from './slice-tasks.js';
-import { isOutOfMemory } from './spill/passes.js';
 import { TableTooLarge } from './spill/slice-passes.js';
 import { SpillingRun } from './spill/spilling-run.js';
 

@@ -3,7 +3,7 @@ import type { ObjectName } from '../../store/version.js';
 import { moved } from '../../service/moved-bytes.js';
 import { Slots } from '../../service/slots.js';
 import type { ColumnRequest, LoadedColumn } from '../runtime/load-column.js';
-import { type MemoryPool, PAGE_BYTES, pagesFor } from '../runtime/memory-pool.js';
+import { isOutOfMemory, type MemoryPool, PAGE_BYTES, pagesFor } from '../runtime/memory-pool.js';
 import type { Runner } from './worker-pool.js';
 
 /** Columns that no query is using may fill this much of the pool. The rest is kept for the queries' own state. */
@@ -79,6 +79,13 @@ export class ColumnCache {
     }
   }
 
+  /** Gives up half of what is cached, as far as it is unused. False if none is. */
+  private makeRoom(): boolean {
+    const before = this.bytes;
+    this.trim(before / 2 / this.pool.capacity);
+    return this.bytes < before;
+  }
+
   private enter(key: string, make: () => Promise<Cached>, object: ObjectName | undefined): Entry {
     const keep = (loaded: Cached): Cached => {
       if (object) this.objects.add(object);
@@ -96,8 +103,13 @@ export class ColumnCache {
   private async load(object: ObjectName, request: ColumnRequest, runner: Runner): Promise<LoadedColumn> {
     await this.loads.acquire();
     try {
-      this.trim();
-      return await runner.loadColumn(moved(await this.store.read(object)), request);
+      for (this.trim(); ;) {
+        try {
+          return await runner.loadColumn(moved(await this.store.read(object)), request);
+        } catch (thrown) {
+          if (!isOutOfMemory(thrown) || !this.makeRoom()) throw thrown;
+        }
+      }
     } finally {
       this.loads.release();
     }

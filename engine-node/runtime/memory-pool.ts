@@ -33,6 +33,9 @@ const sharedWords = (length: number): Int32Array => new Int32Array(new SharedArr
 export const slabOf = (address: Address): number => Math.floor(address / SLAB_BYTES);
 export const pagesFor = (bytes: number): number => Math.max(1, Math.ceil(bytes / PAGE_BYTES));
 
+export const isOutOfMemory = (thrown: unknown): boolean =>
+  thrown instanceof MyriadError && thrown.condition === 'outOfMemory';
+
 /** Reserves addresses only: the system provides a page when it is first written. */
 export function createPool(bytes: number, threads: number): SharedPool {
   const step = UNCACHED_PAGES * PAGE_BYTES;

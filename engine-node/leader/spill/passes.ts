@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MyriadError } from '../../../sql/errors.js';
+import { isOutOfMemory } from '../../runtime/memory-pool.js';
 import type { Execution } from '../execution.js';
 
 /** Of the pool: what the passes of all spilling queries may take, and so may their join tables. */
@@ -30,9 +31,6 @@ interface Done<T> {
 
 const INDIVISIBLE =
   'the query needs more memory (--memory, pdq_priority) for rows that cannot be spilled apart, such as one partition of a window';
-
-export const isOutOfMemory = (thrown: unknown): boolean =>
-  thrown instanceof MyriadError && thrown.condition === 'outOfMemory';
 
 /**
  * Runs work a range of rows at a time. Each pass has memory of its own, all of which is freed when it ends, so one that

@@ -1,4 +1,5 @@
 import { type PhysicalPlan, type Slice, type SliceId, type Step, subqueriesOf } from '../../plan/physical.js';
+import { isOutOfMemory } from '../../runtime/memory-pool.js';
 import type { TaskProfile } from '../../runtime/task.js';
 import type { Execution } from '../execution.js';
 import type { Output } from '../open-source.js';
@@ -6,7 +7,7 @@ import type { RunOptions } from '../slice-tasks.js';
 import { bytesAsTable, filteringKeys, keysOnly, loadChunks, loadJoinTable } from './load-outputs.js';
 import type { PassInput } from './pass-input.js';
 import type { PassOrder } from './pass-tasks.js';
-import { isOutOfMemory, type Passes } from './passes.js';
+import type { Passes } from './passes.js';
 import type { SpilledRows } from './spilled-rows.js';
 
 /** Partitioning a table with fewer rows would not free enough to matter. */

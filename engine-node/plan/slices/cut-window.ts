@@ -22,7 +22,9 @@ export function cutWindow(plan: Window, demand: Demand, cutter: Cutter): Stream 
   const wanted = { columns: needing([], columns), keyFilters, groupedBy: partition };
   const ties = calls.some(seesTies) ? tieBreakers(columns, sorted) : [];
   const thinned = (rows: Stream): Stream =>
-    cutter.spilling ? rows : firstOfEach(rows, plan, { kind: 'sort', keys: order, ties, columns }, cutter);
+    cutter.spilling && !rows.parallel
+      ? rows
+      : firstOfEach(rows, plan, { kind: 'sort', keys: order, ties, columns }, cutter);
 
   let input: Stream;
   if (plan.serial || partition.length === 0) {
