@@ -47,3 +47,28 @@ export async function coldNode({ cluster, queries }: Trial): Promise<string> {
   await asking;
   return `A new node finished its first splits of ${name} ${Math.round(milliseconds)} ms after its process started.`;
 }
+
+/** From a helper's loss until its leader has given up the attempt. */
+export async function lostNode({ cluster }: Trial): Promise<string> {
+  const noticed: string[] = [];
+  for (const [state, signal] of [
+    ['killed', 'SIGKILL'],
+    ['frozen', 'SIGSTOP'],
+  ] as const) {
+    const engines = await cluster.scaleTo(2);
+    const client = await cluster.connect('MULTI_NODES');
+    const running = client.query(ENDLESS).catch(() => undefined);
+    await until(async () => (await cluster.total('myriad_engine_granted_workers')) === 2);
+    const leads = await cluster.metrics('myriad_engine_running_queries');
+    const [leader, helper] = [engines[leads.indexOf(1)]!, engines[leads.indexOf(0)]!];
+    const restarts = (): Promise<number> => metricOf(leader, counter('PQ_query_restarts'));
+    const before = await restarts();
+    helper.signal(signal);
+    const { milliseconds } = await timed(() => until(async () => (await restarts()) > before));
+    noticed.push(`A ${state} node was noticed in ${Math.round(milliseconds)} ms.`);
+    await helper.stop('SIGKILL');
+    await (await cluster.connect()).query(`KILL QUERY ${client.threadId}`);
+    await running;
+  }
+  return noticed.join(' ');
+}

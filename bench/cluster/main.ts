@@ -5,10 +5,10 @@ import { TPCH_QUERY_NUMBERS, tpchQuery } from '../../cli/tpch/queries.js';
 import { LocalCluster } from '../../test/support/local-cluster.js';
 import { load } from '../engines/myriad.js';
 import { Workspace } from '../workspace.js';
-import { busyNode, coldNode } from './elasticity.js';
+import { busyNode, coldNode, lostNode } from './elasticity.js';
 import { cpuTimes, wallTimes } from './speed.js';
 
-const PARTS = { wall: wallTimes, busy: busyNode, cold: coldNode, cpu: cpuTimes };
+const PARTS = { wall: wallTimes, busy: busyNode, cold: coldNode, lost: lostNode, cpu: cpuTimes };
 
 const FLAGS = {
   scale: { value: 'N', help: 'The TPC-H scale factor', default: '1' },

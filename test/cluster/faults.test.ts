@@ -140,36 +140,41 @@ test('a leader that is lost after the first rows gives an error, never a short r
 });
 
 test('200 queries are all exact while nodes are killed, frozen, drained and added', async () => {
-  const [survivor] = await cluster.scaleTo(3);
+  await cluster.scaleTo(3);
   const expected = await Promise.all(SHORT.map((sql) => rowsOf(cluster.source, sql)));
-  const dice = new Dice(4);
+  const dice = new Dice(Number(process.env.MYRIAD_TEST_SEED ?? 4));
   const faults: ((engine: Role) => Promise<unknown>)[] = [
     (engine) => engine.stop('SIGKILL'),
     async (engine) => {
       engine.signal('SIGSTOP');
       await sleep(dice.pick([200, 3500]));
       engine.signal('SIGCONT');
-      await engine.stop();
     },
     (engine) => engine.stop(),
   ];
-  const pending: Promise<unknown>[] = [];
-  const victims = [...cluster.engines].filter((engine) => engine !== survivor);
-  let asked = 0;
+  const leadersLost = () => metricOf(cluster.proxy, 'myriad_leader_failures_total');
+  const lostBefore = await leadersLost();
+  let [asked, struck] = [0, 0];
+  const isOver = () => asked >= 200 && struck >= 2 * faults.length;
+  const strike = async () => {
+    for (; !isOver(); struck++) {
+      await sleep(dice.below(100));
+      // The first is sure to break a query. After it, any node may be hit in any state.
+      const victim = struck === 0 ? await engineThat(leads) : dice.pick([...cluster.engines]);
+      await faults[struck % faults.length](victim);
+      if (cluster.engines.size < 3) await cluster.startEngine().ready;
+    }
+  };
   const ask = async (policy: string) => {
     const client = await cluster.connect(policy);
     await client.query('SET records_threshold_for_mpp = 1');
-    while (asked < 200) {
-      if (++asked % 30 === 0) {
-        const [victim] = victims.splice(dice.below(victims.length), 1, cluster.startEngine());
-        const fault = faults[pending.length % faults.length];
-        pending.push(victim.ready.then(() => fault(victim)));
-      }
+    for (; !isOver(); asked++) {
       const which = dice.below(SHORT.length);
       expect(await rowsOf(client, SHORT[which])).toEqual(expected[which]);
     }
   };
-  await Promise.all(['AUTO', 'AUTO', 'MULTI_NODES', 'MULTI_NODES'].map(ask));
-  await Promise.all([...pending, ...victims.map(({ ready }) => ready)]);
+  await Promise.all([strike(), ...['AUTO', 'AUTO', 'MULTI_NODES', 'MULTI_NODES'].map(ask)]);
+  expect(await leadersLost()).toBeGreaterThan(lostBefore);
   await until(async () => (await cluster.total('myriad_engine_query_bytes')) === 0);
+  await until(async () => (await cluster.jobKeys()).length === 0);
 });

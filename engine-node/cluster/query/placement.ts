@@ -11,8 +11,8 @@ export interface PlacedPlan extends PhysicalPlan {
   readonly placements: Placements;
   /** The join tables that no node builds whole. */
   readonly divisions: ReadonlyMap<SliceId, Division>;
-  /** The time of one worker that the other nodes are estimated to save. */
-  readonly savedMs: number;
+  /** See `PlacementCost`. */
+  readonly cost: number;
   /** Equal for equal plans. */
   readonly fingerprint: string;
 }
@@ -47,7 +47,6 @@ export function placeSlices(planned: PhysicalPlan, version: Version, eager: bool
       placements.set(id, open[costs.indexOf(Math.min(...costs))] ?? open[0]!);
     }
   }
-  const alone = cost.of(new Map([...choices.keys()].map((id) => [id, 'leader'])));
   const json = JSON.stringify([plan, [...placements]], (_, value: unknown) =>
     typeof value === 'bigint' ? `${value}n` : value,
   );
@@ -58,7 +57,7 @@ export function placeSlices(planned: PhysicalPlan, version: Version, eager: bool
     ...placed,
     ...withoutFiltersOf(divisions, placed),
     divisions,
-    savedMs: (alone - cost.of(placements)) / 1e6,
+    cost: cost.of(placements),
     fingerprint: createHash('sha256').update(json).digest('hex'),
   };
 }

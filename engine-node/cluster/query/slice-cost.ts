@@ -26,6 +26,8 @@ const STEP_NS: Record<Step['kind'], number> = {
 const READ_NS = { table: 1, received: 10 };
 /** For each row of the source, and each expression that reads the bytes of a string. */
 const STRING_NS = 20;
+/** And for each key of a join or a group that is held by reference. */
+const REFERRED_KEY_NS = 60;
 const ROW_NS = { write: 20, build: 12 };
 const SEND_NS = { number: 5, string: 250 };
 
@@ -38,9 +40,12 @@ export function inputsOf({ source }: Slice): readonly SliceId[] {
 export function sliceCosts({ slices }: PhysicalPlan, version: Version): SliceCost[] {
   const coded = new Set(slices.flatMap((slice) => dictionaryColumns(slice, version)));
   const isText = (expr: Expr): boolean => expr.kind === 'column' && expr.type.kind === 'string' && !coded.has(expr.id);
+  const keysNs = (keys: readonly Expr[]): number => sumOf(keys, (key) => (isText(key) ? REFERRED_KEY_NS : 0));
   const stepNs = (step: Step): number => {
-    if (step.kind === 'aggregate') return STEP_NS.aggregate * (step.keys.length + step.accumulations.length);
-    return STEP_NS[step.kind] * (step.kind === 'probe' && step.keys.length === 0 ? slices[step.slice]!.rows : 1);
+    const ns = STEP_NS[step.kind];
+    if (step.kind === 'aggregate') return ns * (step.keys.length + step.accumulations.length) + keysNs(step.keys);
+    if (step.kind !== 'probe') return ns;
+    return step.keys.length === 0 ? ns * slices[step.slice]!.rows : ns + keysNs(step.keys.map(({ expr }) => expr));
   };
   const stringNs = (slice: Slice): number => {
     let total = 0;
@@ -62,6 +67,11 @@ export function sliceCosts({ slices }: PhysicalPlan, version: Version): SliceCos
       send: rows * sumOf(output, (column) => SEND_NS[isText(column) ? 'string' : 'number']),
     };
   });
+}
+
+/** Of the whole plan on one worker. */
+export function costAlone(plan: PhysicalPlan, version: Version): number {
+  return sumOf(sliceCosts(plan, version), ({ work, build }) => work + build);
 }
 
 function dictionaryColumns({ source }: Slice, { tables }: Version): ColumnId[] {

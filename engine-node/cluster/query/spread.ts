@@ -6,9 +6,10 @@ import type { PhysicalPlan } from '../../plan/physical.js';
 import type { PlannedQuery } from '../../plan/plan-query.js';
 import { type PlacedPlan, placeSlices } from './placement.js';
 import type { Terms } from './protocol.js';
+import { costAlone } from './slice-cost.js';
 
 /** What calling in other nodes must save, by estimate. It is well above what the calling takes. */
-const WORTHWHILE_MS = 20;
+const WORTHWHILE_NS = 10e6;
 
 export interface Spread {
   readonly terms: Terms;
@@ -31,7 +32,7 @@ export function planAcrossNodes({ query, eager, placedFor }: Terms, version: Ver
 /** Undefined for a query that stays on its leader. `available` counts the leader, and may be 1: others can still come. */
 export function spreadOf(
   query: Query,
-  { sourceWork }: PlannedQuery,
+  { sourceWork, plan: local, numbered }: PlannedQuery,
   available: number,
   version: Version,
   planner: Planner,
@@ -59,6 +60,6 @@ export function spreadOf(
   const plan = planAcrossNodes(terms, version, planner);
   const isWorthwhile = eager
     ? [...plan.placements.values()].includes('shared')
-    : plan.savedMs / degree >= WORTHWHILE_MS;
+    : (costAlone(numbered?.plan ?? local, version) - plan.cost) / degree >= WORTHWHILE_NS;
   return isWorthwhile ? { terms, plan, nodes, insists } : undefined;
 }
