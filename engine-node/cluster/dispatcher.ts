@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { Histogram } from 'prom-client';
 import type { Channel } from '../../service/channels.js';
@@ -14,6 +15,9 @@ interface OpenCall extends Call {
   /** One job has been added for each of these nodes, though any node may pull it. */
   readonly counted: Set<string>;
 }
+
+/** Long enough for all other nodes to pull. */
+const STAND_BACK_MS = 100;
 
 const jobId = (ticket: string, node: string): string => `${ticket}-${node}`;
 
@@ -49,11 +53,11 @@ export class Dispatcher {
     this.follow();
     this.forIdleNodes = new Invitations('idle-nodes', node, {
       take: (invitation, waitedMs) => this.take(invitation, waitedMs, false),
-      ready: () => this.sharing.idle(),
+      ready: (invitation) => this.standBack(invitation).then(() => this.sharing.idle()),
     });
     this.forAllNodes = new Invitations('all-nodes', node, {
       take: (invitation, waitedMs) => this.take(invitation, waitedMs, true),
-      ready: async () => undefined,
+      ready: (invitation) => this.standBack(invitation),
     });
     this.waits = new Histogram({
       name: 'myriad_share_wait_seconds',
@@ -116,6 +120,11 @@ export class Dispatcher {
       { leader: this.node.url, ticket },
       workload,
     );
+  }
+
+  /** The next jobs are likely for the same query, and a node that has a part in it could only pass them on. */
+  private standBack({ ticket }: Invitation): Promise<void> {
+    return Promise.race([this.sharing.left(ticket), sleep(STAND_BACK_MS)]);
   }
 
   private async take(invitation: Invitation, waitedMs: number, evenIfBusy: boolean): Promise<boolean> {

@@ -18,8 +18,8 @@ const LOCK_MS = 5000;
 export interface Taker {
   /** False passes the invitation on to another node. */
   take(invitation: Invitation, waitedMs: number): Promise<boolean>;
-  /** Resolves when the node may pull again. */
-  ready(): Promise<void>;
+  /** Resolves when the node may pull again after this one. */
+  ready(invitation: Invitation): Promise<void>;
 }
 
 const ignore = (): void => undefined;
@@ -85,12 +85,13 @@ export class Invitations {
 
   private async process(job: Job<string>, token: string, taker: Taker): Promise<void> {
     const invitation = unseal<Invitation>(this.access.secret, job.data);
+    if (!invitation) return;
     const passes = job.attemptsStarted;
-    const isTaken = !invitation || (await taker.take(invitation, Math.max(0, job.processedOn! - job.timestamp)));
+    const isTaken = await taker.take(invitation, Math.max(0, job.processedOn! - job.timestamp));
     if (!isTaken && passes <= PROMPT_PASSES) await job.moveToWait(token);
     else if (!isTaken) await job.moveToDelayed(Date.now() + Math.min(2 ** passes, LONGEST_DELAY_MS), token);
     // A worker pulls again only when this returns.
-    await Promise.all([taker.ready(), sleep(COURTESY_MS)]);
+    await Promise.all([taker.ready(invitation), isTaken || sleep(COURTESY_MS)]);
     if (!isTaken) throw passes <= PROMPT_PASSES ? new WaitingError() : new DelayedError();
   }
 }

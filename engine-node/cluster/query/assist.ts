@@ -13,7 +13,7 @@ interface Registry {
   readonly channels: ChannelPool;
   readonly rows: RowCalls['rows'];
   readonly runs: Map<string, SharedRun>;
-  readonly assisting: Set<string>;
+  readonly assisting: Map<string, Promise<unknown>>;
 }
 
 /**
@@ -30,7 +30,7 @@ export async function assist(
   const channel = await open(leaderUrl);
   const leader = callThread<LeaderCalls>(channel);
   const closed = new AbortController();
-  assisting.add(ticket);
+  assisting.set(ticket, new Promise((left) => channel.once('close', left)));
   channel.once('close', () => {
     assisting.delete(ticket);
     runs.delete(ticket);

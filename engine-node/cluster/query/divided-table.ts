@@ -43,7 +43,7 @@ export class DividedTable {
       ? this.ofPartitions(splits)
       : this.ofRanges(
           this.setting.rows.columns.findIndex(({ id }) => id === division.built),
-          probing.rangesOf!(division.probing, splits),
+          probing.keyRanges!(splits),
         );
   }
 

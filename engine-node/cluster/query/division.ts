@@ -13,7 +13,7 @@ import {
 export type Division = { readonly probedBy: SliceId } & (
   | { readonly by: 'partition' }
   /** Both sides are scanned in the order of this key, so each node's rows mostly match rows that it made itself. */
-  | { readonly by: 'range'; readonly built: ColumnId; readonly probing: ColumnId }
+  | { readonly by: 'range'; readonly built: ColumnId }
 );
 
 /** By join table. A division holds only while both its slices are shared. */
@@ -59,7 +59,7 @@ function byRange(probedBy: SliceId, probe: Probe, { slices }: PhysicalPlan, vers
   if (built === undefined || probing === undefined) return undefined;
   const key = probe.keys[(table.exchange as JoinTableExchange).keys.findIndex(({ id }) => id === built)];
   const isInStep = key?.expr.kind === 'column' && key.expr.id === probing && !key.nullSafe;
-  return isInStep ? { probedBy, by: 'range', built, probing } : undefined;
+  return isInStep ? { probedBy, by: 'range', built } : undefined;
 }
 
 /** The column that a slice's table is stored in the order of. */

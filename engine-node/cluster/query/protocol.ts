@@ -128,6 +128,8 @@ export interface SharingCalls {
   stand(standing: Standing): void;
   /** Resolves once the node has an idle worker. */
   idle(): Promise<void>;
+  /** Resolves once the node has no part in this attempt. */
+  left(ticket: string): Promise<void>;
   /** How many queries of other nodes it is helping with. */
   shares(): number;
   /** False if the invitation is better left to another node. */

@@ -1,11 +1,11 @@
 /** A shared slice's source, cut into the same splits on every node. A node fetches only what its splits need. */
-import type { ColumnId } from '../../../sql/expression.js';
 import { ANY_RANGE, type Range } from '../../../sql/values/exact.js';
 import type { TableVersion } from '../../../store/version.js';
 import type { Execution } from '../../leader/execution.js';
 import { openAppended, openOutput, type OpenSource } from '../../leader/open-source.js';
+import { columnSizes } from '../../leader/paging.js';
 import { splitPartitions, splitRows } from '../../leader/splits.js';
-import { openTable, segmentsToRead, splitSegments } from '../../leader/table-input.js';
+import { formatOfColumn, openTable, segmentsToRead, splitSegments } from '../../leader/table-input.js';
 import type { Receive, Slice, TableScan } from '../../plan/physical.js';
 import { packSplits, type Piece, type Splits } from '../../runtime/batches.js';
 import type { Chunk } from '../../runtime/chunk-writer.js';
@@ -19,8 +19,8 @@ export interface SharedSource {
   warm(): Uint8Array;
   /** Fetches what the splits need. The result reads any of them, since some may be given back meanwhile. */
   fetch(splits: readonly number[]): Promise<(kept: readonly number[]) => OpenSource>;
-  /** Of a table: ranges that hold all of a column's values in these splits. */
-  rangesOf?(column: ColumnId, splits: readonly number[]): Range[];
+  /** Of a table: ranges that hold all the values of its first key column in these splits. */
+  keyRanges?(splits: readonly number[]): Range[];
 }
 
 /** For rows that any node may read. `open` gets positions in `batches`. */
@@ -29,7 +29,7 @@ function sharedBatches(
   { pieces, starts }: Splits,
   isHere: (batch: number) => boolean,
   open: (batches: readonly number[]) => Promise<OpenSource>,
-): SharedSource & { batchesOf(splits: readonly number[]): number[] } {
+): SharedSource & { readonly splits: readonly (readonly Piece[])[] } {
   const piecesOf = (split: number): Piece[] =>
     Array.from({ length: (starts[split + 1]! - starts[split]!) / 3 }, (_, i) => {
       const at = starts[split]! + 3 * i;
@@ -37,18 +37,15 @@ function sharedBatches(
     });
   const rows = sumOf(batches, (batch) => batch.rows);
   const splits = Array.from({ length: starts.length - 1 }, (_, split) => piecesOf(split));
-  const batchesOf = (claimed: readonly number[]): number[] => [
-    ...new Set(claimed.flatMap((split) => splits[split]!.map(([batch]) => batch))),
-  ];
   return {
     rows,
-    batchesOf,
+    splits,
     warm() {
       const here = batches.map((_, batch) => isHere(batch));
       return Uint8Array.from(splits, (own) => Number(own.every(([batch]) => here[batch])));
     },
     async fetch(claimed) {
-      const needed = batchesOf(claimed);
+      const needed = [...new Set(claimed.flatMap((split) => splits[split]!.map(([batch]) => batch)))];
       const positions = new Map(needed.map((batch, position) => [batch, position]));
       const source = await open(needed);
       const moved = (split: number): Piece[] =>
@@ -58,30 +55,33 @@ function sharedBatches(
   };
 }
 
-export function sharedTable(
+export async function sharedTable(
   scan: TableScan,
   table: TableVersion,
   totalDegree: number,
   execution: Execution,
-): SharedSource {
+): Promise<SharedSource> {
   const segments = segmentsToRead(scan, table);
+  const formats = await Promise.all(scan.columns.map(({ position }) => formatOfColumn(table, position, execution)));
+  // Any node may be left with the whole scan. Paging changes no format, so each can decide for itself.
+  const fits = segments.length < 2 || execution.mayKeep(columnSizes(scan, table, segments, formats));
+  const whole = fits ? undefined : await openTable(scan, table, execution);
+  const open = async (wanted: readonly number[]): Promise<OpenSource> => {
+    const pick = <T>(all: readonly T[]): T[] => wanted.map((segment) => all[segment]!);
+    if (!whole) return openTable(scan, table, execution, pick(segments));
+    const { batches, pageIn } = whole;
+    return { ...whole, batches: pick(batches), pageIn: pageIn && ((batch) => pageIn(wanted[batch]!)) };
+  };
   const isCached = (segment: number): boolean =>
     scan.columns.every(({ position }) =>
       execution.node.cache.objects.has(segments[segment]!.columns[position]!.object),
     );
-  const source = sharedBatches(segments, splitSegments(scan, table, segments, totalDegree), isCached, (wanted) =>
-    openTable(
-      scan,
-      table,
-      execution,
-      wanted.map((segment) => segments[segment]!),
-    ),
-  );
-  const rangesOf: SharedSource['rangesOf'] = (id, splits) => {
-    const { position } = scan.columns.find(({ column }) => column === id)!;
-    return source.batchesOf(splits).map((segment) => rangeOfChunk(segments[segment]!.columns[position]) ?? ANY_RANGE);
-  };
-  return { ...source, rangesOf };
+  const source = sharedBatches(segments, splitSegments(scan, table, segments, totalDegree), isCached, open);
+  const rangeOf = ([segment, min, max]: Piece): Range =>
+    scan.byKeyRange
+      ? { min, max }
+      : (rangeOfChunk(segments[segment]!.columns[table.schema.primaryKey[0]!]) ?? ANY_RANGE);
+  return { ...source, keyRanges: (splits) => splits.flatMap((split) => source.splits[split]!.map(rangeOf)) };
 }
 
 /** For a slice that reads other slices' rows. They move only if they must meet by key, or if a node has run out. */

@@ -31,7 +31,8 @@ export class Sharing {
   private readonly dispatch: Remote<DispatchCalls>;
   /** By ticket. A run is taken out before its memory is freed. */
   private readonly runs = new Map<string, SharedRun>();
-  private readonly assisting = new Set<string>();
+  /** By ticket: when this node's help ends. */
+  private readonly assisting = new Map<string, Promise<unknown>>();
   private readonly channels = new ChannelPool((url) =>
     openLink('the engine node', url, SHARE_PATH, this.standing!.secret),
   );
@@ -46,6 +47,10 @@ export class Sharing {
     answerCalls<SharingCalls>(port, {
       stand: (standing) => void (this.standing = standing),
       idle: () => workers.idle(),
+      left: async (ticket) => {
+        const run = this.runs.get(ticket);
+        await Promise.allSettled([run instanceof LeaderRun ? run.team.ended : this.assisting.get(ticket)]);
+      },
       shares: () => this.assisting.size,
       assist: async (invitation, evenIfBusy) => {
         const { ticket } = invitation;
@@ -59,7 +64,7 @@ export class Sharing {
   }
 
   spread(query: Query, planned: PlannedQuery, version: Version): Spread | undefined {
-    return this.standing && spreadOf(query, planned, this.standing.nodes, version, this.resources.planner);
+    return this.standing && spreadOf(query, planned, this.standing.nodes, version, this.resources);
   }
 
   /** Runs all but the last slice with whoever comes, and then lets them go. */

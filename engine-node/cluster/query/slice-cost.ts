@@ -74,6 +74,12 @@ export function costAlone(plan: PhysicalPlan, version: Version): number {
   return sumOf(sliceCosts(plan, version), ({ work, build }) => work + build);
 }
 
+/** What the plain plan, which nodes share, spends on the keys that this one has numbers for. */
+export function costWithoutNumbers({ slices }: PhysicalPlan, { tables }: Version): number {
+  const scans = slices.flatMap(({ source }) => (source.kind === 'table-scan' ? [source] : []));
+  return sumOf(scans, ({ table, numbers }) => factsOf(tables[table]!).rows * numbers.length * REFERRED_KEY_NS);
+}
+
 function dictionaryColumns({ source }: Slice, { tables }: Version): ColumnId[] {
   if (source.kind !== 'table-scan') return [];
   const { summaries } = tables[source.table]!;

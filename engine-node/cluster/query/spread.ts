@@ -1,12 +1,13 @@
 /** Decides whether a query goes to several nodes. */
 import type { Version } from '../../../store/version.js';
 import type { Query } from '../../client.js';
+import type { Resources } from '../../leader/leader.js';
 import type { Planner } from '../../leader/planner.js';
 import type { PhysicalPlan } from '../../plan/physical.js';
 import type { PlannedQuery } from '../../plan/plan-query.js';
 import { type PlacedPlan, placeSlices } from './placement.js';
 import type { Terms } from './protocol.js';
-import { costAlone } from './slice-cost.js';
+import { costAlone, costWithoutNumbers } from './slice-cost.js';
 
 /** What calling in other nodes must save, by estimate. It is well above what the calling takes. */
 const WORTHWHILE_NS = 10e6;
@@ -32,11 +33,12 @@ export function planAcrossNodes({ query, eager, placedFor }: Terms, version: Ver
 /** Undefined for a query that stays on its leader. `available` counts the leader, and may be 1: others can still come. */
 export function spreadOf(
   query: Query,
-  { sourceWork, plan: local, numbered }: PlannedQuery,
+  planned: PlannedQuery,
   available: number,
   version: Version,
-  planner: Planner,
+  { node, planner }: Resources,
 ): Spread | undefined {
+  const { sourceWork, numbered } = planned;
   const { settings, mostNodes = Infinity, startedAt = Date.now() * 1000 } = query;
   const { parallel_workers_policy: policy, max_parallel_degree: degree } = settings;
   if (policy === 'LOCAL' || degree === 0 || mostNodes < 2) return undefined;
@@ -58,8 +60,9 @@ export function spreadOf(
     totalDegree: degree * nodes,
   };
   const plan = planAcrossNodes(terms, version, planner);
-  const isWorthwhile = eager
-    ? [...plan.placements.values()].includes('shared')
-    : (costAlone(numbered?.plan ?? local, version) - plan.cost) / degree >= WORTHWHILE_NS;
-  return isWorthwhile ? { terms, plan, nodes, insists } : undefined;
+  const spread = { terms, plan, nodes, insists };
+  if (eager) return [...plan.placements.values()].includes('shared') ? spread : undefined;
+  const local = numbered && node.numberings.haveRoomFor(numbered.bytes) ? numbered.plan : planned.plan;
+  const shared = plan.cost + costWithoutNumbers(local, version) / terms.placedFor;
+  return (costAlone(local, version) - shared) / degree >= WORTHWHILE_NS ? spread : undefined;
 }
