@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from '@jest/globals';
+import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
 import { TPCH_QUERY_NUMBERS, tpchQuery } from '../../cli/tpch/queries.js';
 import { randomHints, randomQuery } from '../engine/random-queries.js';
@@ -15,8 +15,8 @@ const cluster = new Cluster({
   ledger: (source) =>
     source.query(`CREATE DATABASE ledger; USE ledger;
       CREATE TABLE head (id INT PRIMARY KEY, kind INT NOT NULL) SELECT 2 * seq id, CRC32(seq) % 7 kind FROM seq_1000_to_280000;
-      CREATE TABLE item (head INT, n INT, qty INT, PRIMARY KEY (head, n))
-        SELECT seq DIV 3 * 3 head, seq % 3 n, CRC32(seq) % 50 qty FROM seq_1_to_540000`),
+      CREATE TABLE item (head INT, n INT, qty INT, digest CHAR(32), PRIMARY KEY (head, n))
+        SELECT seq DIV 3 * 3 head, seq % 3 n, CRC32(seq) % 50 qty, MD5(seq) digest FROM seq_1_to_540000`),
 });
 let client: Connection;
 
@@ -25,6 +25,8 @@ beforeAll(async () => {
   await cluster.scaleTo(3);
   client = await cluster.connect();
 });
+
+afterEach(() => client.query('USE world'));
 
 async function expectSourceAnswer(sql: string, database = 'world') {
   for (const connection of [cluster.source, client]) await connection.query('USE ??', [database]);
@@ -90,8 +92,10 @@ test.each([
 
 test('a divided join table has the rows that were written out of key order', async () => {
   await cluster.source.query(`USE ledger; DELETE FROM head WHERE id % 9000 = 0;
-    INSERT INTO head VALUES (3, 9), (539997, 9); INSERT INTO item VALUES (2002, 7, 1), (560000, 7, 2)`);
-  expect(await expectSourceAnswer(`SELECT ${BY_KIND}`, 'ledger')).toBe(3);
+    INSERT INTO head VALUES (3, 9), (539997, 9); INSERT INTO item VALUES (2002, 7, 1, ''), (560000, 7, 2, '')`);
+  const byHead =
+    'SELECT MAX(s), SUM(s) FROM (SELECT SUM(qty * kind) s FROM item JOIN head ON head = id GROUP BY head) g';
+  for (const sql of [`SELECT ${BY_KIND}`, byHead]) expect(await expectSourceAnswer(sql, 'ledger')).toBe(3);
 });
 
 test('every node reads the version with the latest writes', async () => {
@@ -125,6 +129,12 @@ test.each([
   if (settings) await connection.query(`SET ${settings}`);
   const [, plan] = await linesOf(connection, 'EXPLAIN FORMAT=TREE SELECT SUM(price) FROM t');
   expect(plan).toContain(`nodes: ${nodes}) ${nodes > 1 ? 'split' : 'local'}`);
+});
+
+test('a node without room for a scan pages its share, beside nodes that have room', async () => {
+  cluster.startEngine('--memory=32MiB');
+  await cluster.scaleTo(4);
+  expect(await expectSourceAnswer('SELECT qty, MIN(digest), COUNT(*) FROM item GROUP BY qty', 'ledger')).toBe(4);
 });
 
 test('finished queries leave nothing on the nodes or in the queue', async () => {
