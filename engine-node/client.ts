@@ -43,7 +43,13 @@ export type Assessment =
       readonly readsClock?: boolean;
       readonly marginal?: boolean;
     }
-  | { readonly kind: 'declined'; readonly reason: string; readonly warnings?: readonly Warning[] };
+  /** With `zone`, it is worth asking again once the session has that time zone's rules. */
+  | {
+      readonly kind: 'declined';
+      readonly reason: string;
+      readonly zone?: string;
+      readonly warnings?: readonly Warning[];
+    };
 
 export interface ResultColumn {
   readonly name: string;

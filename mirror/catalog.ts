@@ -104,7 +104,11 @@ export async function readCatalog(
         continue;
       }
       const held = ownColumns.map((column) =>
-        toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!)),
+        withJsonCheck(
+          toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!)),
+          text,
+          dialect,
+        ),
       );
       definitions.push({
         ...base,
@@ -182,6 +186,17 @@ function toColumn(row: Row, selected: boolean): ColumnSchema {
     nullable: row.IS_NULLABLE === 'YES',
     invisible: row.EXTRA!.includes('INVISIBLE'),
   };
+}
+
+/** MariaDB's JSON is text with a check, which makes its JSON functions nest the value instead of quoting it. */
+function withJsonCheck(column: ColumnSchema, createTable: string, { flavor }: Dialect): ColumnSchema {
+  const { type, name } = column;
+  if (flavor !== 'mariadb' || type?.kind !== 'string' || !createTable.includes('json_valid(')) return column;
+  const quoted = `\`${name.replaceAll('`', '``')}\``;
+  const line = createTable.split('\n').find((each) => each.startsWith(`  ${quoted} `));
+  if (line?.includes('json_valid(') === false) return column;
+  const isPlain = line?.replace(/,$/, '').endsWith(` CHECK (json_valid(${quoted}))`);
+  return { ...column, type: { ...type, nests: isPlain ? 'surely' : 'maybe' } };
 }
 
 function toKeys(columns: readonly Row[], keyParts: readonly Row[] = []): Pick<TableSchema, 'primaryKey' | 'indexes'> {

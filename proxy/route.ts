@@ -7,6 +7,7 @@ import { HeadStart } from './head-start.js';
 import { shapeKey } from './shape-map.js';
 import { refreshSession, type SourceSession } from './source-session.js';
 import { MOST_EXAMINED_BYTES, type Statement } from './statement.js';
+import { learnZone } from './zone-rules.js';
 
 export interface Heavy {
   readonly kind: 'heavy';
@@ -90,6 +91,7 @@ async function assess(statement: Statement, source: SourceSession, hinted: Hinte
   const start = performance.now();
   let headStart: HeadStart | undefined;
   let chosen: Route;
+  let unreadZone: string | undefined;
   try {
     statement.bind(source);
     const sql =
@@ -98,7 +100,10 @@ async function assess(statement: Statement, source: SourceSession, hinted: Hinte
     headStart = HeadStart.begin(statement, query);
     const assessment = await proxy.engine.assess(query);
     statement.onlyReads = assessment.kind === 'light' || assessment.kind === 'heavy';
-    if (assessment.kind !== 'heavy') chosen = notHeavy(statement, assessment, settings);
+    if (assessment.kind === 'declined' && assessment.zone !== undefined) {
+      unreadZone = assessment.zone;
+      chosen = declined(settings, assessment.reason);
+    } else if (assessment.kind !== 'heavy') chosen = notHeavy(statement, assessment, settings);
     else {
       if (statement.shapeKey) {
         if (!assessment.marginal) proxy.lightShapes.forget(statement.shapeKey);
@@ -117,7 +122,7 @@ async function assess(statement: Statement, source: SourceSession, hinted: Hinte
   headStart?.abandon();
   // Its replies come before those of anything else that is sent.
   await headStart?.preflight;
-  return chosen;
+  return unreadZone !== undefined && (await learnZone(statement, unreadZone)) ? route(statement) : chosen;
 }
 
 /** After the engine has answered a query. A busy shape that is only just heavy goes on to be tried on the source. */

@@ -60,7 +60,7 @@ export function sessionQuery({ flavor, version }: Dialect): Buffer {
   return queries.get(key)!;
 }
 
-function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): SourceSession {
+function sessionOf(dialect: Dialect, values: readonly (string | undefined)[], zones: Session['zones']): SourceSession {
   const [database, sqlMode = '', client = '', collationConnection = '', increment, ...more] = values;
   const [results, limit, timeoutMs, isolation, timeZone = '', systemTimeZone = '', ...rest] = more;
   const [groupConcatMaxLength, lcTimeNames = '', defaultWeekFormat, readAt, ...assumed] = rest;
@@ -76,13 +76,14 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): S
       divPrecisionIncrement: Number(increment),
       timeZone,
       systemTimeZone,
+      zones,
       groupConcatMaxLength: Number(groupConcatMaxLength),
       lcTimeNames,
       defaultWeekFormat: Number(defaultWeekFormat),
       selectLimit: Number.isSafeInteger(Number(limit)) ? Number(limit) : null,
     },
     charset: findCharset(client),
-    reading: hash('sha256', JSON.stringify([database, sqlMode, client, collationConnection]), 'base64'),
+    reading: hash('sha256', JSON.stringify([database, sqlMode, client, collationConnection, timeZone]), 'base64'),
     readAt: Number(readAt),
     timeoutMs: Number(timeoutMs),
     readCommitted: isolation === 'READ-COMMITTED',
@@ -96,7 +97,7 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[]): S
 export async function readSession(connection: ProxyConnection): Promise<SourceSession | undefined> {
   const { state, login } = connection;
   const values = valuesOf(await readTable(connection));
-  state.session = values && sessionOf(login.dialect, values);
+  state.session = values && sessionOf(login.dialect, values, state.zones);
   state.sessionIsStale = !state.session;
   state.sessionIsExact = !state.sessionIsStale;
   return state.session;

@@ -1,6 +1,6 @@
 import type { Warning } from '../engine-node/client.js';
 import { Command, Status } from '../mysql/protocol.js';
-import type { Dialect } from '../sql/session.js';
+import type { Dialect, Session } from '../sql/session.js';
 import type { SyntaxOptions } from '../sql/syntax/options.js';
 import type { Offloaded } from './found-rows.js';
 import type { PreparedStatement } from './prepared/prepared-statement.js';
@@ -8,7 +8,7 @@ import type { SourceSession } from './source-session.js';
 
 /** Statements that may change the database, the character sets or the SQL mode, directly or through others. */
 const CHANGES_SESSION = new Set(['USE', 'CALL', 'EXECUTE', 'DROP']);
-const SETS_SESSION = /\b(?:names|char|collation|sql_mode|div_precision)|isolation/i;
+const SETS_SESSION = /\b(?:names|char|collation|sql_mode|div_precision|time_zone)|isolation/i;
 /** Without SESSION, these hold for the next transaction only, and no variable shows them. */
 const SETS_NEXT_TRANSACTION = /\bset\s+transaction\b|@@(?:tx|transaction)_isolation\s*:?=/i;
 /** These leave a transaction as it was, unless they have something in them that `MAY_DO_MORE`. */
@@ -25,6 +25,7 @@ export class SourceState {
   sessionIsStale = true;
   /** Whether nothing has run on the source since it was read, so that it is good for answering after all. */
   sessionIsExact = false;
+  zones: Session['zones'];
   /** Tables that no temporary table hides. Any statement may create one, through a stored program or a trigger. */
   readonly unshadowed = new Set<string>();
   readonly prepared = new Map<number, PreparedStatement>();

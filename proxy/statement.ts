@@ -41,6 +41,7 @@ export class Statement implements Examined {
   shapeKey: string | undefined;
   /** Set if it goes to the source only because of others of its shape. */
   guess: Known<unknown> | undefined;
+  zonesLearned = 0;
   /** Set if it is the EXPLAIN of a SELECT. */
   explain: ExplainPrefix | undefined;
   /** Ours, to follow the source's own. */

@@ -18,7 +18,7 @@ const lines = [
   '## Functions and operators',
   '',
   ...Object.entries(FUNCTION_GROUPS).map(([title, group]) => `- **${title}:** ${upperCase(namesIn(group, false))}`),
-  `- **Aggregates:** ${upperCase([...aggregateFunctions.keys(), 'group_concat'])}`,
+  `- **Aggregates:** ${upperCase([...aggregateFunctions.keys(), 'group_concat', 'json_arrayagg', 'json_objectagg'])}`,
   `- **Only when standalone:** ${upperCase(Object.values(FUNCTION_GROUPS).flatMap((group) => namesIn(group, true)))}`,
   '',
   '## Collations',

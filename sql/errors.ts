@@ -74,3 +74,9 @@ export class MyriadError extends Error {
 export function decline(reason: string): never {
   throw new MyriadError('declined', reason);
 }
+
+/** For a failure that counts only once the value is used. */
+export function required<T>(found: T | MyriadError): T {
+  if (found instanceof MyriadError) throw found;
+  return found;
+}

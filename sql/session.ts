@@ -1,3 +1,5 @@
+import type { ZoneRules } from './values/zone.js';
+
 /** Where the two servers differ, Myriad follows the one it stands before. Standalone follows MySQL 8. */
 export interface Dialect {
   readonly flavor: 'mariadb' | 'mysql';
@@ -19,6 +21,8 @@ export interface Session {
   readonly timeZone: string;
   /** `@@system_time_zone`, which is only an abbreviation such as UTC or CET. */
   readonly systemTimeZone: string;
+  /** The named zones that statements have needed. Null for one that the source lacks, or that counts leap seconds. */
+  readonly zones?: Readonly<Record<string, ZoneRules | null>>;
   readonly groupConcatMaxLength: number;
   readonly lcTimeNames: string;
   readonly defaultWeekFormat: number;

@@ -1,3 +1,5 @@
+import type { ZoneRules } from './values/zone.js';
+
 /**
  * All but doubles and strings are held as scaled integers (see `values/`), and strings as UTF-8 bytes whatever their
  * character set. Binary strings have the collation `binary`.
@@ -100,10 +102,14 @@ export interface StringType {
   readonly coercibility?: number;
   /** JSON, as the source prints it. */
   readonly isJson?: boolean;
+  /** Set when MariaDB puts it into other JSON unquoted. It then compares it as text, even if it `isJson`. */
+  readonly nests?: 'surely' | 'maybe';
   /** Set when its numeric value is not what it spells: that of a hexadecimal literal is its `bytes`. */
   readonly asNumber?: 'bytes' | 'unknown';
   /** Set when MariaDB shows no decimals for arithmetic on it. */
   readonly showsNoDecimals?: boolean;
+  /** Of a constant that names a time zone. */
+  readonly zoneRules?: ZoneRules;
 }
 
 export const NULL_TYPE: NullType = { kind: 'null' };

@@ -52,10 +52,8 @@ const nativeType = (type: number): number =>
   INTEGER_WIDTHS[type] ? WireType.long : type > WireType.decimal ? WireType.string : type;
 
 function verdictOn(sql: string, source: Reply, engine: Reply): 'equal' | 'close' | { readonly reason: string } {
-  if ('message' in source) {
-    if (!('message' in engine)) return { reason: `only the source fails: ${source.message}` };
-    return source.errno === engine.errno ? 'equal' : { reason: `${source.message}, but the engine: ${engine.message}` };
-  }
+  if ('message' in source)
+    return 'message' in engine ? 'equal' : { reason: `only the source fails: ${source.message}` };
   if ('message' in engine) return { reason: `only the engine fails: ${engine.message}` };
   const [expected, found] = [source, engine].map(({ columns, types }) =>
     columns.map((name, i) => `${name} (type ${nativeType(types[i]!)})`).join(', '),

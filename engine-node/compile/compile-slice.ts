@@ -30,6 +30,7 @@ export interface CompiledSlice {
   readonly chunks?: ChunkShape;
   /** A bound on the rows that any of its steps sees. */
   readonly mostRows: number;
+  readonly mayDecline: boolean;
 }
 
 export function compileSlice(slice: Slice, surroundings: Surroundings): CompiledSlice {
@@ -74,7 +75,7 @@ class SliceCompiler {
     // A slice that only marks a join table has no rows to pass on.
     const { writer, shape: chunks } = this.output ?? NO_OUTPUT;
     const pipeline = `{\nfilters: [${filters.join(', ')}],\nscan: ${scan},\nstages: [${stages.join(', ')}],\noutput: ${writer},\n}`;
-    return { program: program.finish(pipeline), chunks, mostRows: this.mostRows };
+    return { program: program.finish(pipeline), chunks, mostRows: this.mostRows, mayDecline: program.mayDecline };
   }
 
   /** Writes the steps that are left, each inside the one before, until one holds the rows. */

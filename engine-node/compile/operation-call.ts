@@ -34,6 +34,7 @@ export function compileOperation(row: Row, { name, type, args }: Call): Value {
   }
 
   const { program } = code;
+  if (!operation.inline && !operation.neverDeclines) program.mayDecline = true;
   const known = program.parameter({
     ...signature,
     isAscii: values.every((value) => !isString(value) || value.isAscii),

@@ -3,6 +3,8 @@ import type { Program } from '../runtime/pipeline.js';
 
 /** The body of a function that each task calls once. Its members are made then, and its loops use them. */
 export class ProgramBuilder {
+  /** Whether some row's values could make it decline the query. */
+  mayDecline = false;
   private readonly parameters: unknown[] = [];
   private readonly lines: string[] = ['const { cursor, memory, strings } = task;', 'const { wides } = strings;'];
   private readonly members = new Map<string, string>();

@@ -1,4 +1,5 @@
 import { decline, MyriadError } from '../../sql/errors.js';
+import { UnreadZone } from '../../sql/functions/dates/zones.js';
 import { findCharset } from '../../sql/text/charset.js';
 import { readExplainPrefix } from '../../sql/variables/explain.js';
 import type { StoreClient } from '../../store/client.js';
@@ -75,7 +76,11 @@ export class Planner {
       planned = this.plan(query, version);
     } catch (thrown) {
       if (!readsUserTable(query.sql, query.session)) return { kind: 'tableless' };
-      return { kind: 'declined', reason: MyriadError.from(thrown).message };
+      return {
+        kind: 'declined',
+        reason: MyriadError.from(thrown).message,
+        ...(thrown instanceof UnreadZone && { zone: thrown.zone }),
+      };
     }
     const { tables, readsClock, sourceWork, serialBecause, scansSerially } = planned;
     const warnings = warningsOf(planned);

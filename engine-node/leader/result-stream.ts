@@ -7,6 +7,20 @@ let lastTask = 0;
 
 export const newTaskId = (): number => ++lastTask;
 
+/** Of a result whose slice may decline, at most this much is held back. */
+const MOST_HELD_BYTES = 4 << 20;
+
+/**
+ * The source can take over only before the first row is sent, so a slice that may decline runs to its end first.
+ * Undefined if its rows were too many to hold, and it has to run again.
+ */
+export async function rehearse(rows: AsyncIterable<Uint8Array>): Promise<Uint8Array[] | undefined> {
+  const held: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const packets of rows) if ((bytes += packets.length) <= MOST_HELD_BYTES) held.push(packets);
+  return bytes <= MOST_HELD_BYTES ? held : undefined;
+}
+
 /** Runs the last slice. A task is resumed only as its rows are taken, so a slow client holds no thread. */
 export async function* streamResult(
   assignments: readonly Assignment[],
@@ -45,7 +59,7 @@ export async function* streamResult(
       }
     }
   } finally {
-    execution.memory.stop();
+    if (running.size > 0) execution.memory.stop();
     for (const [id, runner] of running) void execution.track(runner.drop(id));
   }
 }

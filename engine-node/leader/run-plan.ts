@@ -22,7 +22,7 @@ import {
   type OpenSource,
   type Output,
 } from './open-source.js';
-import { newTaskId, streamResult } from './result-stream.js';
+import { newTaskId, rehearse, streamResult } from './result-stream.js';
 import { withScalars } from './scalars.js';
 import { assignTasks, type RunOptions, type SliceTasks } from './slice-tasks.js';
 import { openTable } from './table-input.js';
@@ -69,8 +69,12 @@ export class PlanRun {
 
   async *rows(): AsyncGenerator<Uint8Array, void> {
     const { root } = this.plan;
-    const { assignments } = await this.execution.track(this.prepare(root));
-    yield* streamResult(assignments, this.execution, (profile) => this.record(root, [profile]));
+    const prepare = (): Promise<SliceTasks> => this.execution.track(this.prepare(root));
+    const stream = ({ assignments }: SliceTasks): AsyncGenerator<Uint8Array, void> =>
+      streamResult(assignments, this.execution, (profile) => this.record(root, [profile]));
+    const tasks = await prepare();
+    if (!tasks.mayDecline || this.options.counting) return yield* stream(tasks);
+    yield* (await rehearse(stream(tasks))) ?? stream(await prepare());
   }
 
   protected finished(id: SliceId): Promise<void> {

@@ -25,6 +25,7 @@ export interface SliceTasks {
   readonly assignments: readonly Assignment[];
   /** Absent for the slice that writes the result. */
   readonly chunks?: ChunkShape;
+  readonly mayDecline: boolean;
 }
 
 export interface RunOptions {
@@ -113,5 +114,5 @@ export function assignTasks(
     };
   });
   execution.node.counters.Parallel_workers_created += assignments.length;
-  return { assignments, chunks: first.chunks };
+  return { assignments, chunks: first.chunks, mayDecline: first.mayDecline };
 }

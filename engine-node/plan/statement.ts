@@ -17,6 +17,8 @@ export class Statement {
   readonly subplans: Subplan[] = [];
   readonly views = new Set<ViewDefinition>();
   readonly openViews = new Set<ViewDefinition>();
+  /** The columns of tables, as opposed to computed ones. */
+  readonly storedColumns = new Set<ColumnId>();
   serialBecause: string | undefined;
   private readonly statistics: ColumnStatistics[] = [];
 

@@ -5,11 +5,12 @@ import { divide } from './arithmetic.js';
 import { doubleTypeOf } from './common-type.js';
 import { choose, firstNotNull } from './conditionals.js';
 import { toDouble, toNumber, toOperand } from './conversions.js';
+import { asStored, rezoned } from './dates/timestamps.js';
 import {
+  comingOutEven,
   decimalType,
   declineIfSource,
   fewestDigits,
-  hasHiddenDigits,
   MAX_PRECISION,
   requireSureDigits,
   shownScale,
@@ -21,7 +22,7 @@ import {
 import { isNull, not, predicate } from './logic.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import { callFunction } from './registry.js';
-import { asKey, handedOn } from './results.js';
+import { asKey, picked } from './results.js';
 import { add, integer, multiply, quotient, relabel, remainder, subtract, withinDigits } from './scaled-integers.js';
 
 /**
@@ -48,10 +49,14 @@ function sumType(type: SqlType): SqlType {
   return withFewestDigits(plain, (zeroToo) => fewestDigits(type, zeroToo));
 }
 
+/** A temporary table would round quotients, and hold them with fewer digits. */
 function asAccumulated(value: Expr, context: AggregateContext): Expr {
-  if (!context.grouped || !hasHiddenDigits(value)) return value;
-  declineIfSource(context, "whether quotients are rounded before they are grouped depends on the source's plan");
-  return stored(value);
+  const { type } = value;
+  if (!context.grouped || type.kind !== 'decimal' || !type.hiddenDigits) return value;
+  if (context.standalone) return stored(value);
+  requireSureDigits(value);
+  const ragged = withFewestDigits(type, (zeroToo) => Math.min(type.scale, fewestDigits(type, zeroToo)));
+  return relabel(ragged, comingOutEven(value));
 }
 
 function summand(arg: Expr, context: AggregateContext): Expr {
@@ -70,17 +75,18 @@ function count(args: readonly Expr[], context: AggregateContext): Expr {
   if (context.distinct && isMysql(context) && args.some(({ type }) => type.kind === 'bit')) {
     declineIfSource(context, 'MySQL takes some different BIT values for equal when it counts them');
   }
-  return context.accumulate('count', context.distinct ? args.map((arg) => stored(asKey(arg, context))) : args, BIGINT);
+  return context.accumulate(
+    'count',
+    context.distinct ? args.map((arg) => stored(asKey(arg, context))) : args.map(asStored),
+    BIGINT,
+  );
 }
 
 function extreme(accumulator: 'min' | 'max') {
   return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
-    const value = asAccumulated(handedOn(asKey(arg!, context), context), context);
-    return context.accumulate(
-      accumulator,
-      [value],
-      value.type.kind === 'decimal' ? withFullScale(value.type) : value.type,
-    );
+    const value = asAccumulated(picked(asKey(arg!, context), context), context);
+    const type = value.type.kind === 'decimal' ? withFullScale(value.type) : value.type;
+    return rezoned(value, context.accumulate(accumulator, [asStored(value)], type));
   };
 }
 

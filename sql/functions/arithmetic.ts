@@ -30,6 +30,7 @@ const DIV_SCALE = 20;
 
 function defineDouble(name: string, compute: (a: number, b: number) => number, divides = false) {
   const operation = defineOperation(name, {
+    neverDeclines: true,
     create: () => (a: number, b: number) => {
       if (divides && b === 0) return null;
       const result = compute(a, b);

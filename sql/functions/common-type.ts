@@ -93,9 +93,11 @@ function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
   const strings = unifyCollations(exprs.map((expr) => toText(expr, context)));
   const first = strings[0]!.type as StringType;
   const spellsItself = ({ type }: Expr): boolean => (type.kind === 'string' ? !type.asNumber : type.kind === 'integer');
+  const nesting = exprs.map(({ type }) => (type as StringType).nests);
   const type: StringType = {
     ...first,
     ...(json.length > 0 && { isJson: true }),
+    ...(nesting.some(Boolean) && { nests: nesting.every((each) => each === 'surely') ? 'surely' : 'maybe' }),
     ...(!exprs.every(spellsItself) && { asNumber: 'unknown' }),
     length: most(strings, (each) => (each as StringType).length),
     coercibility: Math.min(first.coercibility ?? COERCIBILITY.column, COERCIBILITY.literal),

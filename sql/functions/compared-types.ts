@@ -132,6 +132,7 @@ function unifyJson(exprs: readonly Expr[], context: Context): Expr[] {
   const [json, other, ...rest] = isJson(exprs[0]!) ? exprs : exprs.toReversed();
   if (!other || rest.length > 0 || isJson(other) || other.kind !== 'constant')
     decline('JSON is compared with more than one constant');
+  if ('nests' in json!.type) decline('JSON is compared away from where it is extracted');
   if (isExactNumber(other.type) || other.type.kind === 'double') return unifyNumbers(exprs, context);
   const text =
     other.type.kind === 'string' && other.type.collation !== 'binary'

@@ -6,9 +6,9 @@ import { labelOf } from '../values/labels.js';
 import { addExact, divideExact, type Exact, rangeOf, remainderExact } from '../values/exact.js';
 import { doubleTypeOf } from './common-type.js';
 import { unifyForComparison } from './compared-types.js';
-import { isTextual } from './conversions.js';
-import { beforeZone } from './dates/zones.js';
-import { hasHiddenDigits, isExactNumber, requireSureDigits, stored } from './decimals.js';
+import { isTextual, literalText, toText } from './conversions.js';
+import { beforeZone } from './dates/timestamps.js';
+import { declineIfSource, hasHiddenDigits, isExactNumber, requireSureDigits, stored } from './decimals.js';
 import { and, isNull, isTrue, not, or, predicate } from './logic.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction } from './operation.js';
 import { declineOutside, integerBounds } from './scaled-integers.js';
@@ -100,7 +100,9 @@ export function between(value: Expr, low: Expr, high: Expr, context: Context): E
 }
 
 /** Beside a string, strings compare as text and other items as what they are. */
-function byClass(value: Expr, list: readonly Expr[]): (readonly Expr[])[] {
+function byClass(value: Expr, list: readonly Expr[], context: Context): (readonly Expr[])[] {
+  if (isMysql(context) && [value, ...list].some(({ type }) => type.kind === 'time' && type.scale > 0))
+    declineIfSource(context, 'MySQL may compare a list of times by their spelling');
   const texts = list.filter(({ type }) => isTextual(type));
   const others = list.filter(({ type }) => !isTextual(type));
   if (!isTextual(value.type) || texts.length === 0 || others.every(({ type }) => type.kind === 'null')) return [list];
@@ -131,7 +133,7 @@ function among([operand, ...items]: readonly Expr[]): Expr {
 export function inList(value: Expr, list: readonly Expr[], context: Context): Expr {
   if (list.length === 1) return compare('=', value, list[0]!, context);
   return or(
-    byClass(value, list).map((items) =>
+    byClass(value, list, context).map((items) =>
       among((items.every(({ kind }) => kind === 'constant') ? operands : listed)([value, ...items], context)),
     ),
   );
@@ -139,8 +141,11 @@ export function inList(value: Expr, list: readonly Expr[], context: Context): Ex
 
 /** The tests of `CASE value WHEN ...`, which compares as IN does. */
 export function equalsEach(value: Expr, list: readonly Expr[], context: Context): Expr[] {
+  // CASE takes JSON for its text, on which SQLAlchemy relies.
+  if ('isJson' in value.type && list.every((item) => literalText(item) !== undefined))
+    return equalsEach(toText(value, context), list, context);
   const isOdd = ({ type }: Expr): boolean => 'isYear' in type || 'isJson' in type;
-  if (byClass(value, list).length > 1 || isOdd(value)) decline('CASE compares values of mixed types');
+  if (byClass(value, list, context).length > 1 || isOdd(value)) decline('CASE compares values of mixed types');
   const [operand, ...items] = listed([value, ...list], context) as [Expr, ...Expr[]];
   return items.map((item) => ordered('=', operand, item));
 }

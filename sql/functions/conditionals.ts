@@ -11,7 +11,7 @@ import { toTemporal } from './dates/conversions.js';
 import { requireReal } from './dates/instants.js';
 import { isExactNumber, shownScale } from './decimals.js';
 import { isNull, not, toCondition } from './logic.js';
-import { binary, type Context, defineOperation, isMysql, type SqlFunction } from './operation.js';
+import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from './operation.js';
 import { handedOn, opaqueText } from './results.js';
 import { integer } from './scaled-integers.js';
 import { toCount, toTextsLikeFirst } from './strings/characters.js';
@@ -53,8 +53,8 @@ export function firstNotNull(values: readonly Expr[]): Expr {
 const coalesce = (args: readonly Expr[], context: Context): Expr => firstNotNull(unifyResults(args, context));
 
 function nullIf(a: Expr, b: Expr, context: Context): Expr {
-  if ('isYear' in a.type || (b.type.kind === 'time' && a.type.kind !== 'time'))
-    decline('NULLIF of a YEAR, or with a TIME');
+  if ('isYear' in a.type || 'nests' in a.type || (b.type.kind === 'time' && a.type.kind !== 'time'))
+    decline('NULLIF of a YEAR or JSON, or with a TIME');
   // MySQL makes text of dates and times here.
   const isText = isMysql(context) && (isTemporal(a.type) || a.type.kind === 'time');
   if (isText && heldScale(a.type) > 0) decline('NULLIF of a time with a fraction');
@@ -129,6 +129,7 @@ function element([index, ...list]: readonly Expr[], context: Context): Expr {
 export const conditionalFunctions: Record<string, SqlFunction> = {
   if: { arity: [3, 3], bind: ([condition, ...results], context) => caseWhen([condition!], results, context) },
   coalesce: { arity: [1, Infinity], bind: coalesce },
+  any_value: unary((value, context) => coalesce([value], context)),
   ifnull: { arity: [2, 2], bind: coalesce },
   nullif: binary(nullIf),
   greatest: defineExtreme('greatest', 1),

@@ -27,12 +27,13 @@ import { labelOf } from '../values/labels.js';
 import { decimalPrefix, doublePrefix, integerPrefix, roundToEven, scaledValue } from '../values/number-prefix.js';
 import { LONGEST_SPELLING, spellerFor } from '../values/spell.js';
 import { Text } from '../values/text.js';
+import { asClock } from './dates/timestamps.js';
 import { decimalType, isExactNumber, MAX_PRECISION, requireSureDigits, rescale, shownDecimal } from './decimals.js';
 import { jsonNumber } from './json/scalars.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import * as scaled from './scaled-integers.js';
 
-export const COERCIBILITY = { explicit: 0, column: 2, literal: 4, number: 5 };
+export const COERCIBILITY = { explicit: 0, column: 2, system: 3, literal: 4, number: 5 };
 
 /** A date or datetime. */
 export const isTemporal = (type: SqlType): boolean => type.kind === 'date' || type.kind === 'datetime';
@@ -104,6 +105,7 @@ function numericText(expr: Expr, { asNumber, isJson }: StringType): Expr {
 }
 
 const exactToDouble = defineOperation('exactToDouble', {
+  neverDeclines: true,
   create: ({ args }) => {
     const scale = heldScale(args[0]!.type);
     const unit = Number(powerOfTen(scale));
@@ -112,7 +114,7 @@ const exactToDouble = defineOperation('exactToDouble', {
       typeof value === 'number' && scale <= 22 ? value / unit + 0 : Number(`${value}e-${scale}`);
   },
 });
-const textToDouble = defineOperation('textToDouble', { create: () => doublePrefix });
+const textToDouble = defineOperation('textToDouble', { neverDeclines: true, create: () => doublePrefix });
 
 export function toDouble(expr: Expr): Expr {
   const source = numericSource(expr);
@@ -190,6 +192,7 @@ export function toDecimal(expr: Expr, scale: number, mode: 'rounded' | 'exactly'
 }
 
 const spell = defineOperation('spell', {
+  neverDeclines: true,
   create: ({ args }) => {
     const write = spellerFor(args[0]!.type);
     const text = new Text().reserve(LONGEST_SPELLING);
@@ -199,6 +202,7 @@ const spell = defineOperation('spell', {
 
 const MOST_REMEMBERED_LABELS = 1 << 16;
 const label = defineOperation('label', {
+  neverDeclines: true,
   create: ({ args }) => {
     const known: (Text | undefined)[] = [];
     const make = (value: Exact): Text => Text.of(Buffer.from(labelOf(value, args[0]!.type as EnumType)));
@@ -211,7 +215,7 @@ export function printable(expr: Expr, context: Context): Expr {
   const { type } = expr;
   return type.kind === 'double' && isMysql(context)
     ? scaled.relabel({ ...type, signedZero: true }, expr)
-    : shownDecimal(expr, context);
+    : shownDecimal(asClock(expr), context);
 }
 
 /** The type of text that a function makes up, in the connection's collation. */
@@ -222,7 +226,9 @@ export function newText(length: number, { collationConnection: collation }: Cont
 export function toText(expr: Expr, context: Context): Expr {
   const { type } = expr;
   if (type.kind === 'string')
-    return type.isJson || type.asNumber || type.showsNoDecimals ? { ...expr, type: plainText(type) } : expr;
+    return type.isJson || type.nests || type.asNumber || type.showsNoDecimals
+      ? { ...expr, type: plainText(type) }
+      : expr;
   if (type.kind === 'enum')
     return label({ kind: 'string', collation: type.collation, length: type.labels.join().length }, expr);
   if (type.kind === 'bit') return spell({ kind: 'string', collation: 'binary', length: 8 }, expr);
@@ -231,4 +237,4 @@ export function toText(expr: Expr, context: Context): Expr {
   return spell({ ...newText(LONGEST_SPELLING, context), coercibility: COERCIBILITY.number }, printable(expr, context));
 }
 
-const plainText = ({ isJson, asNumber, showsNoDecimals, ...plain }: StringType): StringType => plain;
+const plainText = ({ isJson, nests, asNumber, showsNoDecimals, ...plain }: StringType): StringType => plain;

@@ -2,8 +2,9 @@
 import { decline } from '../errors.js';
 import type { Expr } from '../expression.js';
 import { type DecimalType, heldScale, type SqlType } from '../types.js';
-import type { Context } from './operation.js';
-import { shift } from './scaled-integers.js';
+import { type Exact, powerOfTen, remainderExact } from '../values/exact.js';
+import { type Context, defineOperation } from './operation.js';
+import { integer, shift } from './scaled-integers.js';
 
 export const MAX_PRECISION = 65;
 const MAX_SCALE = 38;
@@ -67,6 +68,20 @@ export function stored(expr: Expr): Expr {
   const { type } = expr;
   if (type.kind !== 'decimal' || (!type.hiddenDigits && !type.ragged && !type.showsOwnScale)) return expr;
   return rescale(expr, decimalType(wholeDigits(type), type.scale));
+}
+
+const even = defineOperation('comingOutEven', {
+  create: () => (value: Exact, unit: Exact) =>
+    remainderExact(value, unit) === 0
+      ? value
+      : decline("whether a quotient is rounded before it is used depends on the source's plan"),
+  range: ([value]) => value!,
+});
+
+/** Declines a quotient unless its hidden digits are zeros, as those of cents / 100 are. Then no rounding can matter. */
+export function comingOutEven(expr: Expr): Expr {
+  const { type } = expr;
+  return type.kind === 'decimal' && type.hiddenDigits ? even(type, expr, integer(powerOfTen(type.hiddenDigits))) : expr;
 }
 
 /** A decimal as it is printed. */

@@ -29,6 +29,8 @@ export interface Operation {
   range?(args: readonly Range[], signature: Signature): Range;
   /** JavaScript that stands for the call when all values are numbers, or with `int32` when all fit 32 bits. */
   inline?(args: readonly string[], int32: boolean): string;
+  /** Set when no value makes it decline, as is also taken of one with `inline`. Its rows can then stream at once. */
+  readonly neverDeclines?: true;
   /** Whether it returns every first argument in this range unchanged, so that it need not run. */
   passes?(range: Range, signature: Signature): boolean;
 }

@@ -10,6 +10,7 @@ import { clockFunctions } from './dates/clock.js';
 import { formatFunctions } from './dates/format.js';
 import { partFunctions } from './dates/parts.js';
 import { parsingFunctions } from './dates/str-to-date.js';
+import { containmentFunctions } from './json/containment.js';
 import { jsonFunctions } from './json/extraction.js';
 import { logicFunctions } from './logic.js';
 import { mathematicalFunctions } from './mathematics.js';
@@ -23,6 +24,7 @@ import { searchFunctions } from './strings/search.js';
 import { sliceFunctions } from './strings/slices.js';
 import './casts.js';
 import './dates/intervals.js';
+import './json/building.js';
 import './subqueries.js';
 
 /** By the headings of the compatibility page. */
@@ -45,7 +47,7 @@ export const FUNCTION_GROUPS = {
   'The clock and time zones': clockFunctions,
   'Formatting dates': formatFunctions,
   'Parsing dates': parsingFunctions,
-  JSON: jsonFunctions,
+  JSON: { ...jsonFunctions, ...containmentFunctions },
 };
 
 const functions = new Map(Object.values(FUNCTION_GROUPS).flatMap((group) => Object.entries(group)));

@@ -1,15 +1,15 @@
 /** How a value changes on its way into a query, through its aggregates and subqueries, and out to the client. */
-import { decline } from '../errors.js';
+import { decline, type MyriadError } from '../errors.js';
 import type { Column, Expr } from '../expression.js';
 import type { SqlType, StringType } from '../types.js';
 import { printable, toText } from './conversions.js';
-import { inSessionZone } from './dates/zones.js';
+import { inSessionZone } from './dates/timestamps.js';
 import { declineIfSource } from './decimals.js';
 import { type Context, isMysql } from './operation.js';
 import { declineOutside, relabel } from './scaled-integers.js';
 
 /** A table's column as this session sees it, or the reason why it cannot be used. */
-export function columnValue(column: Column, context: Context): Expr | string {
+export function columnValue(column: Column, context: Context): Expr | MyriadError {
   return column.type.kind === 'datetime' && column.type.isTimestamp ? inSessionZone(column, context) : column;
 }
 
@@ -19,12 +19,18 @@ export const opaqueText = (text: Expr): Expr => ({
   type: { ...(text.type as StringType), asNumber: 'unknown' },
 });
 
+/** MariaDB compares what JSON means only right where it is extracted. */
+export function indirectJson(expr: Expr, context: Context): Expr {
+  const type = expr.type as StringType;
+  return type.isJson && !isMysql(context) ? { ...expr, type: { nests: 'surely', ...type } } : expr;
+}
+
 /** A value that is handed on by MIN, a conditional, a window function or a scalar subquery, and so is no longer a column. */
 export function handedOn(expr: Expr, context: Context): Expr {
   const { type } = expr;
   if (type.kind === 'enum') return opaqueText(toText(expr, context));
   if (type.kind === 'bit') return decline("how a computed BIT is printed depends on the source's plan");
-  if (type.kind === 'string') return type.asNumber ? opaqueText(expr) : expr;
+  if (type.kind === 'string') return type.asNumber ? opaqueText(expr) : indirectJson(expr, context);
   if (type.kind === 'time' || (type.kind === 'double' && type.single))
     return relabel({ ...type, isComputed: true }, expr);
   if (!('zerofill' in type)) return expr;
@@ -33,6 +39,12 @@ export function handedOn(expr: Expr, context: Context): Expr {
   if ('isYear' in type) return relabel(plain as SqlType, context.standalone ? expr : declineOutside(expr, 1, 9999));
   declineIfSource(context, "whether a computed ZEROFILL number is padded depends on the source's plan");
   return relabel(plain as SqlType, expr);
+}
+
+/** MariaDB forgets that the result of MIN, MAX or a window function was JSON. */
+export function picked(expr: Expr, context: Context): Expr {
+  const value = handedOn(expr, context);
+  return 'nests' in value.type ? toText(value, context) : value;
 }
 
 /** A value by which rows are sorted, grouped or told apart. */

@@ -74,6 +74,7 @@ export const remainder = defineOperation('remainder', {
 
 function defineRounding(name: string, stepFor: (rest: Exact, unit: Exact) => number) {
   const operation = defineOperation(name, {
+    neverDeclines: true,
     create: () => (a: Exact, unit: Exact) => addExact(divideExact(a, unit), stepFor(remainderExact(a, unit), unit)),
     range: ([a, unit]) => quotientRange(a!, unit!, 1),
   });

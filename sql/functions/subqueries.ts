@@ -1,4 +1,4 @@
-import { MyriadError } from '../errors.js';
+import { decline, MyriadError } from '../errors.js';
 import { constant, type Expr } from '../expression.js';
 import { INT } from '../types.js';
 import { rangeOf } from '../values/exact.js';
@@ -17,3 +17,17 @@ const atMostOne = defineOperation('atMostOneRow', {
 export function onlyRow(rows: Expr, value: Expr): Expr {
   return choose([atMostOne(INT, rows)], [value, constant(null, value.type)]);
 }
+
+/** MariaDB overlooks a subquery's NULLs for a value that the subquery's column could not hold. */
+export const noNullMet = defineOperation('noNullMet', {
+  create: () => (isMet: number) => isMet && decline('a subquery with NULLs is searched for a value of another type'),
+  range: () => rangeOf(0, 0),
+});
+
+export const UNSETTLED = 'a column is neither aggregated nor settled by the grouping, so the source picks its value';
+
+/** Declines unless the rows of a group agree. */
+export const agreed = defineOperation('agreed', {
+  create: () => (isSame: number) => isSame || decline(UNSETTLED),
+  range: () => rangeOf(1, 1),
+});

@@ -18,12 +18,12 @@ const WITHOUT_PARENTHESES = setOfWords(`
 
 /** Unless sql_mode has IGNORE_SPACE, a space before the parenthesis makes these the names of stored functions. */
 const SPACE_SENSITIVE = setOfWords(`
-  ADDDATE BIT_AND BIT_OR BIT_XOR CAST COUNT CURDATE CURTIME DATE_ADD DATE_SUB EXTRACT GROUP_CONCAT MAX MID MIN NOW
+  ADDDATE BIT_AND BIT_OR BIT_XOR CAST COUNT CURDATE CURTIME DATE_ADD DATE_SUB EXTRACT GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG MAX MID MIN NOW
   POSITION STD STDDEV STDDEV_POP STDDEV_SAMP SUBDATE SUBSTR SUBSTRING SUM TRIM VARIANCE VAR_POP VAR_SAMP`);
 
 /** Their arguments have a syntax that the tree cannot hold. */
 const UNSUPPORTED = setOfWords(`
-  COLUMN_ADD COLUMN_CREATE COLUMN_GET DEFAULT GET_FORMAT JSON_ARRAYAGG VALUES WEIGHT_STRING`);
+  COLUMN_ADD COLUMN_CREATE COLUMN_GET DEFAULT GET_FORMAT VALUES WEIGHT_STRING`);
 
 export function call(name: string, args: readonly Expression[]): FunctionCall {
   return { kind: 'call', name, args, distinct: false, star: false };

@@ -1,4 +1,5 @@
 import { decline } from '../errors.js';
+import { readReference } from '../variables/references.js';
 import { call, parseCall, seesCall } from './calls.js';
 import { BINARY_STRING } from './casts.js';
 import type { Cursor } from './cursor.js';
@@ -44,6 +45,7 @@ function parseCollated(cursor: Cursor): Expression {
 
 function parsePrimary(cursor: Cursor): Expression {
   const { kind } = cursor.peek();
+  if (kind === 'systemVariable' && acceptTimeZone(cursor)) return call('@@time_zone', []);
   if (kind === 'userVariable' || kind === 'systemVariable') decline('variables are not supported');
   if (cursor.sees('?')) decline('parameters are not supported');
   if (cursor.sees('{')) decline('ODBC escapes are not supported');
@@ -57,6 +59,17 @@ function parsePrimary(cursor: Cursor): Expression {
   if (cursor.accept('CASE')) return parseCase(cursor);
   if (cursor.sees('INTERVAL')) return parseLeadingInterval(cursor);
   return seesCall(cursor) ? parseCall(cursor) : parseColumn(cursor);
+}
+
+/** BI tools convert to the session's zone by naming it. */
+function acceptTimeZone(cursor: Cursor): boolean {
+  const reference = readReference(
+    [0, 1, 2].map((ahead) => cursor.peek(ahead)),
+    0,
+  )!;
+  if (reference.name !== 'time_zone' || reference.global) return false;
+  for (let i = 0; i < reference.length; i++) cursor.next();
+  return true;
 }
 
 function parseColumn(cursor: Cursor): Expression {

@@ -7,7 +7,7 @@ import { parseSelect } from './select.js';
 import type { CommonTable, Limit, Ordering, Query, QueryBody, SetOperation } from './tree.js';
 
 const STARTS_QUERY = new Set(['SELECT', 'WITH', 'VALUES', 'TABLE']);
-const CONTINUES_QUERY = new Set([')', 'UNION', 'INTERSECT', 'EXCEPT', 'ORDER', 'LIMIT']);
+const CONTINUES_QUERY = new Set([')', 'UNION', 'INTERSECT', 'EXCEPT', 'ORDER', 'LIMIT', 'OFFSET', 'FETCH']);
 
 /** Tells `((SELECT 1) UNION (SELECT 2))` from `((SELECT 1) + 2)` by what follows each inner parenthesis. */
 export function seesSubquery(cursor: Cursor): boolean {
@@ -38,7 +38,7 @@ export function parseQueryExpression(cursor: Cursor): Query {
   const body = parseUnions(cursor);
   const query: Query = { kind: 'query', ctes, body, orderBy: parseOrderBy(cursor), limit: parseLimit(cursor) };
   cursor.refuse('FOR UPDATE', 'FOR SHARE', 'LOCK IN SHARE MODE', 'INTO', 'PROCEDURE');
-  if (cursor.mariadb) cursor.refuse('OFFSET', 'FETCH', 'ROWS EXAMINED');
+  if (cursor.mariadb) cursor.refuse('ROWS EXAMINED');
   return body.kind === 'query' && isBare(query) ? body : query;
 }
 
@@ -92,8 +92,21 @@ function parseLimitValue(cursor: Cursor): number {
   return parseCount(cursor);
 }
 
+function parseFetch(cursor: Cursor): Limit | null {
+  if (!cursor.sees('OFFSET') && !cursor.sees('FETCH')) return null;
+  const offset = cursor.accept('OFFSET') ? parseLimitValue(cursor) : undefined;
+  if (offset !== undefined && !cursor.acceptAny('ROW', 'ROWS')) cursor.fail();
+  if (!cursor.accept('FETCH')) decline('OFFSET without FETCH is not supported');
+  if (!cursor.acceptAny('FIRST', 'NEXT')) cursor.fail();
+  const count = cursor.sees('ROW') || cursor.sees('ROWS') ? 1 : parseLimitValue(cursor);
+  if (!cursor.acceptAny('ROW', 'ROWS')) cursor.fail();
+  cursor.refuse('WITH TIES');
+  cursor.expect('ONLY');
+  return { offset: offset ?? 0, count };
+}
+
 function parseLimit(cursor: Cursor): Limit | null {
-  if (!cursor.accept('LIMIT')) return null;
+  if (!cursor.accept('LIMIT')) return cursor.mariadb ? parseFetch(cursor) : null;
   const first = parseLimitValue(cursor);
   if (cursor.accept(',')) return { offset: first, count: parseLimitValue(cursor) };
   return { count: first, offset: cursor.accept('OFFSET') ? parseLimitValue(cursor) : 0 };

@@ -37,6 +37,15 @@ const parseGroupConcat: ArgumentSyntax = (cursor, name) => {
   return { ...call(name, args), distinct, orderBy, separator };
 };
 
+const parseArrayAggregate: ArgumentSyntax = (cursor, name) => {
+  if (!cursor.mariadb) return parseAggregate(cursor, name);
+  const distinct = cursor.accept('DISTINCT');
+  const args = parseExpressions(cursor);
+  const orderBy = parseOrderBy(cursor);
+  cursor.refuse('LIMIT');
+  return { ...call(name, args), distinct, orderBy };
+};
+
 const parseSubstring: ArgumentSyntax = (cursor) => {
   const text = parseExpression(cursor);
   const [beforeStart, beforeLength] = cursor.sees('FROM') ? ['FROM', 'FOR'] : [',', ','];
@@ -94,6 +103,7 @@ const SYNTAXES: readonly (readonly [names: string, syntax: ArgumentSyntax])[] = 
   ['AVG BIT_AND BIT_OR BIT_XOR COUNT MAX MIN SUM', parseAggregate],
   ['STD STDDEV STDDEV_POP STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP', parseAggregate],
   ['GROUP_CONCAT', parseGroupConcat],
+  ['JSON_ARRAYAGG', parseArrayAggregate],
   ['CAST', parseCast],
   ['CONVERT', parseConvert],
   ['SUBSTRING SUBSTR MID', parseSubstring],

@@ -70,8 +70,8 @@ function parseCondition(cursor: Cursor): Pick<Join, 'on'> | Pick<Join, 'using'> 
 function parseTable(cursor: Cursor): TableExpression {
   if (cursor.sees('{')) decline('ODBC escapes are not supported');
   if (cursor.sees('JSON_TABLE', '(')) decline('JSON_TABLE is not supported');
-  if (!cursor.mariadb) cursor.refuse('LATERAL');
-  if (seesSubquery(cursor)) return parseDerivedTable(cursor);
+  const lateral = !cursor.mariadb && cursor.accept('LATERAL');
+  if (lateral || seesSubquery(cursor)) return parseDerivedTable(cursor, lateral);
   return cursor.sees('(') ? cursor.parenthesized(parseTables) : parseTableReference(cursor);
 }
 
@@ -81,12 +81,12 @@ function parseAlias(cursor: Cursor): string | null {
   return seesName(cursor) && !cursor.sees('WINDOW') ? parseName(cursor) : null;
 }
 
-function parseDerivedTable(cursor: Cursor): DerivedTable {
+function parseDerivedTable(cursor: Cursor, lateral: boolean): DerivedTable {
   const query = parseSubquery(cursor);
   const alias = parseAlias(cursor) ?? cursor.fail();
   const { version } = cursor.options.dialect;
   const hasColumns = cursor.sees('(') && (!cursor.mariadb || version >= 110700);
-  return { kind: 'derived', query, alias, columns: hasColumns ? parseNameList(cursor) : null };
+  return { kind: 'derived', lateral, query, alias, columns: hasColumns ? parseNameList(cursor) : null };
 }
 
 function parseTableReference(cursor: Cursor): TableReference {

@@ -83,6 +83,8 @@ export interface TableReference {
 
 export interface DerivedTable {
   readonly kind: 'derived';
+  /** Whether it may read the tables to its left. */
+  readonly lateral: boolean;
   readonly query: Query;
   readonly alias: string;
   readonly columns: readonly string[] | null;

@@ -4,6 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { answerOf } from '../../cli/compare/answers.js';
 import { expect, test } from '@jest/globals';
 import { statementsIn } from '../../cli/compare/statements.js';
 import { MAIN } from '../support/myriad.js';
@@ -17,7 +18,7 @@ test(
   async () => {
     await harness.set('USE cases');
     const outcomes = [];
-    for (const statement of statementsIn(read('served.sql'))) {
+    for (const statement of statementsIn(read('served.sql') + (harness.isMysql ? read('served-by-mysql.sql') : ''))) {
       if (statement.kind === 'setting') await harness.set(statement.sql);
       else outcomes.push({ name: statement.name, ...(await harness.compare(statement.sql)) });
     }
@@ -28,7 +29,7 @@ test(
 
 test.each([
   ['LN(id)', 'C library'],
-  ["CONVERT_TZ(ts, 'UTC', 'Europe/Paris')", 'constant offset'],
+  ["CONVERT_TZ(ts, '+00:00', 'No/Where')", 'no usable time zone'],
   ["word REGEXP '(a+)+b'", 'regular expression'],
   ['REPEAT(word, 1000000)', '1 MiB'],
   ['TIMEDIFF(ts, ts)', 'not in the calendar'],
@@ -38,6 +39,60 @@ test.each([
     kind: 'declined',
     reason: expect.stringContaining(reason),
   });
+});
+
+test.each([
+  ['SELECT SUM(cents / 7) FROM cases.visits GROUP BY site', 'quotient'],
+  ['SELECT 1, COUNT(*) FROM cases.visits GROUP BY 1 WITH ROLLUP', 'constant'],
+  ["SELECT TIMESTAMP(COALESCE('2021-01-03', '')) FROM cases.visits", 'the same in every row'],
+  ["SELECT CONVERT_TZ('2024-03-10 02:30:00', 'Made/Up', '+00:00') FROM cases.visits", 'skipped'],
+  ['SELECT COUNT(*) FROM cases.visits WHERE cents NOT IN (SELECT y FROM cases.kinds)', 'another type', 'mariadb'],
+  ['SELECT DISTINCT COUNT(*) FROM cases.visits GROUP BY site WITH ROLLUP', 'ROLLUP', 'mariadb'],
+  ['SELECT COUNT(DISTINCT page) FROM cases.visits GROUP BY site, id WITH ROLLUP', 'ROLLUP', 'mariadb'],
+  ["SELECT k = 'x' FROM (SELECT JSON_EXTRACT(doc, '$.k') k FROM cases.kinds) d", 'where it is extracted', 'mariadb'],
+  ["SELECT t IN (TIME '12:00:00', TIME '00:00:01') FROM cases.kinds", 'spelling', 'mysql'],
+  ['SELECT JSON_ARRAY(price % price) FROM cases.kinds', 'zero', 'mysql'],
+  ['SELECT FROM_UNIXTIME(id / 3) FROM cases.kinds', 'quotient', 'mysql'],
+])('%s is left to a source whose answer is in doubt', async (sql, reason, only = '') => {
+  const isServed = only === (harness.isMysql ? 'mariadb' : 'mysql');
+  expect(await harness.compare(sql)).toMatchObject(
+    isServed ? { kind: 'equal' } : { kind: 'declined', reason: expect.stringContaining(reason) },
+  );
+});
+
+test('what depends on the plan of the source is declined', async () => {
+  await harness.set("SET time_zone = 'Made/Up', sql_mode = ''");
+  const outcomes = [
+    await harness.compare('SELECT COUNT(DISTINCT seen) FROM cases.visits'),
+    await harness.compare("SELECT id FROM cases.visits WHERE seen > '2024-11-03 01:20:00'"),
+    await harness.compare('SELECT page FROM cases.visits GROUP BY site'),
+  ];
+  await harness.set('SET time_zone = DEFAULT, sql_mode = DEFAULT');
+  expect(outcomes).toEqual(
+    ['clocks repeat', 'skip or repeat', 'picks its value'].map((reason) => ({
+      kind: 'declined',
+      reason: expect.stringContaining(reason),
+    })),
+  );
+});
+
+test.each([
+  ['a few chunks', 8],
+  ['more than is held back', 128],
+])('a value that is declined after %s still falls back', async (_, copies) => {
+  const connection = await harness.myriad.connect({ database: 'cases' });
+  await connection.query('SET force_parallel_mode = ON, pq_max_queuing_time = 60000');
+  const run = async (last: number) => {
+    const { rows } = await answerOf(
+      connection,
+      `SELECT REPEAT(a.code, ${copies}), POW(2, IF(a.code < ${last}, 1, 0.5)) FROM letters a, (SELECT 1 UNION ALL SELECT 2) b`,
+    );
+    return [rows.length, (await answerOf(connection, "SHOW STATUS LIKE 'Last_query_engine'")).rows[0]![1]];
+  };
+  expect([await run(8191), await run(8192)]).toEqual([
+    [16_384, 'source'],
+    [16_384, 'parallel'],
+  ]);
 });
 
 test(

@@ -1,4 +1,6 @@
 import { appendFileSync } from 'node:fs';
+import { answerOf } from '../../cli/compare/answers.js';
+import { CREATE_ZONE } from '../support/generator/zone.js';
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { type Connection, createConnection } from 'mysql2/promise';
 import { Comparer, type Outcome } from '../../cli/compare/comparer.js';
@@ -34,6 +36,7 @@ export interface Tally {
 /** Myriad in front of a source, for as long as the test file that makes it runs. */
 export class Harness {
   url!: string;
+  isMysql!: boolean;
   myriad!: Myriad;
   private source!: Connection;
   private server: Mariadb | undefined;
@@ -45,6 +48,7 @@ export class Harness {
     beforeAll(async () => {
       this.server = givenSource ? undefined : await startMariadb();
       this.url = givenSource ?? this.server!.url;
+      await this.write(CREATE_ZONE);
       const databases = Object.entries(scripts());
       for (const [name, script] of databases)
         await this.write(
@@ -53,6 +57,7 @@ export class Harness {
       const nodes = MODES.includes('multi-node') ? NODES : 1;
       this.myriad = await startMyriad({ source: this.url, databases: databases.map(([name]) => name), nodes });
       this.source = await createConnection({ uri: this.url, ...CLIENT });
+      this.isMysql = !(await answerOf(this.source, 'SELECT VERSION()')).rows[0]![0]!.includes('MariaDB');
       this.comparer = await Comparer.over(this.source, await this.myriad.connect(CLIENT));
       await this.set('SET NAMES utf8mb4');
     }, TIMEOUT_MS);

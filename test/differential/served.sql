@@ -35,3 +35,40 @@ SET time_zone = '+05:30';
 SELECT id, ts, DATE(ts), ts >= '2024-03-01', ts = '2024-02-29 23:59:59.999', ts > '1960-01-01' FROM kinds;
 SELECT id, UNIX_TIMESTAMP(ts), FROM_UNIXTIME(id * 100000) FROM kinds WHERE ts > '1990-01-01';
 SET time_zone = DEFAULT;
+
+-- name: a-named-zone-across-its-changes
+SET time_zone = 'Made/Up';
+SELECT id, seen, HOUR(seen), UNIX_TIMESTAMP(seen), FROM_UNIXTIME(1730620000 + id * 1500) FROM visits ORDER BY seen;
+SELECT DATE(b.seen), COUNT(b.seen), MAX(b.seen) FROM visits a LEFT JOIN visits b ON b.id = a.id + 1 GROUP BY 1;
+SELECT id FROM visits WHERE seen BETWEEN '2024-03-10 03:00:00' AND '2024-11-03 02:00:00' OR seen IS NULL;
+SELECT id, CONVERT_TZ(noted, 'Made/Up', '+01:00'), CONVERT_TZ(seen, '+00:00', @@session.time_zone) FROM visits;
+SET time_zone = DEFAULT;
+
+-- name: json-is-built
+SELECT id, JSON_OBJECT('word', word, 'e', e, 'doc', doc, 'id', id, 'late', id > 3, 'at', ts, 'a', JSON_ARRAY(id * 1.50, NULL, 'a\tb')) FROM kinds;
+SELECT a.id, (SELECT JSON_ARRAYAGG(JSON_ARRAY(b.id, b.page)) FROM visits b WHERE b.site = a.id) FROM visits a;
+SELECT site, JSON_ARRAYAGG(page), JSON_OBJECTAGG(id, cents) FROM visits GROUP BY site;
+SELECT id, JSON_CONTAINS(doc, '{"k": "x"}'), JSON_CONTAINS_PATH(doc, 'all', '$.a', '$.k'), JSON_VALUE(doc, '$.k'),
+  CASE JSON_EXTRACT(doc, '$.k') WHEN '"x"' THEN 1 WHEN 'x' THEN 2 END FROM kinds;
+
+-- name: quotients-that-come-out-even
+SELECT site, SUM(cents / 100), AVG(cents / 100), MAX(cents / 4), FROM_UNIXTIME(SUM(cents / 100) + 9) FROM visits GROUP BY site;
+
+-- name: a-value-on-which-a-group-agrees
+SET sql_mode = '';
+SELECT MONTHNAME(seen), COUNT(DISTINCT page), SUM(cents) FROM visits GROUP BY MONTH(seen);
+SET sql_mode = DEFAULT;
+
+-- name: rollup-gives-each-total-once-beside-keys-that-are-null
+SELECT site, page, COUNT(*), COUNT(DISTINCT cents > 0), SUM(DISTINCT cents DIV 200), GROUP_CONCAT(id ORDER BY id) FROM visits GROUP BY site, page WITH ROLLUP;
+-- name: rollup-over-a-key-that-settles-the-next
+SELECT id, site, SUM(cents) FROM visits GROUP BY id, site WITH ROLLUP;
+-- name: a-condition-on-a-blanked-key-stays-above-the-rollup
+SELECT * FROM (SELECT site, id, SUM(cents) total FROM visits GROUP BY site, id WITH ROLLUP) r WHERE id IS NULL OR site = 2;
+-- name: the-rows-of-a-rollup-are-not-unique-on-its-keys
+SELECT site, page, COUNT(*) FROM (SELECT site, page FROM visits GROUP BY site, page WITH ROLLUP) r GROUP BY site, page;
+SELECT v.id, r.n FROM visits v JOIN (SELECT site, page, COUNT(*) n FROM visits GROUP BY site, page WITH ROLLUP) r ON r.site = v.site AND r.page <=> v.page;
+-- name: a-blanked-key-is-null-though-its-column-never-is
+SELECT CONCAT_WS('-', site, id), COALESCE(site, 9), site IS NULL, JSON_ARRAY(site), SUM(cents) FROM visits GROUP BY site, id WITH ROLLUP;
+-- name: rollup-of-no-rows
+SELECT site, COUNT(*) FROM visits WHERE cents > 999 GROUP BY site WITH ROLLUP;

@@ -6,9 +6,9 @@ import type { SqlType } from '../../../sql/types.js';
 import { type Accumulation, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { WHOLE_PARTITION } from '../window-calls.js';
-import type { Clause } from './clause.js';
+import { type Clause, joinsTexts } from './clause.js';
 import { bindExpression } from './expression.js';
-import { concatOverGroup } from './group-concat.js';
+import { groupConcat, jsonAggregate } from './group-concat.js';
 import { WindowList } from './window-list.js';
 
 export interface AggregateCall extends Accumulation {
@@ -37,7 +37,7 @@ export class AggregateCalls {
   }
 
   bind(call: FunctionCall, clause: Clause): Expr {
-    const concatenates = call.name === 'group_concat';
+    const concatenates = joinsTexts(call.name);
     if (call.args.length !== 1 && !concatenates && !(call.name === 'count' && (call.star || call.distinct))) {
       throw new MyriadError(
         'syntax',
@@ -79,8 +79,13 @@ export class AggregateCalls {
             : bindExpression(expression, clause);
         return { expr: args.find((arg) => identityOf(arg) === identityOf(key)) ?? key, descending };
       });
-      const text = concatOverGroup(call, args, order, this.rows, this.windows, statement);
-      return accumulate('any', [text], text.type);
+      const group = {
+        rows: this.rows,
+        windows: this.windows,
+        statement,
+        keep: (text: Expr) => accumulate('any', [text], text.type),
+      };
+      return (call.name === 'group_concat' ? groupConcat : jsonAggregate)(call, args, order, group);
     }
     const overGroup: AggregateContext['overGroup'] = (accumulator, value, type) =>
       this.windows.add(

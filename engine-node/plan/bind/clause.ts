@@ -21,8 +21,10 @@ export interface Clause {
   readonly aggregate?: (call: FunctionCall) => Expr;
 }
 
+export const joinsTexts = (name: string): boolean => ['group_concat', 'json_arrayagg', 'json_objectagg'].includes(name);
+
 export const readsManyRows = ({ name, over }: FunctionCall): boolean =>
-  over !== undefined || aggregateFunctions.has(name) || name === 'group_concat' || name === 'grouping';
+  over !== undefined || aggregateFunctions.has(name) || joinsTexts(name) || name === 'grouping';
 
 export function plainClause(scope: Scope): Clause {
   return {

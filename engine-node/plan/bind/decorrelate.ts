@@ -106,8 +106,8 @@ function liftThroughAggregate(
 }
 
 /** 'a' and 'A' may be equal and still give a subquery different answers, so strings are told apart by their bytes. */
-const bytewise = (column: Column): Column =>
-  column.type.kind === 'string' ? { ...column, type: { ...column.type, collation: 'binary' } } : column;
+export const bytewise = <E extends Expr>(expr: E): E =>
+  expr.type.kind === 'string' ? { ...expr, type: { ...expr.type, collation: 'binary' } } : expr;
 
 /** Runs the subquery once for all the different values that the outer rows would give it. */
 function throughDomain(outer: Plan, inner: Plan, correlated: readonly Column[], statement: Statement): Decorrelated {

@@ -6,12 +6,14 @@ import { between, compareRows, equalsEach, inList, isComparison } from '../../..
 import { caseWhen, NULL } from '../../../sql/functions/conditionals.js';
 import { addInterval } from '../../../sql/functions/dates/intervals.js';
 import { extract } from '../../../sql/functions/dates/parts.js';
+import { asClock } from '../../../sql/functions/dates/timestamps.js';
 import { and, isNull, isTrue, not, or } from '../../../sql/functions/logic.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { handedOn } from '../../../sql/functions/results.js';
 import { like } from '../../../sql/functions/strings/search.js';
 import type { Expression, Is } from '../../../sql/syntax/tree.js';
 import { type Clause, readsManyRows } from './clause.js';
+import { bindJsonCall, buildsJson } from './json-calls.js';
 import { bindLiteral } from './literal.js';
 import { bindExists, bindQuantified, bindScalarSubquery } from './subquery.js';
 
@@ -98,6 +100,7 @@ function bindNode(node: Expression, clause: Clause): Expr {
     case 'dateArithmetic':
       return addInterval(bind(node.date), bind(node.amount), node.unit, node.operator === '+' ? 1 : -1, context);
     case 'call':
+      if (buildsJson(node)) return bindJsonCall(node, node.args.map(bind), clause.scope.statement);
       if (!readsManyRows(node)) return callFunction(node.name, node.args.map(bind), context);
       if (!clause.aggregate) throw new MyriadError('misplacedAggregate', 'Invalid use of group function');
       return clause.aggregate(node);
@@ -110,5 +113,5 @@ function bindIs({ value }: Is, operand: Expr, { scope: { statement } }: Clause):
   if (operand.kind === 'column' && statement.statisticsOf(operand.id).hasRequiredZeroDate) {
     decline('IS NULL on a NOT NULL column that holds zero dates');
   }
-  return isNull(operand);
+  return isNull(asClock(operand));
 }

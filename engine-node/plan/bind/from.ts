@@ -1,11 +1,13 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
-import type { Column, Expr } from '../../../sql/expression.js';
+import type { Column } from '../../../sql/expression.js';
 import { compare } from '../../../sql/functions/comparisons.js';
+import { asStored, rezoned } from '../../../sql/functions/dates/timestamps.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
 import type { Join, TableExpression } from '../../../sql/syntax/tree.js';
 import { join, outputIdsOf, type Plan } from '../logical.js';
 import { attachAll, plainClause, type SubqueryJoin } from './clause.js';
 import { bindExpression } from './expression.js';
+import { bindLateral, hasLateral, isLateral, uncorrelated } from './lateral.js';
 import { findColumn, type Relation, sameColumnName, type Scope, type ScopeColumn, valueOf } from './scope.js';
 import { bindTable } from './table.js';
 import { bindWhere } from './where.js';
@@ -22,10 +24,22 @@ export function bindFrom(node: TableExpression | null, scope: Scope, straight: b
   return node.kind === 'join' ? bindJoin(node, scope, straight) : bindTable(node, scope);
 }
 
+function bindSides({ type, left, right }: Join, scope: Scope, straight: boolean): [Relation, Relation] {
+  const first = bindFrom(left, scope, straight);
+  if (isLateral(right) && type !== 'right') return bindLateral(right, first, scope);
+  // A name that it should find further left would be taken for one of an enclosing query.
+  if (scope.outer && hasLateral(right)) decline('a LATERAL table is nested in a join within a subquery');
+  return [first, bindFrom(right, scope, straight)];
+}
+
 function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
-  const written = [bindFrom(node.left, scope, straight), bindFrom(node.right, scope, straight)] as const;
+  const written = bindSides(node, scope, straight);
   const strategy = scope.hints?.joinStrategy(aliasOf(node.left), aliasOf(node.right));
   const hinted = { strategy, straight: straight || node.straight || strategy !== undefined };
+  const joined = (...parts: Parameters<typeof join>): Plan => {
+    const plan = { ...join(...parts), ...hinted };
+    return isLateral(node.right) ? uncorrelated(plan, scope.statement) : plan;
+  };
   const [kept, other] = node.type === 'right' ? [written[1], written[0]] : written;
   const padded = node.type === 'inner' ? other : asPadded(other, scope);
   const [first, second] = node.type === 'right' ? [padded, kept] : [kept, padded];
@@ -44,7 +58,7 @@ function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
   const clause = plainClause({ ...scope, from: { tables, columns } });
   if (node.type === 'inner') {
     return {
-      plan: bindWhere({ ...join('inner', kept.plan, padded.plan, equalities), ...hinted }, node.on, clause),
+      plan: bindWhere(joined('inner', kept.plan, padded.plan, equalities), node.on, clause),
       tables,
       columns,
     };
@@ -56,7 +70,7 @@ function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
   const onRight = clause.subqueries.filter((subquery) => !onLeft.includes(subquery));
   if (!onRight.every(reads(padded.plan))) decline("a subquery in an outer join's condition reads both sides");
   return {
-    plan: { ...join('left', attachAll(kept.plan, onLeft), attachAll(padded.plan, onRight), conditions), ...hinted },
+    plan: joined('left', attachAll(kept.plan, onLeft), attachAll(padded.plan, onRight), conditions),
     tables,
     columns,
   };
@@ -79,11 +93,14 @@ function commonColumns({ using, natural }: Join, kept: Relation, padded: Relatio
 /** An outer join makes every column NULL in the rows that it pads, so even a constant must be computed below it. */
 function asPadded(relation: Relation, { statement }: Scope): Relation {
   const all = [...new Set([...relation.columns, ...relation.tables.flatMap(({ columns }) => columns)])];
-  const usable = all.filter(({ value }) => typeof value !== 'string');
+  const usable = all.filter(({ value }) => !(value instanceof MyriadError));
   const isOwn = ({ id }: Column): boolean => outputIdsOf(relation.plan).has(id);
-  const { plan, columns } = statement.name(relation.plan, usable.map(valueOf), isOwn);
+  const { plan, columns } = statement.name(relation.plan, usable.map(valueOf).map(asStored), isOwn);
   const padded = new Map(
-    usable.map((column, i) => [column, { ...column, value: { ...columns[i]!, nullable: true } satisfies Expr }]),
+    usable.map((column, i) => [
+      column,
+      { ...column, value: rezoned(valueOf(column), { ...columns[i]!, nullable: true }) },
+    ]),
   );
   const replace = (list: readonly ScopeColumn[]): ScopeColumn[] => list.map((column) => padded.get(column) ?? column);
   return {

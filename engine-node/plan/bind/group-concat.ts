@@ -1,20 +1,24 @@
-/** GROUP_CONCAT is a window over each group, whose one result the group then keeps. */
+/** GROUP_CONCAT, like JSON's aggregates, is a window over each group, whose one result the group then keeps. */
 import { decline } from '../../../sql/errors.js';
 import { constant, type Expr } from '../../../sql/expression.js';
 import { collationOf, withCollation } from '../../../sql/functions/collations.js';
 import { choose } from '../../../sql/functions/conditionals.js';
 import { COERCIBILITY } from '../../../sql/functions/conversions.js';
 import { declineIfSource, stored } from '../../../sql/functions/decimals.js';
+import { enclosed, jsonElement, jsonMember, noLongerThan } from '../../../sql/functions/json/building.js';
+import { isMysql } from '../../../sql/functions/operation.js';
 import { asKey } from '../../../sql/functions/results.js';
 import { predicate } from '../../../sql/functions/logic.js';
-import { callFunction } from '../../../sql/functions/registry.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
+import { concat } from '../../../sql/functions/strings/building.js';
+import { LONGEST_BUILT } from '../../../sql/functions/strings/characters.js';
 import type { FunctionCall } from '../../../sql/syntax/tree.js';
 import { BIGINT, type StringType } from '../../../sql/types.js';
 import { nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { UP_TO_ROW } from '../window-calls.js';
 import type { OrderKey } from '../windowed.js';
+import { membersOf } from './json-calls.js';
 import type { WindowList } from './window-list.js';
 
 /** Without ORDER BY any order is right. That of the primary keys is the likeliest to be the source's. */
@@ -31,24 +35,62 @@ function keyOrder(rows: Plan, statement: Statement): OrderKey[] {
     .flatMap((column) => (column && outputIdsOf(rows).has(column.id) ? [{ expr: column, descending: false }] : []));
 }
 
-/** Returns the joined text as a value of each of the group's rows. */
-export function concatOverGroup(
+interface Group {
+  readonly rows: Plan;
+  readonly windows: WindowList;
+  readonly statement: Statement;
+  /** Turns a value that all of the group's rows have into one of the group. */
+  readonly keep: (value: Expr) => Expr;
+}
+
+interface Joining {
+  /** What each row adds. */
+  readonly part: Expr;
+  readonly separator: string;
+  /** The result is cut to this length. */
+  readonly longest: number;
+}
+
+type Rule = (call: FunctionCall, args: readonly Expr[], written: readonly OrderKey[], group: Group) => Expr;
+
+export const groupConcat: Rule = (call, args, written, group) => {
+  const { context } = group.statement;
+  if (args.some(({ type }) => type.kind === 'bit')) decline('GROUP_CONCAT of a BIT');
+  const part = concat(args.map(stored), context);
+  return joinParts(call, args, written, group, {
+    part,
+    separator: call.separator!,
+    longest: context.groupConcatMaxLength,
+  });
+};
+
+export const jsonAggregate: Rule = (call, args, written, group) => {
+  const { context } = group.statement;
+  const isArray = call.name === 'json_arrayagg';
+  if (args.length !== (isArray ? 1 : 2)) decline(`${call.name.toUpperCase()} has the wrong number of arguments`);
+  const member = membersOf(call, args, group.statement).at(-1)!;
+  const part = isArray
+    ? jsonElement(member, context)
+    : concat(jsonMember(args[0]!, member, isMysql(context) ? ': ' : ':', context), context);
+  const isLikeConcat = isArray && !isMysql(context);
+  // MariaDB would cut the array short, and anywhere.
+  const most = Math.min(isLikeConcat ? context.groupConcatMaxLength - 2 : Infinity, LONGEST_BUILT);
+  const text = joinParts(call, args, written, group, { part, separator: isLikeConcat ? ',' : ', ', longest: most + 5 });
+  return enclosed(isArray ? 'array' : 'object', [noLongerThan(text, most)], false, context);
+};
+
+function joinParts(
   call: FunctionCall,
   args: readonly Expr[],
   written: readonly OrderKey[],
-  rows: Plan,
-  windows: WindowList,
-  statement: Statement,
+  { rows, windows, statement, keep }: Group,
+  joining: Joining,
 ): Expr {
-  const { context } = statement;
-  if (args.some(({ type }) => type.kind === 'bit')) decline('GROUP_CONCAT of a BIT');
+  if (args.some(({ kind, type }) => kind !== 'column' && type.kind === 'double' && type.decimals !== undefined))
+    declineIfSource(statement.context, 'a temporary table may clip a computed DOUBLE(m,d)');
   const values = args.map(stored);
-  let text = callFunction('concat', values, context);
-  const type: StringType = {
-    ...(text.type as StringType),
-    length: context.groupConcatMaxLength,
-    coercibility: COERCIBILITY.column,
-  };
+  let text = joining.part;
+  const type: StringType = { ...(text.type as StringType), length: joining.longest, coercibility: COERCIBILITY.column };
   const byValue = values.map((expr) => ({ expr, descending: false }));
   if (call.distinct) {
     if (written.some(({ expr }) => !args.includes(expr)))
@@ -58,10 +100,12 @@ export function concatOverGroup(
   }
   const asked = written.map((key) => ({ ...key, expr: stored(asKey(key.expr, statement.context)) }));
   const order = asked.length > 0 ? asked : call.distinct ? byValue : keyOrder(rows, statement);
-  const separator = new TextEncoder().encode(call.separator);
+  const separator = new TextEncoder().encode(joining.separator);
   withCollation(constant(separator, { ...type, collation: 'utf8mb4_bin' }), type);
   const { charset } = collationOf(type);
   // A latin1 character is one byte on the source, however many it takes here.
   const unit = charset === 'latin1' ? 'character' : charset === 'binary' ? 'raw byte' : 'byte';
-  return windows.add({ partition: [], order }, { kind: 'concat', separator, longest: type.length, unit }, type, [text]);
+  return keep(
+    windows.add({ partition: [], order }, { kind: 'concat', separator, longest: type.length, unit }, type, [text]),
+  );
 }

@@ -1,5 +1,14 @@
 import { decline } from '../../../sql/errors.js';
-import { type Column, type ColumnId, columnsOf, type Expr, identityOf, substitute } from '../../../sql/expression.js';
+import {
+  type Column,
+  type ColumnId,
+  columnsOf,
+  type Expr,
+  identityOf,
+  readsOnly,
+  substitute,
+} from '../../../sql/expression.js';
+import { UNSETTLED } from '../../../sql/functions/subqueries.js';
 import { isExact } from '../conditions.js';
 import { closureIn } from '../dependencies.js';
 import { carry, type GroupStrategy, outputIdsOf, type Plan } from '../logical.js';
@@ -7,6 +16,7 @@ import type { Statement } from '../statement.js';
 import type { AggregateCalls } from './aggregate-calls.js';
 import { aggregateWithDistinct } from './distinct-aggregates.js';
 import type { Rollup } from './rollup.js';
+import { uniform } from './uniform.js';
 
 export interface Grouping {
   /** Rewrites an expression over the rows as one over the groups. */
@@ -45,17 +55,34 @@ export function group(
   const carried = new Map<ColumnId, Column>(allKeys.filter((key) => !keys.includes(key)).map((key) => [key.id, key]));
   const settled = keys.length > 0 ? closure(keys) : new Set();
 
+  const isSettled = ({ id }: Column): boolean =>
+    !outputIdsOf(rows).has(id) || settled.has(id) || carried.has(id) || keys.some((key) => key.id === id);
   const keep = (column: Column): void => {
-    const { id } = column;
-    if (!outputIdsOf(rows).has(id) || carried.has(id) || keys.some((key) => key.id === id)) return;
-    if (!settled.has(id))
-      decline('a column is neither aggregated nor settled by the grouping, so the source picks its value');
-    carried.set(id, column);
+    if (!isSettled(column)) decline(UNSETTLED);
+    if (outputIdsOf(rows).has(column.id) && !carried.has(column.id) && !keys.some(({ id }) => id === column.id))
+      carried.set(column.id, column);
+  };
+  const byKeys = (expr: Expr): Expr =>
+    substitute(expr, (part) => (part.kind === 'constant' ? part : keyFor.get(identityOf(part))));
+
+  const uniforms = new Map<string, ReturnType<typeof uniform>>();
+  /** ROLLUP's totals, and the one group of no rows, show values that no row has. */
+  const mayBeUniform = (part: Expr): boolean =>
+    !rollup && keys.length > 0 && readsOnly(part, outputIdsOf(rows)) && !columnsOf(byKeys(part)).every(isSettled);
+  const checked = (part: Expr): Expr => {
+    const identity = identityOf(part);
+    if (!uniforms.has(identity)) uniforms.set(identity, uniform(part, statement));
+    return uniforms.get(identity)!.value;
   };
   return {
     keep,
     over(expr) {
-      const rewritten = substitute(expr, (part) => (part.kind === 'constant' ? part : keyFor.get(identityOf(part))));
+      let rewritten = byKeys(expr);
+      if (!columnsOf(rewritten).every(isSettled)) {
+        rewritten = substitute(expr, (part) =>
+          mayBeUniform(part) ? checked(part) : part.kind === 'constant' ? part : keyFor.get(identityOf(part)),
+        );
+      }
       columnsOf(rewritten).forEach(keep);
       return rewritten;
     },
@@ -64,7 +91,7 @@ export function group(
       return aggregateWithDistinct(
         prepared,
         { keys, strategy },
-        [...carried.values()].map(carry),
+        [...[...carried.values()].map(carry), ...[...uniforms.values()].flatMap(({ accumulations }) => accumulations)],
         calls?.all ?? [],
         statement,
       );

@@ -76,7 +76,7 @@ export function bindRecursion({ name, query, columns: renamed }: CommonTable, sc
   }
 
   const first = bindTerm(anchor!, scope, renamed?.length);
-  const values = first.outputs.map(({ expr }) => asTableColumn(expr, true));
+  const values = first.outputs.map(({ expr }) => asTableColumn(expr, true, statement.context));
   const newColumns = (): Column[] => values.map(({ type }) => statement.newColumn(type, true));
   const columns = newColumns();
   const recursion = columns[0]!.id;

@@ -1,7 +1,9 @@
-import { decline, MyriadError } from '../../../sql/errors.js';
+import { decline, MyriadError, required } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
 import { COERCIBILITY } from '../../../sql/functions/conversions.js';
 import { stored } from '../../../sql/functions/decimals.js';
+import type { Context } from '../../../sql/functions/operation.js';
+import { indirectJson } from '../../../sql/functions/results.js';
 import type { ColumnReference } from '../../../sql/syntax/tree.js';
 import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
@@ -23,8 +25,8 @@ export interface BoundQuery {
 
 export interface ScopeColumn {
   readonly name: string;
-  /** A string is the reason why the column cannot be used. */
-  readonly value: Expr | string;
+  /** Or why the column cannot be used. */
+  readonly value: Expr | MyriadError;
   readonly invisible?: boolean;
 }
 
@@ -65,9 +67,7 @@ export function sameTableName(a: string, b: string, { version }: Statement): boo
   return version.caseSensitiveNames ? a === b : sameColumnName(a, b);
 }
 
-export function valueOf({ value }: ScopeColumn): Expr {
-  return typeof value === 'string' ? decline(value) : value;
-}
+export const valueOf = ({ value }: ScopeColumn): Expr => required(value);
 
 export function tablesNamed({ from, statement }: Scope, database: string | null, alias: string): ScopeTable[] {
   return (from?.tables ?? []).filter(
@@ -100,8 +100,9 @@ export function resolveOuter({ outer }: Scope, reference: ColumnReference): Expr
 }
 
 /** A table's strings have a column's say in the choice of collation, whatever they were made from. */
-export function asTableColumn(expr: Expr, materialized: boolean): Expr {
+export function asTableColumn(expr: Expr, materialized: boolean, context: Context): Expr {
   const { type } = expr;
-  if (type.kind === 'string') return { ...expr, type: { ...type, coercibility: COERCIBILITY.column } };
+  if (type.kind === 'string')
+    return indirectJson({ ...expr, type: { ...type, coercibility: COERCIBILITY.column } }, context);
   return materialized ? stored(expr) : expr;
 }

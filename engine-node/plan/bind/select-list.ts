@@ -70,3 +70,12 @@ export function bindKey(node: Expression, outputs: readonly NamedExpr[], clause:
   }
   return (aliasFirst && node.kind === 'column' ? findOutput(outputs, node) : undefined) ?? bindExpression(node, clause);
 }
+
+/** The item that an alias or a position in GROUP BY stands for, where the select list is not yet bound. */
+export function selectedBy(node: Expression, items: readonly SelectItem[], scope: Scope): Expression | undefined {
+  const listed = items.filter((item) => item.kind === 'expression');
+  if (node.kind === 'number')
+    return listed.length === items.length ? listed[Number(node.text) - 1]?.expression : undefined;
+  if (node.kind !== 'column' || node.table !== null || findInFrom(scope, node)) return undefined;
+  return listed.find(({ name }) => sameColumnName(name, node.name))?.expression;
+}

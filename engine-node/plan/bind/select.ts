@@ -4,7 +4,7 @@ import { declineIfSource, hasHiddenDigits, stored } from '../../../sql/functions
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
 import { asKey } from '../../../sql/functions/results.js';
 import { add, integer, multiply } from '../../../sql/functions/scaled-integers.js';
-import type { FunctionCall, Limit, Ordering, Select } from '../../../sql/syntax/tree.js';
+import type { Expression, FunctionCall, Limit, Ordering, Select } from '../../../sql/syntax/tree.js';
 import { BIGINT } from '../../../sql/types.js';
 import { filter } from '../logical.js';
 import { AggregateCalls } from './aggregate-calls.js';
@@ -17,7 +17,7 @@ import type { Reader } from './query.js';
 import { regroup, type Stage } from './regroup.js';
 import { Rollup } from './rollup.js';
 import type { BoundQuery, NamedExpr, Scope } from './scope.js';
-import { aliasesOf, bindKey, bindSelectList, columnsFirst, havingNames } from './select-list.js';
+import { aliasesOf, bindKey, bindSelectList, columnsFirst, havingNames, selectedBy } from './select-list.js';
 import { bindWhere } from './where.js';
 import { bindWindowCall, WindowList } from './window-list.js';
 
@@ -144,8 +144,10 @@ class SelectBinder {
   /** One bit for each argument. */
   private bindGrouping({ args }: FunctionCall, clause: Clause): Expr {
     const rollup = this.rollup ?? decline('GROUPING without ROLLUP');
-    const keys = this.block.select.groupBy.map((node) => bindExpression(node, clause));
-    const bits = args.map((arg) => rollup.grouping(bindExpression(arg, clause), keys));
+    const { items, groupBy } = this.block.select;
+    const bind = (node: Expression): Expr => bindExpression(selectedBy(node, items, clause.scope) ?? node, clause);
+    const keys = groupBy.map(bind);
+    const bits = args.map((arg) => rollup.grouping(bind(arg), keys));
     return bits.reduce((value, bit) => add(BIGINT, multiply(BIGINT, value, integer(2)), bit), integer(0));
   }
 
@@ -157,6 +159,7 @@ class SelectBinder {
     }
     if (keys.some(hasHiddenDigits))
       declineIfSource(statement.context, "groups of quotients depend on the source's plan");
+    rollup?.requireSureDistinct(rows.plan, keys, calls.all, this.block.select.distinct);
     const strategy = grouped ? hints.groupStrategy('PQ_GROUPBY', aliasOf(this.block.select.from)) : undefined;
     const stage = grouped
       ? regroup(rows, { keys, strategy, calls, rollup, subqueries, windows }, statement)

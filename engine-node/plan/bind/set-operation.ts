@@ -58,14 +58,14 @@ export function bindSetOperation(operation: SetOperation, scope: Scope): BoundQu
   const byColumn = leading.outputs.map((_, i) => {
     const values = terms.map(({ outputs }) => asKey(outputs[i]!.expr, statement.context));
     return unifyResults(
-      values.map((value) => (value.type.kind === 'string' ? value : asTableColumn(value, true))),
+      values.map((value) => (value.type.kind === 'string' ? value : asTableColumn(value, true, statement.context))),
       statement.context,
     );
   });
   const pending = terms.map(({ plan }, term) =>
     asRows(
       plan,
-      byColumn.map((values) => asTableColumn(values[term]!, true)),
+      byColumn.map((values) => asTableColumn(values[term]!, true, statement.context)),
       statement,
     ),
   );

@@ -1,13 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import { decline, MyriadError } from '../../../sql/errors.js';
 import { type Column, constant, type Expr, readsOnly, substitute, TRUE, UNKNOWN } from '../../../sql/expression.js';
 import { compare } from '../../../sql/functions/comparisons.js';
 import { choose, firstNotNull } from '../../../sql/functions/conditionals.js';
 import { declineIfSource, hasHiddenDigits } from '../../../sql/functions/decimals.js';
 import { and, conjunctsOf, isNull, isTrue, not, or, toCondition } from '../../../sql/functions/logic.js';
+import { isMysql } from '../../../sql/functions/operation.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
-import { onlyRow } from '../../../sql/functions/subqueries.js';
+import { noNullMet, onlyRow } from '../../../sql/functions/subqueries.js';
 import type { Expression, InSubquery, Quantified, Query } from '../../../sql/syntax/tree.js';
-import { BIGINT, INT } from '../../../sql/types.js';
+import { BIGINT, INT, type SqlType } from '../../../sql/types.js';
 import {
   type Aggregate,
   filter,
@@ -61,7 +63,7 @@ function addJoin(clause: Site, type: JoinType, plan: Plan, adds: readonly Column
 }
 
 /** The aggregate of a plan that has exactly one row unless its HAVING drops it. */
-function loneAggregate(plan: Plan): { aggregate: Aggregate; having: readonly Expr[] } | undefined {
+export function loneAggregate(plan: Plan): { aggregate: Aggregate; having: readonly Expr[] } | undefined {
   if (plan.kind === 'aggregate') return plan.keys.length === 0 ? { aggregate: plan, having: [] } : undefined;
   const below = plan.kind === 'filter' ? loneAggregate(plan.input) : undefined;
   return below && plan.kind === 'filter' ? { ...below, having: [...below.having, ...plan.conditions] } : undefined;
@@ -82,6 +84,11 @@ function overAggregate(aggregate: Aggregate, expr: Expr, clause: Site): Expr {
       nullable: expr.nullable,
     };
   }
+  return joinAggregate(aggregate, clause)(expr);
+}
+
+/** Returns what rewrites an expression over the aggregate's row. */
+export function joinAggregate(aggregate: Aggregate, clause: Site): (expr: Expr) => Expr {
   const results = aggregate.accumulations.map(({ column }) => column);
   addJoin(clause, 'left', aggregate, results);
   // An outer row with no match stands for an empty input, whose COUNT is 0 and whose other aggregates are NULL.
@@ -91,11 +98,12 @@ function overAggregate(aggregate: Aggregate, expr: Expr, clause: Site): Expr {
       accumulator === 'count' || (accumulator === 'sum' && !column.nullable) ? [column] : [],
     ),
   );
-  return substitute(expr, (part) =>
-    part.kind === 'column' && counts.has(part.id)
-      ? { ...firstNotNull([{ ...part, nullable: true }, integer(0)]), type: part.type }
-      : undefined,
-  );
+  return (expr) =>
+    substitute(expr, (part) =>
+      part.kind === 'column' && counts.has(part.id)
+        ? { ...firstNotNull([{ ...part, nullable: true }, integer(0)]), type: part.type }
+        : undefined,
+    );
 }
 
 export function bindScalarSubquery(query: Query, clause: Clause): Expr {
@@ -152,6 +160,12 @@ interface AnyTest {
   someUnknown(): Expr;
 }
 
+function fitsIn({ type }: Expr, other: SqlType): boolean {
+  if (type.kind !== 'integer' || other.kind !== 'integer')
+    return type.kind === 'null' || isDeepStrictEqual(type, other);
+  return type.unsigned === other.unsigned && type.bits <= other.bits;
+}
+
 function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   const { context } = clause.scope.statement;
   const operands = (node.operand.kind === 'row' ? node.operand.items : [node.operand]).map((item) =>
@@ -177,9 +191,13 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
       if (operands.length > 1) return condition.nullable ? exists(where(isNull(condition)), clause) : not(TRUE);
       // Two tests that do not compare the sides need no nested loop.
       const [operand, value] = [operands[0]!, values[0]!];
+      const someNull = (): Expr => {
+        const found = exists(where(isNull(value)), clause);
+        return isMysql(context) || fitsIn(operand, value.type) ? found : toCondition(noNullMet(INT, found));
+      };
       return or([
         ...(operand.nullable ? [and([isNull(operand), exists(plan, clause)])] : []),
-        ...(value.nullable ? [exists(where(isNull(value)), clause)] : []),
+        ...(value.nullable ? [someNull()] : []),
       ]);
     },
   };

@@ -1,4 +1,5 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
+import { asStored, rezoned } from '../../../sql/functions/dates/timestamps.js';
 import { columnValue } from '../../../sql/functions/results.js';
 import type { TableName } from '../../../sql/schema.js';
 import type { DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
@@ -41,11 +42,12 @@ function bindStoredTable(node: TableReference, scope: Scope): Relation {
   const scanned = table.schema.columns.map(
     ({ type, nullable }, i) => type && statement.newColumn(type, nullable, statistics[i]),
   );
+  for (const column of scanned) if (column) statement.storedColumns.add(column.id);
   const columns = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
     name,
     value: scanned[i]
       ? columnValue(scanned[i], context)
-      : `the column ${node.name}.${name} (${declaredType}) is not mirrored`,
+      : new MyriadError('declined', `the column ${node.name}.${name} (${declaredType}) is not mirrored`),
     invisible,
   }));
   const alias = node.alias ?? node.name;
@@ -63,7 +65,7 @@ function bindStoredTable(node: TableReference, scope: Scope): Relation {
   };
 }
 
-function relationOf({ plan, outputs }: BoundQuery, alias: string, database: string | null = null): Relation {
+export function relationOf({ plan, outputs }: BoundQuery, alias: string, database: string | null = null): Relation {
   const columns = outputs.map(({ name, expr }) => ({ name, value: expr }));
   return { plan, tables: [{ database, alias, columns }], columns };
 }
@@ -76,10 +78,10 @@ export function asTable(query: BoundQuery, renamed: readonly string[] | null, { 
   const lowerCase = names.map((name) => name.toLowerCase());
   const repeated = names.find((_, i) => lowerCase.indexOf(lowerCase[i]!) !== i);
   if (repeated !== undefined) throw new MyriadError('duplicateColumn', `Duplicate column name '${repeated}'`);
-  const exprs = query.outputs.map(({ expr }) => asTableColumn(expr, query.materialized));
+  const exprs = query.outputs.map(({ expr }) => asTableColumn(expr, query.materialized, statement.context));
   // Plain queries stay expressions, which merge into their reader so that its conditions can reach the tables.
   const { plan, columns } = query.materialized
-    ? statement.name(query.plan, exprs)
-    : { plan: query.plan, columns: exprs };
-  return { ...query, plan, outputs: names.map((name, i) => ({ name, expr: columns[i]! })) };
+    ? statement.name(query.plan, exprs.map(asStored))
+    : { plan: query.plan, columns: exprs.map(asStored) };
+  return { ...query, plan, outputs: names.map((name, i) => ({ name, expr: rezoned(exprs[i]!, columns[i]!) })) };
 }

@@ -8,7 +8,7 @@ import { stored } from '../../../sql/functions/decimals.js';
 import { isNull, not, predicate, and } from '../../../sql/functions/logic.js';
 import type { Context } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
-import { handedOn } from '../../../sql/functions/results.js';
+import { picked } from '../../../sql/functions/results.js';
 import { add, integer, quotient, remainder, subtract, multiply } from '../../../sql/functions/scaled-integers.js';
 import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
 import { type Frame, UP_TO_ROW, WHOLE_PARTITION, type WindowFunction } from '../window-calls.js';
@@ -56,8 +56,8 @@ function offsetBy(sign: 1 | -1): Rule {
   return ([value, distance, otherwise], over) => {
     const edge = { kind: 'rows', offset: sign * (distance ? countOf(distance) : 1) } as const;
     const frame = { start: edge, end: edge };
-    const picked = over.compute({ kind: 'pick', frame, nth: 1 }, stored(value!).type, stored(value!));
-    return otherwise ? stored(caseWhen([span(over, frame)], [picked, otherwise], over.context)) : picked;
+    const found = over.compute({ kind: 'pick', frame, nth: 1 }, stored(value!).type, stored(value!));
+    return otherwise ? stored(caseWhen([span(over, frame)], [found, otherwise], over.context)) : found;
   };
 }
 
@@ -110,7 +110,7 @@ export function callOverWindow(name: string, args: readonly Expr[], over: Over):
   const [fewest, most, rule] = RULES.get(name) ?? decline(`${name.toUpperCase()} over a window is not supported`);
   return args.length >= fewest && args.length <= most
     ? rule(
-        args.map((arg) => handedOn(arg, over.context)),
+        args.map((arg) => picked(arg, over.context)),
         over,
       )
     : decline(`${name.toUpperCase()} has the wrong number of arguments`);

@@ -1,6 +1,6 @@
 /** Conversions to dates and times. */
 import { decline } from '../../errors.js';
-import { type Constant, constant, type Expr, isNullConstant } from '../../expression.js';
+import { columnsOf, type Constant, constant, type Expr, isNullConstant } from '../../expression.js';
 import { BIGINT, DATE, type DatetimeType, heldScale, type SqlType, type TimeType } from '../../types.js';
 import { isRealDate, LAST_DATE, LAST_HOUR, SECONDS_PER_DAY } from '../../values/calendar.js';
 import { addExact, type Exact, multiplyExact, powerOfTen, type Range, rangeOf } from '../../values/exact.js';
@@ -10,6 +10,7 @@ import type { Text } from '../../values/text.js';
 import { isTemporal, literalText, toText } from '../conversions.js';
 import { type Context, defineOperation, isMysql } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
+import { asClock } from './timestamps.js';
 
 export const MICROSECOND_DIGITS = 6;
 export const LONGEST_TIME = (LAST_HOUR + 1) * 3600 - 1;
@@ -68,8 +69,16 @@ function dateText(expr: Expr, context: Context): Expr {
   return readable ? toText(expr, context) : decline(`a ${type.kind} is used as a date`);
 }
 
+/** The source looks at the value of text that never varies, and so knows its digits before we do. */
+function requireVarying(expr: Expr): void {
+  if (expr.type.kind === 'string' && expr.kind !== 'constant' && columnsOf(expr).length === 0)
+    decline('computed text that is the same in every row is read as a time');
+}
+
 /** How many digits of a second the source allows for in text that differs from row to row. */
-export function digitsInText({ kind, type }: Expr, context: Context): number {
+export function digitsInText(expr: Expr, context: Context): number {
+  const { kind, type } = expr;
+  requireVarying(expr);
   if (isMysql(context) || !('showsNoDecimals' in type)) return MICROSECOND_DIGITS;
   return kind === 'column' ? decline('a formatted date is stored and then read as a time') : 0;
 }
@@ -80,7 +89,7 @@ export function toTemporal(
   context: Context,
   fallback: SqlType = datetimeType(digitsInText(expr, context)),
 ): Expr {
-  if (isTemporal(expr.type)) return expr;
+  if (isTemporal(expr.type)) return asClock(expr);
   if (isNullConstant(expr)) return constant(null, DATE);
   const text = dateText(expr, context);
   const literal = literalText(text);
@@ -141,9 +150,10 @@ export function toTime(expr: Expr): Expr {
   const { type } = expr;
   if (type.kind === 'time') return expr;
   if (isNullConstant(expr)) return constant(null, timeType(0));
-  if (isTemporal(type)) return scaled.remainder(timeType(heldScale(type)), widened(expr), unitsPerDay(type));
+  if (isTemporal(type)) return scaled.remainder(timeType(heldScale(type)), widened(asClock(expr)), unitsPerDay(type));
   if (type.kind !== 'string' || type.isJson) return decline(`a ${type.kind} is used as a time`);
   const literal = literalText(expr);
+  requireVarying(expr);
   return readTime(timeType(literal === undefined ? MICROSECOND_DIGITS : clockIn(literal).fraction.length), expr);
 }
 

@@ -1,20 +1,37 @@
 import { decline } from '../../errors.js';
-import { constant, type Expr } from '../../expression.js';
+import { type Constant, constant, type ConstantValue, type Expr } from '../../expression.js';
 import { INT, JSON_TYPE, type StringType } from '../../types.js';
 import { rangeOf } from '../../values/exact.js';
 import { Text } from '../../values/text.js';
 import { collationOf } from '../collations.js';
 import { COERCIBILITY, literalText, toText } from '../conversions.js';
 import { type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
-import { childrenOf, parsePath, partAt, spellJson, type Tokens, tokensOf } from './documents.js';
+import { childrenOf, parsePath, partAt, type Path, spellJson, type Tokens, tokensOf } from './documents.js';
 
 const WHOLE = constant(Buffer.from('$'), JSON_TYPE);
 const isJson = ({ type }: Expr): boolean => type.kind === 'string' && type.isJson === true;
 
+export const pathIn = ({ value }: { readonly value?: ConstantValue }): Path =>
+  parsePath(Buffer.from(value as Uint8Array).toString());
+
+export function pathOf(path: Expr = WHOLE): Constant {
+  parsePath(literalText(path) ?? decline('a JSON function needs a constant path'));
+  return path as Constant;
+}
+
+export function documentOf(document: Expr, context: Context): Expr {
+  // MySQL would first bring text into its own spelling.
+  const isReadable = isMysql(context) ? isJson(document) : document.type.kind === 'string';
+  const text = toText(document, context);
+  return isReadable && collationOf(text.type).charset !== 'binary'
+    ? text
+    : decline('a JSON function of a value that is not JSON');
+}
+
 function defineAtPath(name: string, of: (part: Tokens) => string | number | null) {
   const operation = defineOperation(name, {
     create: ({ args }) => {
-      const path = parsePath(Buffer.from(args[1]!.value as Uint8Array).toString());
+      const path = pathIn(args[1]!);
       const result = new Text();
       return (document: Text) => {
         const part = partAt(tokensOf(document), path);
@@ -27,16 +44,12 @@ function defineAtPath(name: string, of: (part: Tokens) => string | number | null
   });
   return (
     typeOf: (text: StringType) => Expr['type'],
-    [document, path = WHOLE, more]: readonly Expr[],
+    [document, path, more]: readonly Expr[],
     context: Context,
   ): Expr => {
-    // MySQL would first bring text into its own spelling.
-    const isReadable = isMysql(context) ? isJson(document!) : document!.type.kind === 'string';
-    const text = toText(document!, context);
-    if (!isReadable || collationOf(text.type).charset === 'binary')
-      decline('a JSON function of a value that is not JSON');
-    parsePath((!more && literalText(path)) || decline('a JSON function needs one constant path'));
-    return operation(typeOf(text.type as StringType), text, path);
+    if (more) decline('a JSON function has several paths');
+    const text = documentOf(document!, context);
+    return operation(typeOf(text.type as StringType), text, pathOf(path));
   };
 }
 
@@ -48,6 +61,19 @@ const length = defineAtPath('jsonLength', (part) =>
 const scalar = defineAtPath('jsonValue', ([token = '', more]) => {
   if (more || token === 'null') return null;
   return token.startsWith('"') ? (JSON.parse(token) as string) : (SCALARS[token] ?? token);
+});
+
+const LONGEST_MYSQL_VALUE = 512;
+const MYSQL_VALUE: StringType = {
+  kind: 'string',
+  collation: 'utf8mb4_0900_bin',
+  length: LONGEST_MYSQL_VALUE,
+  coercibility: COERCIBILITY.literal,
+};
+const mysqlScalar = defineAtPath('mysqlJsonValue', (part) => {
+  if (part[0] === 'null') return null;
+  const text = part[0]!.startsWith('"') ? (JSON.parse(part[0]!) as string) : spellJson(part);
+  return Buffer.byteLength(text) > LONGEST_MYSQL_VALUE ? decline('JSON_VALUE finds a long value') : text;
 });
 
 const unquoted = defineOperation('jsonUnquote', {
@@ -84,6 +110,6 @@ export const jsonFunctions: Record<string, SqlFunction> = {
   json_value: {
     arity: [2, 2],
     bind: (args, context) =>
-      isMysql(context) ? decline("MySQL's JSON_VALUE is not supported") : scalar((text) => text, args, context),
+      isMysql(context) ? mysqlScalar(() => MYSQL_VALUE, args, context) : scalar((text) => text, args, context),
   },
 };

@@ -26,7 +26,7 @@ const concatenate = defineOperation('concat', {
   },
 });
 
-function concat(args: readonly Expr[], context: Context): Expr {
+export function concat(args: readonly Expr[], context: Context): Expr {
   const parts = toTexts(args, context);
   return concatenate(
     resultOf(

@@ -11,7 +11,7 @@ import { declineOutside } from '../scaled-integers.js';
 
 export const LONGEST = 2 ** 31 - 1;
 /** The source gives NULL for a result past its max_allowed_packet, which is taken to be at least this. */
-const LONGEST_BUILT = 1 << 20;
+export const LONGEST_BUILT = 1 << 20;
 
 export interface Units {
   count(bytes: Uint8Array, start: number, end: number): number;

@@ -36,6 +36,7 @@ export function likePatternOf({ name, type, args }: Call): LikePattern | undefin
 }
 
 const matches = defineOperation('like', {
+  neverDeclines: true,
   create: (signature) => {
     const fixed = compilePattern(signature, signature.args[1]!.value);
     return ({ bytes, start, end }: Text, each: Text) =>

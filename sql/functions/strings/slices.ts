@@ -13,6 +13,7 @@ import { holdsAt, LONGEST, resultOf, toCount, toTextsLikeFirst, unitsOf } from '
 /** With `clamps`, a position before the start means the start, as for RIGHT(); otherwise it gives ''. */
 function defineSlice(name: string, clamps: boolean) {
   const operation = defineOperation(name, {
+    neverDeclines: true,
     create: (signature) => {
       const units = unitsOf(signature);
       const result = new Text();
@@ -38,6 +39,7 @@ export function leftmost(text: Expr, length: number, context: Context): Expr {
 }
 
 const length = defineOperation('length', {
+  neverDeclines: true,
   create: (signature) => {
     const units = unitsOf(signature);
     return ({ bytes, start, end }: Text) => units.count(bytes, start, end);

@@ -1,5 +1,6 @@
 import type { Dice } from '../dice.js';
 import type { Kind, Table } from './schema.js';
+import { MADE_UP_ZONE } from './zone.js';
 
 /** `num` is any number, `any` any kind, `bool` a condition, and `same` one kind throughout a template. */
 export type Slot = Kind | 'num' | 'any' | 'bool';
@@ -13,6 +14,7 @@ const LITERALS: Record<Kind, string[]> = {
   real: list('1e0; 2.5e0; -0.1e0; 1e10'),
   text: list("'a'; 'AB'; ''; 'b '; 'é'; '12'; '2.5'; ','; 'Zebra'; 'ss'"),
   date: list("DATE '2024-02-29'; '2021-01-03'; '2024-01-31 13:05:09'; TIMESTAMP '2000-01-01 00:00:00.5'"),
+  json: list("JSON_ARRAY(); JSON_OBJECT('a', 1)"),
   time: list("TIME '10:20:30'; '12:00:00'; TIME '-00:00:01.5'"),
 };
 
@@ -26,6 +28,9 @@ const WORDS: Record<string, string[] | undefined> = {
   ),
   fields: list('YEAR_MONTH; DAY_HOUR; HOUR_SECOND; MINUTE_MICROSECOND; DAY_SECOND'),
   format: list("'%Y-%m-%d'; '%H:%i:%s.%f'; '%a %b %D %y %j'; '%x%v %X%V %U %u %w'; '%r %T %k %l %e %c %M %W %%'"),
+  path: list("'$'; '$.a'; '$.bb'; '$[0]'; '$.a.a'; '$.bb[1]'"),
+  document: list(`'1'; '"a"'; '[1, 2]'; '{"a": 1}'; 'null'; '[]'; '{}'; '{"bb": [1]}'`),
+  zone: list(`'+00:00'; '-03:30'; '${MADE_UP_ZONE}'; @@session.time_zone`),
   like: list("'a%'; '%b'; '_'; '%e%'; '1_'; '%-%'"),
   regexp: list("'^a'; '[0-9]+'; 'b$'; 'a|e'; '^.{2}$'; '[a-c]'"),
   part: list(
@@ -40,7 +45,9 @@ const CONDITIONALS =
 const TEMPLATES: Record<Kind | 'bool', string[]> = {
   bool: list(`{same} {cmp} {same}; {same} {cmp} {same}; {num} {cmp} {num}; {same} BETWEEN {same} AND {same}; {same} IN ({same}, {same});
     {same} NOT IN ({same}, {same}, NULL); {any} IS NULL; {bool} AND {bool}; {bool} OR {bool}; NOT {bool}; {bool} XOR {bool}; {num} IS TRUE;
-    {text} LIKE {like}; {text} REGEXP {regexp}; ({int}, {text}) {cmp} ({int}, {text}); {text} {cmp} {num}`),
+    {text} LIKE {like}; {text} REGEXP {regexp}; ({int}, {text}) {cmp} ({int}, {text}); {text} {cmp} {num};
+    JSON_CONTAINS({json}, {document}); JSON_CONTAINS({json}, {document}, {path}); JSON_CONTAINS_PATH({json}, 'one', '$.a', '$.bb.a'); {json} {cmp} 'a';
+    CASE {json} WHEN 'null' THEN 1 WHEN 'a' THEN NULL ELSE 0 END = 1`),
   int: list(`{int} {op} {int}; {num} DIV {num}; {int} % {int}; -{int}; ABS({int}); SIGN({num}); {bool}; {int} & {int}; {int} | {int}; {int} ^ {int};
     ~{int}; {int} << {n}; {int} >> {n}; BIT_COUNT({int}); CAST({any} AS SIGNED); CAST({any} AS UNSIGNED); ROUND({int}, {n}); FLOOR({dec}); CEIL({dec});
     LENGTH({any}); CHAR_LENGTH({text}); LOCATE({text}, {text}); LOCATE({text}, {text}, {n}); ASCII({text}); CRC32({any}); INET_ATON(INET_NTOA({int})); STRCMP({text}, {text});
@@ -55,10 +62,13 @@ const TEMPLATES: Record<Kind | 'bool', string[]> = {
     RPAD({text}, {n}, {text}); INSERT({text}, {n}, {n}, {text}); SUBSTRING_INDEX({text}, {text}, {n}); ELT({int}, {text}, {any}); HEX({any}); MD5({any}); SHA1({text});
     UNHEX({text}); TO_BASE64({text}); QUOTE({text}); CONV({any}, 10, 16); BIN({int}); FORMAT({num}, {n}); CAST({any} AS CHAR); CAST({text} AS BINARY);
     CONVERT({text} USING latin1); DATE_FORMAT({date}, {format}); TIME_FORMAT({time}, '%H %h:%i:%s %p %f'); DAYNAME({date}); MONTHNAME({date});
-    REGEXP_SUBSTR({text}, {regexp}); REGEXP_REPLACE({text}, {regexp}, '_'); IFNULL({any}, {text})`),
+    REGEXP_SUBSTR({text}, {regexp}); REGEXP_REPLACE({text}, {regexp}, '_'); IFNULL({any}, {text}); CONCAT({json}); JSON_UNQUOTE({json}); JSON_VALUE({json}, {path})`),
+  json: list(
+    `JSON_EXTRACT({json}, {path}); JSON_ARRAY({any}, {bool}); JSON_ARRAY({json}, {any}); JSON_OBJECT('k', {any}, 'a', {json}); JSON_OBJECT({text}, {any})`,
+  ),
   date: list(`{date} + INTERVAL {n} {unit}; {date} - INTERVAL {int} {unit}; {date} + INTERVAL {span}; DATE({date}); LAST_DAY({date}); CAST({date} AS DATETIME);
     CAST({date} AS DATETIME(2)); TIMESTAMP({date}); FROM_UNIXTIME({int}); FROM_UNIXTIME({dec}); FROM_DAYS(TO_DAYS({date}) + {n}); MAKEDATE(2024, {int});
-    CONVERT_TZ({date}, '+00:00', '-03:30'); ADDTIME({date}, {time}); DATE_FORMAT({date}, '%Y-%m-01') + INTERVAL {n} {unit}; {text} + INTERVAL {n} {unit};
+    CONVERT_TZ({date}, {zone}, {zone}); CONVERT_TZ({date}, {zone}, {zone}); ADDTIME({date}, {time}); DATE_FORMAT({date}, '%Y-%m-01') + INTERVAL {n} {unit}; {text} + INTERVAL {n} {unit};
     STR_TO_DATE(DATE_FORMAT({date}, '%d %b %Y %r'), '%d %b %Y %r')`),
   time: list(`TIME({date}); CAST({time} AS TIME); SEC_TO_TIME({int}); TIMEDIFF({date}, {date}); TIMEDIFF({time}, {time}); SUBTIME({time}, {time});
     MAKETIME({int}, {n}, {n}); {time} + INTERVAL {n} MINUTE`),

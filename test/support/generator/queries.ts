@@ -1,5 +1,5 @@
 import type { Dice } from '../dice.js';
-import { Expressions } from './expressions.js';
+import { Expressions, type Slot } from './expressions.js';
 import type { Table } from './schema.js';
 
 /**
@@ -29,11 +29,32 @@ const SHAPES = [
   'SELECT a.id, {ranking} OVER (PARTITION BY a.k ORDER BY {A.key} {direction}) FROM {a}',
   'SELECT a.id, {A.windowed} OVER (PARTITION BY a.k ORDER BY a.id {direction} {frame}) FROM {a}',
   'SELECT a.id, {offset}({A.key}) OVER (ORDER BY a.k, a.id) FROM {a}',
+  'SELECT a.id, {A.json} FROM {a}',
+  'SELECT JSON_ARRAY(d.v, d.j) FROM (SELECT {A.any} AS v, {A.json} AS j FROM {a}{limit}) d',
+  'SELECT a.id, JSON_ARRAYAGG({A.any}), JSON_OBJECTAGG(a.id, {A.key}) FROM {a} GROUP BY a.id',
+  'SELECT a.k, b.k, COUNT(*), {AB.aggregate} FROM {a} {join} {b} ON a.id = b.k GROUP BY a.k, b.k WITH ROLLUP',
+  'SELECT a.k, a.id, {A.aggregate} FROM {a} WHERE {A.bool} GROUP BY a.k, a.id WITH ROLLUP HAVING COUNT(*) {cmp} 1',
+  'SELECT {distinct}COALESCE(a.k, -1), a.k IS NULL, COUNT(*) FROM {a} GROUP BY a.k, a.id WITH ROLLUP',
+  'SELECT d.k, SUM(d.n) FROM (SELECT a.k, a.id, COUNT(*) AS n FROM {a} GROUP BY a.k, a.id WITH ROLLUP) d WHERE d.id IS {not}NULL GROUP BY d.k',
+  'SELECT a.k, SUM({A.exact} / {divisor}), AVG({A.exact} / {divisor}), MAX({A.exact} / {divisor}) / 3 FROM {a} GROUP BY a.k',
+  'SELECT {A.any}, COUNT(*) FROM {a} JOIN {b} ON b.k = a.k GROUP BY a.id + 1',
+];
+
+const MYSQL_SHAPES = [
+  'SELECT a.id, d.id, d.v FROM {a} {lateral} (SELECT b.id, {AB.any} AS v FROM {b} WHERE b.k {cmp} a.k AND {AB.bool}) d ON d.id <> 2',
+  'SELECT a.id, d.v FROM {a} {lateral} (SELECT {B.key} AS v FROM {b} WHERE b.k {cmp} a.k ORDER BY b.id {direction} LIMIT 2) d ON TRUE',
+  'SELECT a.id, d.n, d.v FROM {a} {lateral} (SELECT COUNT(*) AS n, {B.aggregate} AS v FROM {b} WHERE b.k {cmp} a.k) d ON d.n {cmp} 1',
+  'SELECT a.id, d.k, d.n FROM {a} {lateral} (SELECT b.k, COUNT(*) + a.id AS n FROM {b} WHERE b.id {cmp} a.id GROUP BY b.k) d ON TRUE',
+  'SELECT a.k, GROUPING(a.k, a.id), RANK() OVER (ORDER BY a.k, a.id) FROM {a} GROUP BY a.k, a.id WITH ROLLUP',
 ];
 
 const CHOICES: Record<string, readonly string[] | undefined> = {
   join: ['JOIN', 'LEFT JOIN', 'RIGHT JOIN'],
   cmp: ['=', '=', '<', '>=', '<>'],
+  lateral: ['JOIN LATERAL', 'LEFT JOIN LATERAL'],
+  limit: ['', ' LIMIT 99'],
+  distinct: ['', 'DISTINCT '],
+  divisor: ['100', '8', '10000', '3'],
   not: ['', 'NOT '],
   quantifier: ['ANY', 'ALL'],
   direction: ['ASC', 'DESC'],
@@ -50,14 +71,15 @@ const CHOICES: Record<string, readonly string[] | undefined> = {
 };
 
 /** Half of the queries only compute one expression for each row. */
-export function generateQuery(dice: Dice, tables: readonly Table[]): string {
+export function generateQuery(dice: Dice, tables: readonly Table[], isMysql: boolean): string {
   const aliased: Record<string, Table> = {
     a: dice.pick([tables[0]!, ...tables]),
     b: dice.pick(tables),
     c: dice.pick(tables),
   };
   const keyKind = dice.pick(['int', 'dec', 'text', 'date', 'time'] as const);
-  const shape = dice.below(2) === 0 ? 'SELECT a.id, {A.any} FROM {a}' : dice.pick(SHAPES);
+  const shape =
+    dice.below(2) === 0 ? 'SELECT a.id, {A.any} FROM {a}' : dice.pick(isMysql ? [...SHAPES, ...MYSQL_SHAPES] : SHAPES);
   return shape.replace(/\{(?:([A-Z]+)\.)?(\w+)\}/g, (_, scope: string | undefined, name: string) => {
     if (!scope) return aliased[name] ? `${aliased[name].name} ${name}` : dice.pick(CHOICES[name]!);
     const aliases = scope.toLowerCase().split('');
@@ -66,7 +88,7 @@ export function generateQuery(dice: Dice, tables: readonly Table[]): string {
     const key = (): string => expressions.column(keyKind);
     const windowed = (): string => `${dice.pick(['SUM', 'AVG', 'MIN', 'MAX', 'COUNT'])}(${exact()})`;
     if (name === 'key' || name === 'exact' || name === 'windowed') return { key, exact, windowed }[name]();
-    if (name !== 'aggregate') return expressions.of(name as 'any' | 'bool', 1 + dice.below(3));
+    if (name !== 'aggregate') return expressions.of(name as Slot, 1 + dice.below(3));
     const ids = aliases.map((alias) => `${alias}.id`).join(', ');
     return dice.pick([
       windowed,

@@ -1,6 +1,6 @@
 import type { Dice } from '../dice.js';
 
-export type Kind = 'int' | 'dec' | 'real' | 'text' | 'date' | 'time';
+export type Kind = 'int' | 'dec' | 'real' | 'text' | 'date' | 'time' | 'json';
 
 export interface Table {
   readonly name: string;
@@ -12,6 +12,7 @@ const SMALL = '0|1|2|3|7|12|25|100';
 const WORDS = 'a|A|ab|AB|a |b| b||abc|a,b|Zebra|é|Été|ß|ss|12|-3.5|1e2|7up|2024-02-29|2021-01-03 10:20:30|x%y';
 const DAYS = '2024-02-29|2024-01-31|2023-12-31|2021-01-03|2000-01-01|1999-12-31|2018-12-31|1970-01-02';
 const MOMENTS = '2024-02-29 23:59:59|2024-03-10 02:30:00|2021-01-03 00:00:00|1999-12-31 12:00:01|2024-01-31 13:05:09';
+const DOCUMENTS = String.raw`{"a": 1, "bb": "x"}|{"bb": [1, "a", null], "a": {"a": true}}|[1, 2]|["a", {"a": 2.5}]|"a"|12|null|{"a": "é\\""}`;
 const TIMES = '00:00:00|10:20:30|23:59:59|-01:30:00|100:00:01|12:00:00';
 
 /** Each type with values at its edges and values that it shares with others. */
@@ -36,11 +37,12 @@ const TYPES: readonly (readonly [Kind, string, string])[] = [
   ['text', 'VARBINARY(30)', WORDS],
   ['text', "ENUM('b', 'a', '12', 'Zebra')", 'a|b|12|Zebra'],
   ['text', "SET('b', 'a', 'abc')", '|a|a,b|abc,b'],
+  ['json', 'JSON', DOCUMENTS],
   ['date', 'DATE', DAYS],
   ['date', 'DATE', `${DAYS}|0000-00-00`],
-  ['date', 'DATETIME', `${MOMENTS}|9999-12-31 23:59:59`],
+  ['date', 'DATETIME', `${MOMENTS}|2024-11-03 01:30:00|9999-12-31 23:59:59`],
   ['date', 'DATETIME(6)', `${MOMENTS}|2023-12-31 23:59:59.999999|2024-02-29 00:00:00.5`],
-  ['date', 'TIMESTAMP(3)', `${MOMENTS}|2020-06-01 08:00:00.25`],
+  ['date', 'TIMESTAMP(3)', `${MOMENTS}|2020-06-01 08:00:00.25|2024-11-03 08:30:00|2024-11-03 09:10:00`],
   ['time', 'TIME', TIMES],
   ['time', 'TIME(2)', `${TIMES}|-00:00:00.25|09:59:59.99`],
 ];

@@ -1,0 +1,31 @@
+/**
+ * The source takes a value that the grouping does not settle from whichever row it likes. Where all of a group's rows
+ * agree on it, as they do on a month's name in a group of one month, the answer is certain all the same.
+ */
+import { constant, type Expr } from '../../../sql/expression.js';
+import { choose } from '../../../sql/functions/conditionals.js';
+import { and, or, predicate } from '../../../sql/functions/logic.js';
+import { integer } from '../../../sql/functions/scaled-integers.js';
+import { agreed } from '../../../sql/functions/subqueries.js';
+import { BIGINT, INT, type SqlType } from '../../../sql/types.js';
+import type { Accumulation } from '../logical.js';
+import type { Statement } from '../statement.js';
+import { bytewise } from './decorrelate.js';
+
+export function uniform(expr: Expr, statement: Statement): { value: Expr; accumulations: Accumulation[] } {
+  const accumulations: Accumulation[] = [];
+  const add = (accumulator: Accumulation['accumulator'], type: SqlType, ...args: Expr[]): Expr => {
+    const column = statement.newColumn(type, accumulator !== 'count');
+    accumulations.push({ column, accumulator, args });
+    return column;
+  };
+  const bytes = bytewise(expr);
+  const [least, most] = [add('min', bytes.type, bytes), add('max', bytes.type, bytes)];
+  const [present, rows] = [add('count', BIGINT, expr), add('count', BIGINT)];
+  const isSame = or([
+    predicate('=', [present, integer(0)]),
+    and([predicate('=', [present, rows]), predicate('=', [least, most])]),
+  ]);
+  const value = choose([agreed(INT, isSame)], [{ ...least, type: expr.type }, constant(null, expr.type)]);
+  return { value, accumulations };
+}

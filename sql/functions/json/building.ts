@@ -1,0 +1,160 @@
+/** JSON made from SQL values. MySQL keeps it in a form of its own and prints that, whereas MariaDB joins text. */
+import { decline } from '../../errors.js';
+import { constant, type Expr, isNeverNull, isNullConstant } from '../../expression.js';
+import { heldScale, JSON_TYPE, type StringType } from '../../types.js';
+import { Text } from '../../values/text.js';
+import { collationOf, converted } from '../collations.js';
+import { choose, firstNotNull } from '../conditionals.js';
+import { COERCIBILITY, isDateOrTime, newText, numericSource, toText } from '../conversions.js';
+import { MICROSECOND_DIGITS, timeType, toTemporal, widened } from '../dates/conversions.js';
+import { shownScale } from '../decimals.js';
+import { not } from '../logic.js';
+import { type Context, defineOperation, isMysql } from '../operation.js';
+import { declineOutside, integer, shift } from '../scaled-integers.js';
+import { concat } from '../strings/building.js';
+import { childrenOf, spellJson, tokensOf } from './documents.js';
+
+/** Whether an integer is a truth value is in how it was written, not in its type. */
+export interface Member {
+  readonly value: Expr;
+  readonly isBoolean: boolean | 'maybe';
+  /** Whether it is a table's column or a literal. */
+  readonly isPlain: boolean;
+}
+
+const DAY = 86_400;
+
+const word = (text: string, context: Context): Expr =>
+  constant(
+    Buffer.from(text),
+    isMysql(context) ? mysqlText : { ...newText(text.length, context), coercibility: COERCIBILITY.number },
+  );
+
+const mysqlText: StringType = { kind: 'string', collation: JSON_TYPE.collation, length: JSON_TYPE.length };
+
+function defineRewrite(name: string, rewrite: (text: Text, option: number) => string) {
+  const operation = defineOperation(name, {
+    create: () => {
+      const result = new Text();
+      return (text: Text, option: number) => result.write(rewrite(text, option));
+    },
+  });
+  return (text: Expr, option = 0): Expr => operation(text.type, text, integer(option));
+}
+
+/** MariaDB spells the escapes of control characters in capitals. */
+const quoted = defineRewrite('jsonQuote', (text, inCapitals) =>
+  JSON.stringify(text.toString('utf8')).replace(/\\(?:u(....)|.)/g, (escape, code?: string) =>
+    code && inCapitals ? `\\u${code.toUpperCase()}` : escape,
+  ),
+);
+
+const withPoint = defineRewrite('jsonDouble', (text) => text.toString('latin1').replace(/^-?\d+$/, '$&.0'));
+
+/** MySQL orders keys by their length and then by their bytes, and keeps the last value of each. */
+const ordered = defineRewrite('jsonOrdered', (text, isLastKnown) => {
+  const children = childrenOf(tokensOf(text)).map(spellJson);
+  const members = new Map<string, string>();
+  for (let at = 0; at < children.length; at += 2) {
+    const [key, value] = [children[at]!, children[at + 1]!];
+    if (!isLastKnown && (members.get(key) ?? value) !== value) decline('JSON_OBJECTAGG has two values for one key');
+    members.set(key, value);
+  }
+  const keyed = [...members].map(
+    ([key, value]) => [Buffer.from(JSON.parse(key) as string), `${key}: ${value}`] as const,
+  );
+  keyed.sort(([a], [b]) => a.length - b.length || a.compare(b));
+  return `{${keyed.map(([, member]) => member).join(', ')}}`;
+});
+
+const notOneOrZero = defineOperation('notOneOrZero', {
+  create: () => (value: number) =>
+    value === 0 || value === 1 ? decline('a value put into JSON may be a number or a truth value') : value,
+  range: ([value]) => value!,
+});
+
+const notZero = defineOperation('notZero', {
+  create: () => (value: number) => value || decline('MySQL may put a computed zero into JSON without its fraction'),
+  range: ([value]) => value!,
+});
+
+function asText(value: Expr, context: Context): Expr {
+  const text = toText(value, context);
+  if (collationOf(text.type).charset === 'binary') decline('a binary string or BIT is put into JSON');
+  return isMysql(context) ? converted(text, mysqlText) : text;
+}
+
+const asString = (value: Expr, context: Context): Expr => quoted(asText(value, context), Number(!isMysql(context)));
+
+/** The value as MySQL holds it in JSON. */
+function mysqlScalar(value: Expr): Expr {
+  const { type } = value;
+  if (type.kind === 'double' && (type.single || type.decimals !== undefined))
+    decline('a FLOAT or DOUBLE(m,d) is put into JSON');
+  if (type.kind === 'decimal' && (type.hiddenDigits || type.ragged || type.showsOwnScale))
+    decline("how many digits a computed DECIMAL has in JSON depends on the source's plan");
+  if (type.kind === 'datetime') return widened(value, MICROSECOND_DIGITS);
+  if (type.kind !== 'time') return type.kind === 'integer' || type.kind === 'decimal' ? numericSource(value) : value;
+  // It drops the days of a longer time.
+  const most = DAY * 10 ** type.scale - 1;
+  return shift(timeType(MICROSECOND_DIGITS), declineOutside(value, -most, most), MICROSECOND_DIGITS - heldScale(type));
+}
+
+function spelled({ value, isBoolean, isPlain }: Member, context: Context): Expr {
+  const { type } = value;
+  if (isBoolean === true) {
+    const [yes, no] = [word('true', context), word('false', context)];
+    return choose([value, not(value)], [yes, no, constant(null, yes.type)]);
+  }
+  if (type.kind === 'string' && type.nests === 'maybe')
+    decline('text that is put into JSON may itself be taken for JSON');
+  if (type.kind === 'string' && (type.isJson || type.nests)) return asText(value, context);
+  if (type.kind === 'string' || type.kind === 'enum') return asString(value, context);
+  let scalar =
+    isBoolean && type.kind === 'integer' && type.bits === 32 && !type.unsigned ? notOneOrZero(type, value) : value;
+  if (type.kind === 'datetime') scalar = toTemporal(scalar, context);
+  if (isMysql(context) && shownScale(type) > 0 && !isPlain) scalar = notZero(type, scalar);
+  if (isMysql(context)) scalar = mysqlScalar(scalar);
+  if (isDateOrTime(type)) return asString(scalar, context);
+  return type.kind === 'double' && isMysql(context) ? withPoint(asText(scalar, context)) : asText(scalar, context);
+}
+
+function orElse(text: Expr, otherwise: string): Expr {
+  return isNeverNull(text) ? text : firstNotNull([text, constant(Buffer.from(otherwise), text.type)]);
+}
+
+export const jsonElement = (member: Member, context: Context): Expr =>
+  isNullConstant(member.value) ? word('null', context) : orElse(spelled(member, context), 'null');
+
+const present = defineOperation('jsonKey', {
+  create: () => (key: Text) => (key.length > 0 ? key : decline('a JSON key is NULL')),
+});
+
+/** The pieces of an object's member. */
+export function jsonMember(key: Expr, member: Member, colon: string, context: Context): Expr[] {
+  const name = asString(key, context);
+  return [present(name.type, orElse(name, '')), word(colon, context), jsonElement(member, context)];
+}
+
+/** `isInOrder` says that the members are in the order in which the source meets them. */
+export function enclosed(kind: 'array' | 'object', parts: readonly Expr[], isInOrder: boolean, context: Context): Expr {
+  const [open, close] = kind === 'array' ? ['[', ']'] : ['{', '}'];
+  const text = concat([word(open, context), ...parts, word(close, context)], context);
+  if (!isMysql(context)) return { ...text, type: { ...(text.type as StringType), nests: 'surely' } };
+  return { ...(kind === 'array' ? text : ordered(text, Number(isInOrder))), type: JSON_TYPE };
+}
+
+const checkLength = defineOperation('noLongerThan', {
+  create: () => (text: Text, most: number) => (text.length > most ? decline('aggregated JSON is too long') : text),
+});
+export const noLongerThan = (text: Expr, most: number): Expr => checkLength(text.type, text, integer(most));
+
+export function buildJson(kind: 'array' | 'object', args: readonly Member[], context: Context): Expr {
+  const pairs = (): Expr[][] =>
+    args.flatMap(({ value }, i) =>
+      i % 2 === 0 ? [jsonMember(value, args[i + 1] ?? decline('a JSON key has no value'), ': ', context)] : [],
+    );
+  const items = kind === 'array' ? args.map((member) => [jsonElement(member, context)]) : pairs();
+  const pieces = items.flatMap((item, i) => (i > 0 ? [word(', ', context), ...item] : item));
+  return enclosed(kind, pieces, true, context);
+}
