@@ -141,7 +141,7 @@ const wholeQuotient: Rule = (a, b) => {
   return scaled.withinBigint(scaled.quotient(integerType(a, b), rescale(a, scale), rescale(b, scale)));
 };
 
-const div = byClass({
+const anyDiv = byClass({
   decimal: wholeQuotient,
   double: (a, b) => {
     const [dividend, divisor] = [a, b].map((value) =>
@@ -150,6 +150,13 @@ const div = byClass({
     return scaled.withinBigint(scaled.quotient(integerType(a, b), dividend!, divisor!));
   },
 });
+
+/** There, and only there, MariaDB takes a TIMESTAMP for unsigned. */
+const div: Rule = (a, b, context) => {
+  const result = anyDiv(a, b, context);
+  const isUnsignedThere = !isMysql(context) && [a, b].some(({ type }) => 'isTimestamp' in type);
+  return isUnsignedThere ? scaled.declineOutside(result, 0, scaled.integerBounds(false)[1]) : result;
+};
 
 const negateDouble = defineOperation('negateDouble', { create: () => (value: number) => -value });
 

@@ -7,6 +7,7 @@ import { COERCIBILITY, isDateOrTime, isTemporal, toDouble, toText } from './conv
 import { datetimeType, timeType, widened } from './dates/conversions.js';
 import {
   decimalType,
+  declineIfSource,
   fewestDigits,
   isExactNumber,
   rescale,
@@ -122,6 +123,11 @@ export function unifyResults(exprs: readonly Expr[], context: Context): Expr[] {
       const type = commonDouble(typed, context);
       return typed.map((expr) => relabel(type, toDouble(expr)));
     }
+    if (
+      typed.some(({ type }) => 'isYear' in type) &&
+      typed.some(({ type }) => type.kind === 'integer' && type.bits === 8)
+    )
+      declineIfSource(context, 'MySQL clips a YEAR that is combined with a TINYINT');
     const type = all((each) => 'isYear' in each) ? typed[0]!.type : commonExact(typed, context);
     return typed.map((expr) => (type.kind === 'integer' ? relabel(type, expr) : rescale(expr, type)));
   });

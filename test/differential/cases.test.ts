@@ -51,13 +51,15 @@ test.each([
   ['SELECT COUNT(DISTINCT page) FROM cases.visits GROUP BY site, id WITH ROLLUP', 'ROLLUP', 'mariadb'],
   ["SELECT k = 'x' FROM (SELECT JSON_EXTRACT(doc, '$.k') k FROM cases.kinds) d", 'where it is extracted', 'mariadb'],
   ["SELECT t IN (TIME '12:00:00', TIME '00:00:01') FROM cases.kinds", 'spelling', 'mysql'],
+  ["SELECT RPAD(id, 3, 'é') FROM cases.kinds", 'padding', 'mariadb'],
+  ['SELECT ts DIV -5 FROM cases.kinds', 'range', 'mariadb'],
+  ['SELECT y FROM cases.kinds WHERE id = 1 UNION SELECT site FROM cases.visits', 'TINYINT'],
   ['SELECT JSON_ARRAY(price % price) FROM cases.kinds', 'zero', 'mysql'],
   ['SELECT FROM_UNIXTIME(id / 3) FROM cases.kinds', 'quotient', 'mysql'],
 ])('%s is left to a source whose answer is in doubt', async (sql, reason, only = '') => {
   const isServed = only === (harness.isMysql ? 'mariadb' : 'mysql');
-  expect(await harness.compare(sql)).toMatchObject(
-    isServed ? { kind: 'equal' } : { kind: 'declined', reason: expect.stringContaining(reason) },
-  );
+  const declined = { kind: 'declined', reason: expect.stringContaining(reason) };
+  expect(await harness.compare(sql)).toMatchObject(isServed ? { kind: 'equal' } : declined);
 });
 
 test('what depends on the plan of the source is declined', async () => {

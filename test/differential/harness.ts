@@ -58,6 +58,8 @@ export class Harness {
       this.myriad = await startMyriad({ source: this.url, databases: databases.map(([name]) => name), nodes });
       this.source = await createConnection({ uri: this.url, ...CLIENT });
       this.isMysql = !(await answerOf(this.source, 'SELECT VERSION()')).rows[0]![0]!.includes('MariaDB');
+      // It takes strings that only collate alike for the same, which the compatibility page lists as an open answer.
+      if (!this.isMysql) await this.source.query("SET optimizer_switch = 'subquery_cache=off'");
       this.comparer = await Comparer.over(this.source, await this.myriad.connect(CLIENT));
       await this.set('SET NAMES utf8mb4');
     }, TIMEOUT_MS);

@@ -4,7 +4,7 @@ import { constant, type Expr, isNeverNull } from '../../expression.js';
 import { BIGINT, type StringType } from '../../types.js';
 import { Text } from '../../values/text.js';
 import { firstNotNull } from '../conditionals.js';
-import { isTextual, newText, toText } from '../conversions.js';
+import { isTextual, literalText, newText, toText } from '../conversions.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import { add, integer } from '../scaled-integers.js';
 import { holdsAt, LONGEST, reserveBuilt, resultOf, toCount, toTexts, toTextsLikeFirst, unitsOf } from './characters.js';
@@ -118,6 +118,10 @@ function definePad(name: string, onLeft: boolean): SqlFunction {
   return {
     arity: [2, 3],
     bind: ([text, length, pad], context) => {
+      const isPlain =
+        !pad || /^[ -~]*$/.test(literalText(pad) ?? '\0') || (isTextual(text!.type) && text!.kind !== 'call');
+      if (!onLeft && !isPlain && !isMysql(context))
+        decline('MariaDB garbles padding that is not ASCII after a computed value');
       const texts = toTextsLikeFirst([text!, pad ?? space(context)], context);
       return operation(resultOf(texts, ANY_LENGTH), ...texts, toCount(length!));
     },
