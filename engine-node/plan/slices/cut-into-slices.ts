@@ -71,11 +71,12 @@ class SliceCutter implements Cutter {
     return { source, steps, output: columns, exchange, parallel, rows };
   }
 
-  /** Rows that have been sent cannot be taken back, so when spilling, all that may run out of memory is done before. */
+  /** Rows that have been sent cannot be taken back, so when spilling, all that may fail is done before. */
   resultOf(root: Subplan): Slice {
     const slice = this.sliceOf(root, { kind: 'result' });
-    const holdsRows = slice.steps.some(({ kind }) => kind === 'probe' || kind === 'aggregate' || kind === 'window');
-    if (!this.spilling || !holdsRows) return slice;
+    const isFiltered = 'conditions' in slice.source && slice.source.conditions.length > 0;
+    const mayFail = isFiltered || slice.steps.some(({ kind }) => kind !== 'sort' && kind !== 'limit');
+    if (!this.spilling || !mayFail) return slice;
     const output = columnsOf(...root.columns);
     const { source, steps } = this.receive(this.close(slice, output, { kind: 'gather' }), output);
     return { ...slice, source, steps };
