@@ -18,7 +18,8 @@ const SETUP = `
   GRANT SELECT ON shop.sales TO ann;
   GRANT PROCESS ON *.* TO watcher`;
 const BY_REGION = 'SELECT region, SUM(amount) FROM shop.sales GROUP BY region ORDER BY region';
-const ENDLESS = 'SELECT COUNT(*) FROM shop.sales a, shop.sales b WHERE a.amount * b.amount % 7 = a.id + b.id';
+const ENDLESS =
+  'SELECT /*+ SET_VAR(max_parallel_degree=1) */ COUNT(*) FROM shop.sales a, shop.sales b WHERE a.amount * b.amount % 7 = a.id + b.id';
 
 const files = new ConfigFiles();
 let source: Mariadb;
@@ -124,7 +125,7 @@ describe('in a browser', () => {
 
   beforeAll(async () => {
     browser = await startBrowser();
-    page = await browser.newPage();
+    page = await browser.newPage({ viewport: { width: 900, height: 600 } });
     page.on('pageerror', ({ message }) => faults.push(message));
     page.on('console', (entry) => entry.text().includes('Content Security Policy') && faults.push(entry.text()));
     await page.goto(`http://127.0.0.1:${myriad.httpPort}`);
