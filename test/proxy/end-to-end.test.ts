@@ -13,7 +13,7 @@ import { CLUSTER_ENV, type Redis, startRedis } from '../support/cluster.js';
 import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { type Myriad, startMyriad } from '../support/myriad.js';
 import { type Role, startRole } from '../support/role.js';
-import { commandLine, lastQuery, rowsOf } from './clients.js';
+import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
 import { ConfigFiles, eventually } from './config-files.js';
 import { command, loggedIn } from './raw-client.js';
 import { GROUPED, COMPARED, COMPUTED, createSales, EXACT_VALUES, executed, NEVER_BOUND } from './sales.js';
@@ -210,6 +210,26 @@ test('SHOW PARALLEL TABLES lists only what the user may see', async () => {
   await direct.query('GRANT SELECT (id) ON shop.sales TO outsider');
   const [rows] = await outsider.execute("SHOW PARALLEL TABLES LIKE 's%'");
   expect(rows).toMatchObject([{ Database: 'shop', Table: 'sales', State: expect.any(String) }]);
+});
+
+test('passwords and literals stay out of the log and the metrics', async () => {
+  await direct.query("CREATE USER discreet IDENTIFIED BY 'hush-password'");
+  await myriad.connect({ user: 'discreet', password: 'hush-password' });
+  await expect(myriad.connect({ user: 'discreet', password: 'hush-wrong' })).rejects.toMatchObject({ errno: 1045 });
+  for (const rest of ['', 'AND RAND() < 2', 'AND big + big > 0', 'AND nonsense']) {
+    await client.query(`SELECT COUNT(*) FROM sales WHERE city <> 'hush-literal' ${rest}`).catch(() => undefined);
+  }
+  const metrics = await (await fetch(`http://${host}:${myriad.httpPort}/metrics`)).text();
+  expect(metrics).toMatch(/myriad_selects_total\{.*"parallel"\} [1-9]/);
+  expect(metrics + myriad.log()).not.toContain('hush');
+});
+
+test("NOW() is the source's, however often it is asked", async () => {
+  const own = await myriad.connect(EXACT_VALUES);
+  await own.query('SET parallel_fallback = OFF, timestamp = 86400');
+  for (let i = 0; i < 3; i++)
+    expect(Number(await valueOf(own, 'SELECT MAX(UNIX_TIMESTAMP() + tiny) FROM sales'))).toBe(86_499);
+  expect(await lastQuery(own)).toMatchObject({ engine: 'parallel' });
 });
 
 test('a PARALLEL hint admits a query that is light, and one whose degree is 0', async () => {

@@ -16,7 +16,7 @@ const newQuery = (seconds = 0) => `SELECT COUNT(*) n${shapes} FROM shop.items WH
 
 beforeEach(async () => {
   shapes++;
-  await admin.query(`CREATE OR REPLACE FUNCTION pass(seconds DOUBLE) RETURNS INT DETERMINISTIC BEGIN
+  await admin.query(`DROP FUNCTION IF EXISTS pass; CREATE FUNCTION pass(seconds DOUBLE) RETURNS INT DETERMINISTIC BEGIN
     DO SLEEP(seconds), GET_LOCK('gate', 60), RELEASE_LOCK('gate'); RETURN 0; END`);
 });
 

@@ -5,6 +5,7 @@ import { loginPayload } from '../../mysql/handshake.js';
 import { PacketSocket } from '../../mysql/packet-socket.js';
 import { frameCommand } from '../../mysql/payload.js';
 import { Capability, Command } from '../../mysql/protocol.js';
+import { answerWithNothing } from '../../proxy/backends/source-link.js';
 
 export function command(code: number, argument: string | Iterable<number> = ''): Buffer {
   return frameCommand(code, typeof argument === 'string' ? Buffer.from(argument) : Uint8Array.from(argument));
@@ -19,9 +20,12 @@ export async function greeted(port: number): Promise<PacketSocket> {
 export async function loggedIn(port: number, framing = 0): Promise<PacketSocket> {
   const server = await greeted(port);
   server.send(
-    loginPayload('root', Capability.protocol41 | Capability.secureConnection | Capability.multiResults | framing),
+    loginPayload(
+      'root',
+      Capability.protocol41 | Capability.secureConnection | Capability.multiResults | Capability.pluginAuth | framing,
+    ),
   );
-  await server.read();
+  await answerWithNothing(server);
   return server;
 }
 

@@ -3,18 +3,18 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Capability, Command, FULL_PACKET } from '../../mysql/protocol.js';
-import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { freePort } from '../support/ports.js';
 import { commandLine, rowsOf, valueOf } from './clients.js';
 import { eventually } from './config-files.js';
 import { command, loggedIn, pipeline, remainder } from './raw-client.js';
 import { ENGINE_ANSWER, type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
+import { type Source, startSource } from './sources.js';
 
-let source: Mariadb;
+let source: Source;
 let proxy: ScriptedProxy;
 
 beforeAll(async () => {
-  source = await startMariadb({ args: ['--max-allowed-packet=64M'] });
+  source = await startSource({ args: ['--max-allowed-packet=64M'] });
   const admin = await source.connect({ multipleStatements: true });
   await admin.query(`
     CREATE DATABASE shop; USE shop;

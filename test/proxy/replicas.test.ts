@@ -3,14 +3,14 @@ import type { Connection, ConnectionOptions } from 'mysql2/promise';
 import { Command, Marker } from '../../mysql/protocol.js';
 import type { EndpointConfig } from '../../proxy/config.js';
 import { logIn } from '../console/client.js';
-import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { lastQuery, rowsOf, valueOf } from './clients.js';
 import { ConfigFiles, eventually } from './config-files.js';
 import { command, loggedIn } from './raw-client.js';
 import { type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
+import { ON_MYSQL, type Source, startSource } from './sources.js';
 
 const files = new ConfigFiles();
-let servers: [primary: Mariadb, heavy: Mariadb, light: Mariadb];
+let servers: [primary: Source, heavy: Source, light: Source];
 let admins: [primary: Connection, heavy: Connection, light: Connection];
 let proxy: ScriptedProxy;
 
@@ -37,24 +37,27 @@ async function serverOf(client: Connection): Promise<number> {
   return servers.findIndex((server) => server.port === port);
 }
 
+const CHANGE = ON_MYSQL ? 'CHANGE REPLICATION SOURCE TO' : 'CHANGE MASTER TO';
+const SOURCE = ON_MYSQL ? 'SOURCE' : 'MASTER';
+const MONITORING = ON_MYSQL ? 'REPLICATION CLIENT, CONNECTION_ADMIN, SYSTEM_USER' : 'SLAVE MONITOR, CONNECTION ADMIN';
+
 async function delayBy(admin: Connection, seconds: number): Promise<void> {
-  await admin.query(`STOP SLAVE; CHANGE MASTER TO MASTER_DELAY = ${seconds}; START SLAVE`);
-  await eventually(async () => (await rowsOf(admin, "SHOW STATUS LIKE 'Slave_running'"))[0]![1] === 'ON');
+  await admin.query(`STOP REPLICA; ${CHANGE} ${SOURCE}_DELAY = ${seconds}; START REPLICA`);
+  await eventually(async () => (await rowsOf(admin, 'SHOW REPLICA STATUS'))[0]!.slice(10, 12).join() === 'Yes,Yes');
 }
 
 beforeAll(async () => {
-  servers = await Promise.all([startMariadb(), startMariadb(), startMariadb()]);
+  servers = await Promise.all([startSource(), startSource({}, 1), startSource({}, 2)]);
   admins = (await Promise.all(servers.map((each) => each.connect({ multipleStatements: true })))) as typeof admins;
   const [primary, ...replicas] = admins;
   await primary.query(`
-    CREATE DATABASE shop; CREATE TABLE shop.items (id INT PRIMARY KEY); INSERT INTO shop.items VALUES (0);
-    CREATE USER myriad IDENTIFIED BY 'p@ss', ann, bob; GRANT SLAVE MONITOR, PROCESS, CONNECTION ADMIN ON *.* TO myriad`);
-  const position = await valueOf(primary, 'SELECT @@gtid_binlog_pos');
+    CREATE USER myriad IDENTIFIED BY 'p@ss', ann, bob; GRANT PROCESS, ${MONITORING} ON *.* TO myriad;
+    CREATE DATABASE shop; CREATE TABLE shop.items (id INT PRIMARY KEY); INSERT INTO shop.items VALUES (0)`);
   for (const replica of replicas) {
     await replica.query(
-      `CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = ${servers[0].port}, MASTER_USER = 'root'`,
+      `${CHANGE} ${SOURCE}_HOST = '127.0.0.1', ${SOURCE}_PORT = ${servers[0].port}, ${SOURCE}_USER = 'root'; START REPLICA`,
     );
-    await replica.query('START SLAVE; DO MASTER_GTID_WAIT(?)', [position]);
+    await eventually(() => valueOf(replica, 'SELECT COUNT(*) FROM shop.items'));
   }
 });
 
@@ -76,6 +79,11 @@ test('connections are shared out by weight, and fill the gaps that others leave'
   );
   expect([await serverOf(await proxy.connect()), await serverOf(await proxy.connect())]).toEqual([2, 2]);
   expect(await serverOf(await onPrimary())).toBe(0);
+});
+
+test('a read-only endpoint refuses a write', async () => {
+  await start();
+  await expect((await proxy.connect()).query('DELETE FROM shop.items')).rejects.toMatchObject({ errno: 1792 });
 });
 
 test('a read sees the write that was acknowledged just before it', async () => {
@@ -123,13 +131,16 @@ test('a change of database waits for its replica to have that database', async (
 });
 
 test('an endpoint may spare the primary when its replicas have stopped', async () => {
-  await admins[2].query('STOP SLAVE');
+  await admins[2].query('STOP REPLICA');
   await start({ replicas: ['light'], usePrimary: false });
   await expect(proxy.connect()).rejects.toThrow('Endpoint reads has no healthy replica');
   await delayBy(admins[2], 0);
 });
 
 describe('KILL', () => {
+  /** MySQL's SLEEP returns 1 where MariaDB's fails. */
+  const SLEEP_KILLED = ON_MYSQL ? 1 : 1317;
+
   async function sleeping(client: Connection): Promise<{ ended: Promise<unknown> }> {
     const admin = admins[await serverOf(client)]!;
     const ended = valueOf(client, 'SELECT SLEEP(60)').catch(({ errno }: { errno: number }) => errno);
@@ -150,7 +161,7 @@ describe('KILL', () => {
     for (const killer of killers) {
       const { ended } = await sleeping(victim);
       await killer.query(kill);
-      expect(await ended).toBe(1317);
+      expect(await ended).toBe(SLEEP_KILLED);
     }
     await killers[1]!.execute(`KILL ${victim.threadId}`);
     await expect(victim.query('DO 1')).rejects.toMatchObject({ fatal: true });
@@ -167,7 +178,7 @@ describe('KILL', () => {
     const { ended } = await sleeping(await onPrimary({ user: 'ann' }));
     const ann = await logIn(proxy.door.httpPort, 'ann', '', { endpoint: 'reads' });
     await ann.cancel((await ann.queries()).running[0]!);
-    expect(await ended).toBe(1317);
+    expect(await ended).toBe(SLEEP_KILLED);
   });
 
   test("stops the engine's query for a connection on another backend", async () => {

@@ -8,6 +8,7 @@ import { commandLine, lastQuery, rowsOf, valueOf } from './clients.js';
 import { eventually } from './config-files.js';
 import { ENGINE_ANSWER, resultOf, rowPacket } from './scripted-proxy.js';
 import { admin, client, COUNT, proxy, SOURCE_ANSWER, useShop, WARNING } from './scripted-shop.js';
+import { ON_MYSQL } from './sources.js';
 
 useShop();
 
@@ -43,6 +44,18 @@ describe('a heavy query', () => {
     expect(proxy.engine.executed).toHaveLength(2);
   });
 
+  test("needs a role's privileges at the moment that it runs", async () => {
+    await admin.query('CREATE ROLE clerk; GRANT SELECT ON items TO clerk; CREATE USER dan; GRANT clerk TO dan');
+    const dan = await proxy.connect({ user: 'dan' });
+    const outcomes: unknown[] = [];
+    const [enable, disable] = [() => dan.query('SET ROLE clerk'), () => dan.query('SET ROLE NONE')];
+    for (const change of [enable, disable, enable, () => admin.query('REVOKE SELECT ON items FROM clerk')]) {
+      await change();
+      outcomes.push(await valueOf(dan, 'SELECT COUNT(id) FROM shop.items').catch(({ errno }) => errno));
+    }
+    expect(outcomes).toEqual([ENGINE_ANSWER, 1142, ENGINE_ANSWER, 1142]);
+  });
+
   test.each([0, 1, 10, 1234])('of %i rows leaves FOUND_ROWS() right, without running again', async (count) => {
     proxy.engine.run = async () => resultOf(Readable.from(Array.from({ length: count }, (_, i) => rowPacket(i))));
     await client.query('SELECT id FROM items');
@@ -61,7 +74,8 @@ describe('a heavy query', () => {
     expect(printed.split('\n').slice(1)).toEqual([`${ENGINE_ANSWER}`, 'Warning (Code 3126): a hint is ignored', '']);
     await client.query(COUNT);
     expect(await valueOf(client, 'SHOW COUNT(*) WARNINGS')).toBe(1);
-    expect((await client.execute('SHOW WARNINGS'))[0]).toEqual([
+    // MySQL does not prepare it.
+    expect((await client[ON_MYSQL ? 'query' : 'execute']('SHOW WARNINGS'))[0]).toEqual([
       { Level: 'Warning', Code: 3126, Message: WARNING.message },
     ]);
     expect(await valueOf(client, 'SELECT @@warning_count')).toBe(1);
@@ -72,11 +86,9 @@ describe('a heavy query', () => {
 
   test("is counted in the engine's status", async () => {
     await client.query(COUNT);
-    expect(
-      await rowsOf(client, "SHOW GLOBAL STATUS WHERE Variable_name IN ('scripted_queries', 'Compression')"),
-    ).toEqual([
-      ['Compression', 'OFF'],
+    expect(await rowsOf(client, "SHOW GLOBAL STATUS WHERE Variable_name IN ('scripted_queries', 'Uptime')")).toEqual([
       ['Scripted_queries', '1'],
+      ['Uptime', expect.any(String)],
     ]);
   });
 
@@ -123,7 +135,9 @@ describe('EXPLAIN', () => {
 
   test("of a light query is the source's, with a note that says why", async () => {
     proxy.engine.assessment = { kind: 'light', always: true, warnings: [WARNING] };
-    expect(await rowsOf(client, `EXPLAIN FORMAT=TREE ${COUNT}`)).toEqual(await rowsOf(admin, `EXPLAIN ${COUNT}`));
+    expect(await rowsOf(client, `EXPLAIN FORMAT=TREE ${COUNT}`)).toEqual(
+      await rowsOf(admin, `EXPLAIN ${ON_MYSQL ? 'FORMAT=TREE' : ''} ${COUNT}`),
+    );
     expect(await rowsOf(client, 'SHOW WARNINGS')).toEqual([
       ['Warning', 3126, WARNING.message],
       ['Note', 1235, expect.stringContaining('below the thresholds')],
@@ -190,10 +204,10 @@ describe("the engine's query is aborted", () => {
     await expect(client.query(`${COUNT} WHERE id`)).rejects.toMatchObject({ errno: 1317 });
   });
 
-  test('by max_statement_time', async () => {
+  test("by the source's time limit", async () => {
     void proxy.engine.hang();
-    await client.query('SET max_statement_time = 0.2');
-    await expect(client.query(COUNT)).rejects.toMatchObject({ errno: 1969 });
+    await client.query(ON_MYSQL ? 'SET max_execution_time = 200' : 'SET max_statement_time = 0.2');
+    await expect(client.query(COUNT)).rejects.toMatchObject({ errno: ON_MYSQL ? 3024 : 1969 });
   });
 
   test('when the client leaves', async () => {

@@ -94,7 +94,13 @@ export async function startScriptedProxy(source: string, configFile?: string): P
     door,
     engine,
     async connect(options) {
-      const connection = await createConnection({ host, port, user: 'root', ...options });
+      const connection = await createConnection({
+        host,
+        port,
+        user: 'root',
+        allowPublicKeyRetrieval: true,
+        ...options,
+      });
       connections.push(connection.on('error', () => undefined));
       return connection;
     },

@@ -1,13 +1,13 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from '@jest/globals';
 import type { Connection } from 'mysql2/promise';
-import { type Mariadb, startMariadb } from '../support/mariadb.js';
 import { type ScriptedProxy, startScriptedProxy } from './scripted-proxy.js';
+import { type Source, startSource } from './sources.js';
 
 export const COUNT = 'SELECT COUNT(id) FROM items';
 export const SOURCE_ANSWER = 3;
 export const WARNING = { level: 'Warning', code: 3126, message: 'a hint is ignored' } as const;
 
-let source: Mariadb;
+let source: Source;
 export let admin: Connection;
 export let proxy: ScriptedProxy;
 export let client: Connection;
@@ -15,7 +15,7 @@ export let client: Connection;
 /** Gives a file's tests a source with three items, a scripted proxy before it, and each test a fresh client. */
 export function useShop(): void {
   beforeAll(async () => {
-    source = await startMariadb();
+    source = await startSource();
     admin = await source.connect({ multipleStatements: true });
     await admin.query(`
     CREATE DATABASE shop; USE shop;

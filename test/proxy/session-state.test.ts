@@ -4,8 +4,11 @@ import { lastQuery, rowsOf, valueOf } from './clients.js';
 import { eventually } from './config-files.js';
 import { ENGINE_ANSWER, resultOf } from './scripted-proxy.js';
 import { client, COUNT, proxy, SOURCE_ANSWER, useShop } from './scripted-shop.js';
+import { ON_MYSQL } from './sources.js';
 
 useShop();
+
+const ISOLATION = ON_MYSQL ? 'transaction_isolation' : 'tx_isolation';
 
 describe('a query stays on the source', () => {
   test.each([
@@ -14,7 +17,7 @@ describe('a query stays on the source', () => {
     ['LOCK TABLES items READ', 'LOCK TABLES', 'UNLOCK TABLES'],
     ['DO 1; /*!40000 LOCK TABLES items READ */', 'LOCK TABLES', 'DO 1; UNLOCK TABLES'],
     ['SET TRANSACTION ISOLATION LEVEL SERIALIZABLE', 'SET TRANSACTION', 'DO 1'],
-    ["SET tx_isolation = 'READ-UNCOMMITTED'", 'READ UNCOMMITTED', 'SET tx_isolation = DEFAULT'],
+    [`SET ${ISOLATION} = 'READ-UNCOMMITTED'`, 'READ UNCOMMITTED', `SET ${ISOLATION} = DEFAULT`],
     ['SET sql_log_bin = 0', 'sql_log_bin', 'SET sql_log_bin = 1'],
     ['SET NAMES gbk', 'character set', 'SET NAMES utf8mb4'],
     ['SET max_parallel_degree = 0', 'max_parallel_degree', 'SET max_parallel_degree = DEFAULT'],
@@ -96,7 +99,7 @@ describe('under READ COMMITTED', () => {
     ['SET @a = add_item()'],
     ['CALL add_and_fail()'],
     ['DO 1; INSERT INTO items VALUES (4, 4); nonsense'],
-    ['SET STATEMENT max_statement_time = 9 FOR INSERT INTO items SET id = 4'],
+    [`${ON_MYSQL ? '' : 'SET STATEMENT max_statement_time = 9 FOR '}INSERT INTO items SET id = 4`],
   ])('a transaction sees what it wrote with %s', async (write) => {
     await client.query(write).catch(() => undefined);
     expect(await valueOf(client, COUNT)).toBe(SOURCE_ANSWER + 1);
@@ -107,7 +110,7 @@ describe('under READ COMMITTED', () => {
   test.each([
     ['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'BEGIN'],
     ['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'SELECT 1 FROM DUAL', 'BEGIN'],
-    ["SET tx_isolation = 'REPEATABLE-READ'", 'BEGIN', "SET tx_isolation = 'READ-COMMITTED'"],
+    [`SET ${ISOLATION} = 'REPEATABLE-READ'`, 'BEGIN', `SET ${ISOLATION} = 'READ-COMMITTED'`],
   ])('a transaction at another level stays on the source: %s', async (...statements) => {
     for (const sql of statements) await client.query(sql);
     expect(await valueOf(client, COUNT)).toBe(SOURCE_ANSWER);
