@@ -16,7 +16,8 @@ const CALM_MS = 1000;
 const REST_PER_WORK = 4;
 const REST_AFTER_FAILURE_MS = 10_000;
 const MOST_SMALL_TAILS = 12;
-const MOST_DISORDER = 0.1;
+/** Shares of a table's rows that are deleted or in its tail: where queries begin to feel it, and where it cannot wait. */
+const [FELT_DISORDER, MOST_DISORDER] = [0.04, 0.1];
 const LEAST_DISORDERED_ROWS = 50_000;
 
 export function mergeStored(input: TableVersion, objectsPath: string, stagingPath: string): Merged {
@@ -77,8 +78,9 @@ export class Compactor {
     );
     if (disorder === 0) return undefined;
     const calm = now - this.lastChange.get(table)!.at >= CALM_MS;
-    if (calm && now >= (this.restsUntil.get(table) ?? 0)) return 'all';
-    if (disorder > Math.max(LEAST_DISORDERED_ROWS, MOST_DISORDER * table.rows)) return 'all';
+    const rested = now >= (this.restsUntil.get(table) ?? 0);
+    const exceeds = (share: number): boolean => disorder > Math.max(LEAST_DISORDERED_ROWS, share * table.rows);
+    if ((calm && rested) || ((calm || rested) && exceeds(FELT_DISORDER)) || exceeds(MOST_DISORDER)) return 'all';
     return parts.filter(({ segment }) => isSmallTail(segment)).length > MOST_SMALL_TAILS ? 'tail' : undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { parentPort } from 'node:worker_threads';
 import { answerCalls, callThread } from '../../service/thread-calls.js';
+import { lowerThreadPriority } from '../../service/thread-priority.js';
 import type { TableSchema } from '../../sql/schema.js';
 import { writeDelimitedTable } from '../../standalone/delimited-table.js';
 import { readChunks } from '../../standalone/import/file-chunks.js';
@@ -14,11 +15,17 @@ export interface WriteJobs {
   loadFile(objectsPath: string, schema: TableSchema, path: string): Promise<TableVersion>;
 }
 
+/** Behind the engine's workers, but not so far that a busy node never compacts. */
+const MERGE_NICENESS = 14;
+
 const events = callThread<Pick<StoreEvents, 'onProgress'>>(parentPort!);
 const onProgress = (progress: Progress): void => void events.onProgress(progress);
 
 answerCalls<WriteJobs>(parentPort!, {
-  merge: mergeStored,
+  merge(...args) {
+    lowerThreadPriority(MERGE_NICENESS);
+    return mergeStored(...args);
+  },
   loadFile(objectsPath, schema, path) {
     let fraction = 0;
     const chunks = readChunks(path, (read) => (fraction = read));

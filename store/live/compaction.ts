@@ -1,7 +1,7 @@
 import type { ColumnSummary, Segment, TableVersion } from '../version.js';
 import { SEGMENT_ROWS } from '../write/key-order.js';
 import type { LiveTable } from './live-table.js';
-import type { Merged } from './merge.js';
+import type { Merged, Sample } from './merge.js';
 import { Part } from './part.js';
 
 /** A merge may have to hold all its tail segments in memory at once. */
@@ -27,7 +27,7 @@ export class Compaction {
   }
 
   /** Puts the result in place of the input, unless a column has given up its dictionary meanwhile. */
-  finish({ segments, distinct }: Merged): void {
+  finish({ segments, samples }: Merged): void {
     const { table, parts, input } = this;
     if (input.summaries.some(({ dictionary }, i) => dictionary && !table.summaries[i]!.dictionary)) return;
     const tail = this.tailOnly || undefined;
@@ -45,8 +45,7 @@ export class Compaction {
       others.filter(({ segment }) => segment.tail),
     ];
     table.keepParts([...settled, ...merged, ...recent]);
-    const writtenRows = written.reduce((sum, { size }) => sum + size, 0);
-    table.summaries = table.summaries.map((summary, i) => this.restate(summary, i, distinct[i]!, writtenRows));
+    table.summaries = table.summaries.map((summary, i) => this.restate(summary, i, samples[i]!));
   }
 
   /** Deletes from the new parts what has been deleted from an input since the merge began. */
@@ -67,8 +66,12 @@ export class Compaction {
     part.unload();
   }
 
-  /** The new segments are a sample. Their count scales to the table where values do not recur between segments. */
-  private restate(summary: ColumnSummary, position: number, seen: number, sampleRows: number): ColumnSummary {
+  /** A sample's count scales to the table where values do not recur between segments. */
+  private restate(
+    summary: ColumnSummary,
+    position: number,
+    { distinct: seen, rows: sampleRows }: Sample,
+  ): ColumnSummary {
     const { rows, schema } = this.table;
     if (sampleRows === 0) return summary;
     const scales = position === schema.primaryKey[0] || seen > 0.95 * sampleRows;

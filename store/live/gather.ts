@@ -53,3 +53,24 @@ function gatherStrings(columns: readonly StringData[], { sources, rows }: Picks)
   }
   return { kind: 'strings', offsets, bytes, hashes };
 }
+
+/** Whether gathering would give source `original` again, where the picks differ from its own rows only at `replaced`. */
+export function isUnchanged(
+  columns: readonly ColumnData[],
+  { sources, rows }: Picks,
+  original: number,
+  replaced: readonly number[],
+): boolean {
+  return replaced.every((at) => haveSameValue(columns[original]!, at, columns[sources[at]!]!, rows[at]!));
+}
+
+function haveSameValue(a: ColumnData, aRow: number, b: ColumnData, bRow: number): boolean {
+  if (hasValue(a.validity, aRow) !== hasValue(b.validity, bRow)) return false;
+  if (a.kind !== 'strings') return Object.is(a.values[aRow], (b as NumberData | WideData).values[bRow]);
+  const { bytes, offsets } = b as StringData;
+  let [at, other] = [a.offsets[aRow]!, offsets[bRow]!];
+  const end = a.offsets[aRow + 1]!;
+  if (end - at !== offsets[bRow + 1]! - other) return false;
+  while (at < end) if (a.bytes[at++] !== bytes[other++]) return false;
+  return true;
+}

@@ -1,10 +1,11 @@
 import { decodeColumn } from '../column-codec.js';
 import type { ColumnData, NumberData, StringData } from '../column-data.js';
-import type { ObjectName, Segment } from '../version.js';
+import type { ColumnChunk, ObjectName, Segment } from '../version.js';
 import type { Values } from '../write/column-builder.js';
 import { SEGMENT_ROWS, segmentEnd } from '../write/key-order.js';
 import { SEGMENT_STRING_BYTES } from '../write/table-writer.js';
-import { gather } from './gather.js';
+import type { ColumnWriter } from '../write/column-writer.js';
+import { gather, isUnchanged, type Picks } from './gather.js';
 import type { LiveTable } from './live-table.js';
 import type { Part } from './part.js';
 
@@ -24,6 +25,8 @@ interface Source {
 export class MergeWriter {
   /** Taken, and not yet written. */
   rows = 0;
+  /** By position: the rows of the chunks that are new. */
+  readonly writtenRows: number[];
   private readonly picks = { sources: new Int32Array(SEGMENT_ROWS), rows: new Int32Array(SEGMENT_ROWS) };
   private sources: Source[] = [];
   private readonly dictionaries: readonly (StringData | undefined)[];
@@ -34,6 +37,7 @@ export class MergeWriter {
     private readonly table: LiveTable,
     private readonly onSegment: (segment: Segment) => void,
   ) {
+    this.writtenRows = table.summaries.map(() => 0);
     this.dictionaries = table.summaries.map(({ dictionary }) => dictionary && (this.read(dictionary) as StringData));
   }
 
@@ -91,20 +95,29 @@ export class MergeWriter {
     return order.compare(firstKey(at - 1), rows[at - 1]!, firstKey(at), rows[at]!) !== 0;
   }
 
+  /** Where updates have only replaced some of a segment's rows, most of its columns can stay as they are. */
+  private segmentOf(picks: Picks): Segment {
+    const rows = picks.rows.length;
+    const original = this.sources.findIndex(({ part }) => part.size === rows);
+    const replaced: number[] = [];
+    if (original >= 0)
+      for (let at = 0; at < rows; at++) if (picks.sources[at] !== original || picks.rows[at] !== at) replaced.push(at);
+    const chunkOf = (writer: ColumnWriter, position: number): ColumnChunk => {
+      const columns = this.sources.map((source) => source.columns[position]!);
+      if (original >= 0 && isUnchanged(columns, picks, original, replaced))
+        return this.sources[original]!.part.segment.columns[position]!;
+      this.writtenRows[position]! += rows;
+      return writer.rewrite(gather(columns, picks));
+    };
+    return { rows, columns: this.table.context.writers.map((writer, position) => writer && chunkOf(writer, position)) };
+  }
+
   /** Writes the first rows, and keeps the others for the next segment. */
   private write(rows: number): void {
-    const picks = { sources: this.picks.sources.subarray(0, rows), rows: this.picks.rows.subarray(0, rows) };
-    const gathered = (position: number): ColumnData =>
-      gather(
-        this.sources.map(({ columns }) => columns[position]!),
-        picks,
-      );
     if (rows > 0)
-      this.onSegment({
-        rows,
-        columns: this.table.context.writers.map((writer, i) => writer && writer.rewrite(gathered(i))),
-      });
-
+      this.onSegment(
+        this.segmentOf({ sources: this.picks.sources.subarray(0, rows), rows: this.picks.rows.subarray(0, rows) }),
+      );
     const left = Array.from(this.picks.sources.subarray(rows, this.rows), (index) => this.sources[index]!);
     const kept = new Set([...left, ...this.sources.filter(({ isExhausted }) => !isExhausted)]);
     for (const source of this.sources) if (!kept.has(source)) source.part.unload();

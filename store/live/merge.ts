@@ -10,8 +10,14 @@ import { ReadCache } from './read-cache.js';
 export interface Merged {
   /** In key order. A number stands for the input segment at that index, which needed no change. */
   readonly segments: readonly (Segment | number)[];
-  /** By position: about how many different values the new segments have. */
-  readonly distinct: readonly number[];
+  /** By position. */
+  readonly samples: readonly Sample[];
+}
+
+/** The rows of a column's new chunks, and about how many different values they have. */
+export interface Sample {
+  readonly rows: number;
+  readonly distinct: number;
 }
 
 interface Cursor {
@@ -66,5 +72,6 @@ export function mergeSegments(input: TableVersion, objects: Objects): Merged {
     cursors.splice(cursors.findLastIndex(({ key }) => keyOrder.compare(key, moved.key) > 0) + 1, 0, moved);
   }
   writer.endSegment();
-  return { segments, distinct: context.writers.map((column) => column?.distinct() ?? 0) };
+  const samples = writer.writtenRows.map((rows, i) => ({ rows, distinct: context.writers[i]?.distinct() ?? 0 }));
+  return { segments, samples };
 }
