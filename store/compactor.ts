@@ -1,11 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { MyriadError } from '../sql/errors.js';
 import { Compaction, isSmallTail } from './live/compaction.js';
 import type { LiveTable } from './live/live-table.js';
 import { type Merged, mergeSegments } from './live/merge.js';
 import { ObjectDirectory } from './object-directory.js';
 import type { Store } from './store.js';
-import type { TableVersion } from './version.js';
+import { objectsOfTable, type TableVersion } from './version.js';
 
 /** `mergeStored`, on whichever thread suits the caller. */
 export type Merger = (input: TableVersion, objectsPath: string, stagingPath: string) => Promise<Merged> | Merged;
@@ -61,7 +61,16 @@ export class Compactor {
         const merged = await this.merge(compaction.input, objectsPath, staging.path);
         if (!isLive()) return;
         store.objects.adopt(staging);
-        compaction.finish(merged);
+        const written = merged.segments.filter((segment) => typeof segment !== 'number');
+        await store.keeping(
+          () => objectsOfTable({ summaries: [], segments: written }),
+          async () => {
+            for (const _ of compaction.finish(merged)) {
+              await nextTurn();
+              if (!isLive()) return;
+            }
+          },
+        );
       }),
     );
     if (!tailOnly) this.restsUntil.set(table, performance.now() + REST_PER_WORK * (performance.now() - start));

@@ -1,8 +1,12 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { close, existsSync, openSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { MyriadError } from '../sql/errors.js';
 
 const PRIVATE_AND_SYNCED = { mode: 0o600, flush: true };
+/** Each takes a file descriptor. */
+const MOST_CLOSING = 256;
+
+let closing = 0;
 
 /** After a crash the file has its old content or all of the new. The new name lasts once its directory is synced. */
 export async function replaceFile(path: string, content: Uint8Array | string): Promise<void> {
@@ -24,6 +28,18 @@ export function replaceFileSync(path: string, content: Uint8Array | string): voi
   } catch (thrown) {
     rmSync(partial, { force: true });
     throw cannotWrite(path, thrown);
+  }
+}
+
+/** The name goes at once. Freeing the blocks takes far longer, and is left to the closing of the file, on another thread. */
+export function removeFile(path: string): void {
+  if (closing >= MOST_CLOSING || !existsSync(path)) return rmSync(path, { force: true });
+  const file = openSync(path, 'r');
+  closing++;
+  try {
+    unlinkSync(path);
+  } finally {
+    close(file, () => closing--);
   }
 }
 

@@ -1,6 +1,6 @@
 import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { replaceFile, replaceFileSync, syncDirectory } from './durable-file.js';
+import { removeFile, replaceFile, replaceFileSync, syncDirectory } from './durable-file.js';
 import { DamagedObject, nameOf, OBJECT_NAME, ObjectDirectory, type Objects } from './object-directory.js';
 import { Turns } from './turns.js';
 import type { ObjectName } from './version.js';
@@ -86,7 +86,7 @@ export class ObjectPool implements Objects {
   }
 
   private remove(name: ObjectName): void {
-    rmSync(this.directory.pathOf(name), { force: true });
+    removeFile(this.directory.pathOf(name));
     this.onDisk.delete(name);
   }
 

@@ -1,4 +1,5 @@
 import { TextRowWriter } from '../../mysql/text-rows.js';
+import { firstAtLeast } from '../../store/binary-search.js';
 import type { Batch, Input } from './batches.js';
 import { BLOCK_ROWS } from './workspace.js';
 import type { Vector } from './formats.js';
@@ -156,16 +157,6 @@ export class Task {
     this.clock = performance.now();
     this.pauseAt = this.clock + TURN_MS;
   }
-}
-
-function firstAtLeast(sorted: Vector, value: number): number {
-  let low = 0;
-  for (let high = sorted.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle]! < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The first row from this one on that differs from the row before it. */

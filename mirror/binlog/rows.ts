@@ -44,6 +44,7 @@ export function firesForeignKeys({ body }: RowsEvent): boolean {
 export class RowDecoder {
   private readonly columns: readonly LoggedColumn[];
   private readonly readers: readonly (LoggedReader | undefined)[];
+  private readonly allColumns: readonly number[];
   private at = 0;
 
   /**
@@ -53,6 +54,7 @@ export class RowDecoder {
   constructor(map: TableMap, schema: TableSchema, compared: ReadonlySet<number>, mayHaveHidden: boolean) {
     const mismatch = new Inexact("its logged rows do not match the table's definition");
     this.columns = map.columns();
+    this.allColumns = [...this.columns.keys()];
     const hidden = this.columns.length - schema.columns.length;
     if (hidden < 0 || (hidden > 0 && !mayHaveHidden)) throw mismatch;
     this.readers = schema.columns.map(({ type }, position) => {
@@ -72,17 +74,18 @@ export class RowDecoder {
     const beforeColumns = action === 'insert' ? undefined : this.presentIn(header.bytes(bitmapBytes));
     const afterColumns = action === 'delete' ? undefined : this.presentIn(header.bytes(bitmapBytes));
     // Strings are views of these bytes, and must not keep the whole of what the socket read.
-    const rows = compressed ? uncompress(body.subarray(header.at)) : copyOf(body.subarray(header.at));
+    const rows = compressed ? uncompress(body.subarray(header.at)) : Buffer.from(body.subarray(header.at));
     for (this.at = 0; this.at < rows.length;) {
       onChange(beforeColumns && this.readRow(rows, beforeColumns), afterColumns && this.readRow(rows, afterColumns));
     }
   }
 
-  private presentIn(bitmap: Uint8Array): number[] {
+  private presentIn(bitmap: Uint8Array): readonly number[] {
+    if (this.allColumns.every((position) => hasValue(bitmap, position))) return this.allColumns;
     if (this.readers.some((reader, position) => reader && !hasValue(bitmap, position))) {
       throw new Inexact('a change was logged without all its columns (binlog_row_image is not FULL)');
     }
-    return [...this.columns.keys()].filter((position) => hasValue(bitmap, position));
+    return this.allColumns.filter((position) => hasValue(bitmap, position));
   }
 
   private readRow(bytes: Buffer, present: readonly number[]): Row {
@@ -103,10 +106,4 @@ export class RowDecoder {
     this.at = at;
     return row;
   }
-}
-
-function copyOf(bytes: Buffer): Buffer {
-  const copy = Buffer.allocUnsafeSlow(bytes.length);
-  bytes.copy(copy);
-  return copy;
 }

@@ -1,5 +1,6 @@
 import { PayloadReader } from '../../mysql/payload.js';
 import type { TableName } from '../../sql/schema.js';
+import { tableKey } from '../../store/version.js';
 import { Inexact } from './events.js';
 
 /** How a column is laid out in row events. */
@@ -39,6 +40,8 @@ const [ENUM, SET] = [247, 248];
 export class TableMap implements TableName {
   readonly database: string;
   readonly name: string;
+  /** Its `tableKey`. */
+  readonly key: string;
   private readonly columnsAt: number;
 
   constructor(readonly body: Buffer) {
@@ -50,6 +53,7 @@ export class TableMap implements TableName {
         .slice(0, -1);
     this.database = name();
     this.name = name();
+    this.key = tableKey(this);
     this.columnsAt = reader.at;
   }
 

@@ -1,6 +1,5 @@
 import type { TableName } from '../../sql/schema.js';
 import type { Dialect } from '../../sql/session.js';
-import { tableKey } from '../../store/version.js';
 import { EventType, HARMLESS_TYPES, type LogEvent } from './events.js';
 import { readQuery } from './query.js';
 import { ROWS_LAYOUTS, type RowsEvent } from './rows.js';
@@ -99,7 +98,7 @@ export class Transactions {
     const { open } = this;
     if (!map || !open) return this.add({ kind: 'everything', reason: 'the binlog has rows outside a statement' });
     if (!this.listener.follows(map)) return;
-    open.tables.set(tableKey(map), map);
+    open.tables.set(map.key, map);
     const wasHeld = open.bytes <= MOST_HELD_BYTES;
     if (wasHeld && open.bytes + size > MOST_HELD_BYTES && !open.isXa) this.listener.beforeLargeTransaction();
     open.bytes += size;

@@ -24,7 +24,7 @@ export class Applier {
 
   /** `at` is where the event's transaction begins. */
   apply(event: RowsEvent, at: LogPoint, isXa: boolean): void {
-    const entry = this.registry.find(event.map);
+    const entry = this.registry.findByKey(event.map.key);
     if (!entry?.definition?.schema) return;
     // MariaDB logs an XA commit a moment before snapshots see it, so a snapshot's position does not tell if it has.
     if (isXa) {

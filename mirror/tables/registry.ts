@@ -58,6 +58,11 @@ export class Registry extends EventEmitter {
     return this.entries.get(this.keyOf(name));
   }
 
+  /** By `tableKey`, for a caller that asks too often to spell it each time. */
+  findByKey(key: string): Entry | undefined {
+    return this.entries.get(this.selection.fold(key));
+  }
+
   get hasUnread(): boolean {
     return this.mayLackNames || this.databasesUnread || this.all().some(({ definition }) => !definition);
   }

@@ -15,9 +15,10 @@ type OnAction = (before: Row, after: Row | undefined) => void;
 /** `links` are those that lead on from the table. */
 export function applyRowChange(table: LiveTable, change: RowChange, links: readonly Link[], onAction: OnAction): void {
   if (change.kind === 'row') {
-    if (change.before && !table.delete(change.before))
-      throw new Inexact('the source changed a row that the mirror lacks');
-    if (change.after && !table.insert(change.after)) throw new Inexact('the source added a key that the mirror has');
+    const { before, after } = change;
+    if (before && !table.delete(before)) throw new Inexact('the source changed a row that the mirror lacks');
+    if (after && !(before ? table.insertInPlaceOf(before, after) : table.insert(after)))
+      throw new Inexact('the source added a key that the mirror has');
     return;
   }
   const { columns, probe } = change;

@@ -6,6 +6,9 @@ import { Part } from './part.js';
 
 /** A merge may have to hold all its tail segments in memory at once. */
 const MOST_TAIL_ROWS = 4 * SEGMENT_ROWS;
+/** Each pass over the deletes finds fewer new ones, so the last, which cannot pause, is short. */
+const PAUSING_PASSES = 2;
+const DELETES_PER_TURN = 256;
 
 /** One merge of a table's parts, during which the table goes on changing. */
 export class Compaction {
@@ -26,17 +29,33 @@ export class Compaction {
     this.input = { ...version, segments: this.parts.map(({ segment }) => segment) };
   }
 
-  /** Puts the result in place of the input, unless a column has given up its dictionary meanwhile. */
-  finish({ segments, samples }: Merged): void {
+  /**
+   * Puts the result in place of the input, unless a column has given up its dictionary meanwhile. It pauses now and then
+   * for changes and queries, and must not be resumed once the table is dropped.
+   */
+  *finish({ segments, samples }: Merged): Iterable<void> {
     const { table, parts, input } = this;
-    if (input.summaries.some(({ dictionary }, i) => dictionary && !table.summaries[i]!.dictionary)) return;
+    const isOutdated = (): boolean =>
+      input.summaries.some(({ dictionary }, i) => dictionary && !table.summaries[i]!.dictionary);
     const tail = this.tailOnly || undefined;
-    const written: Part[] = [];
-    const merged = segments.map((segment) => {
-      if (typeof segment === 'number') return parts[segment]!;
-      return written[written.push(new Part({ ...segment, tail }, table.context)) - 1]!;
-    });
-    for (const [i, part] of parts.entries()) if (!merged.includes(part)) this.repeatDeletes(i, written);
+    const merged = segments.map((segment) =>
+      typeof segment === 'number' ? parts[segment]! : new Part({ ...segment, tail }, table.context),
+    );
+    const written = merged.filter((part) => !parts.includes(part));
+    const replaced = parts.flatMap((part, i) =>
+      merged.includes(part) ? [] : [{ part, repeated: new Part(input.segments[i]!, table.context) }],
+    );
+    for (let pass = 0; pass <= PAUSING_PASSES; pass++) {
+      if (isOutdated()) return;
+      for (const { part, repeated } of replaced) {
+        for (const at of part.deletedSince(repeated)) {
+          this.repeatDelete(part, at, written);
+          repeated.delete(at);
+          if (pass < PAUSING_PASSES && repeated.deletedCount % DELETES_PER_TURN === 0) yield;
+        }
+      }
+    }
+    for (const { part } of replaced) part.unload();
 
     for (const part of merged) part.segment = { ...part.segment, tail };
     const others = table.parts.filter((part) => !parts.includes(part));
@@ -48,22 +67,11 @@ export class Compaction {
     table.summaries = table.summaries.map((summary, i) => this.restate(summary, i, samples[i]!));
   }
 
-  /** Deletes from the new parts what has been deleted from an input since the merge began. */
-  private repeatDeletes(index: number, written: readonly Part[]): void {
-    const { identity, context } = this.table;
-    const part = this.parts[index]!;
-    const before = new Part(this.input.segments[index]!, context);
-    const deleteOne = (holder: Part, at: number): boolean => {
-      holder.delete(at);
-      return false;
-    };
-    for (let at = 0, left = part.deletedCount - before.deletedCount; left > 0; at++) {
-      if (!part.isDeleted(at) || before.isDeleted(at)) continue;
-      const row = part.row(at, identity.positions);
-      written.every((target) => target.find(identity, row, deleteOne));
-      left--;
-    }
-    part.unload();
+  /** Deletes from the new parts a row that has been deleted from an input since the merge began. */
+  private repeatDelete(part: Part, at: number, written: readonly Part[]): void {
+    const { identity } = this.table;
+    const row = part.row(at, identity.positions);
+    written.every((target) => target.find(identity, row, deleteOne));
   }
 
   /** A sample's count scales to the table where values do not recur between segments. */
@@ -82,4 +90,9 @@ export class Compaction {
 
 export function isSmallTail({ tail, rows }: Segment): boolean {
   return tail === true && rows < SEGMENT_ROWS / 4;
+}
+
+function deleteOne(part: Part, at: number): boolean {
+  part.delete(at);
+  return false;
 }

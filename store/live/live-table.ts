@@ -9,7 +9,7 @@ import { Part, type PartContext } from './part.js';
 import type { ReadCache } from './read-cache.js';
 
 /** Parts this small are written again with the next fresh rows, which keeps the tail to a few segments. */
-const MOST_THAWED_ROWS = 1024;
+const MOST_THAWED_ROWS = 512;
 const MOST_THAWED_BYTES = 1 << 20;
 
 /** A table that takes changes. Its versions are immutable, and share whatever has not changed. */
@@ -55,10 +55,14 @@ export class LiveTable {
   /** False, with nothing changed, if the table has a row with that primary key. */
   insert(row: Row): boolean {
     if (this.context.order.unique && !this.find(this.identity, row, () => false)) return false;
-    const before = this.fresh.bytes;
-    this.fresh.add(row);
-    this.touch();
-    this.onGrowth(this, this.fresh.bytes - before);
+    this.add(row);
+    return true;
+  }
+
+  /** As `insert`, right after `replaced` was deleted. That spares the search for its key. */
+  insertInPlaceOf(replaced: Row, row: Row): boolean {
+    if (this.keyOrder.compare(replaced, row) !== 0) return this.insert(row);
+    this.add(row);
     return true;
   }
 
@@ -132,6 +136,13 @@ export class LiveTable {
     return matcher;
   }
 
+  private add(row: Row): void {
+    const before = this.fresh.bytes;
+    this.fresh.add(row);
+    this.touch();
+    this.onGrowth(this, this.fresh.bytes - before);
+  }
+
   private touch(): void {
     this.sealed = undefined;
     this.edits++;
@@ -139,7 +150,12 @@ export class LiveTable {
 
   private find(matcher: Matcher, probe: Row, visit: (holder: Part | FreshRows, at: number) => boolean): boolean {
     if (!this.fresh.find(matcher, probe, visit)) return false;
-    for (const part of this.parts) if (!part.find(matcher, probe, visit)) return false;
+    const { parts } = this;
+    let settled = 0;
+    for (; settled < parts.length && !parts[settled]!.segment.tail; settled++)
+      if (!parts[settled]!.find(matcher, probe, visit)) return false;
+    // A row that has changed once is likely to have changed lately.
+    for (let i = parts.length - 1; i >= settled; i--) if (!parts[i]!.find(matcher, probe, visit)) return false;
     return true;
   }
 

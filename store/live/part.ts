@@ -1,3 +1,4 @@
+import { firstAtLeast } from '../binary-search.js';
 import { decodeDeletes, encodeDeletes, hasValue } from '../column-codec.js';
 import type { Objects } from '../object-directory.js';
 import type { Cell, Row } from '../row.js';
@@ -63,6 +64,16 @@ export class Part {
     this.deletedCount++;
   }
 
+  /** The rows that are deleted here, but not in another state of the same segment. */
+  *deletedSince(earlier: Part): Iterable<number> {
+    if (this.deletedCount === earlier.deletedCount) return;
+    const [now, before] = [this.bitmap(), earlier.bitmap()];
+    for (let byte = 0; byte < now.length; byte++) {
+      if (now[byte] === before[byte]) continue;
+      for (let at = 8 * byte; at < 8 * byte + 8; at++) if (hasValue(now, at) && !hasValue(before, at)) yield at;
+    }
+  }
+
   /** Brings `segment` up to date with the deletes. */
   seal(): Segment {
     if (this.deletedCount === (this.segment.deletes?.count ?? 0)) return this.segment;
@@ -93,6 +104,13 @@ export class Part {
 
   /** The first row from `low` on that does not sort before `probe`. The matcher must be a sorted one. */
   lowerBound(matcher: Matcher, probe: Row, low = 0, high = this.size): number {
+    const first = this.column(matcher.positions[0]!);
+    const value = probe[matcher.positions[0]!];
+    if (first.kind === 'numbers' && typeof value === 'number') {
+      low = firstAtLeast(first.values, value, low, high);
+      if (matcher.positions.length === 1 || first.values[low] !== value) return low;
+      if (Number.isSafeInteger(value)) high = firstAtLeast(first.values, value + 1, low, high);
+    }
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.compareRow(middle, matcher, probe) < 0) low = middle + 1;

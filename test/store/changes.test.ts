@@ -114,7 +114,7 @@ test('compaction restores key order, keeps untouched segments, and spares what a
   await store.close();
 });
 
-test('compaction keeps every kind of value, ends segments between groups, and shares unchanged columns', async () => {
+test('compaction keeps every kind of value, and shares unchanged columns', async () => {
   const types = { a: 'int', b: 'int', n: 'int', wide: 'decimal(30,0)', coded: 'char(3)', plain: 'char(9)' };
   const schema = schemaOf(types, [0, 1]);
   const rowOf = (id: number, n: number | null): Row => [
@@ -125,7 +125,7 @@ test('compaction keeps every kind of value, ends segments between groups, and sh
     id % 5 ? text(`c${id % 3}`) : null,
     id % 11 ? text(`p${id}`) : null,
   ];
-  const ids = Array.from({ length: 270_000 }, (_, id) => id);
+  const ids = Array.from({ length: 6000 }, (_, id) => id);
   const store = await storeWith(
     schema,
     ids.map((id) => rowOf(id, 1)),
@@ -135,8 +135,10 @@ test('compaction keeps every kind of value, ends segments between groups, and sh
     return newest(store);
   };
   const others = ({ segments }: TableVersion) => segments.map(({ columns }) => columns.toSpliced(2, 1));
-  await store.apply([{ kind: 'delete', table, rows: [rowOf(1, 1), rowOf(269_999, 1)] }]);
+  await store.apply([{ kind: 'delete', table, rows: [rowOf(1, 1), rowOf(2999, 1)] }]);
+  const kept = await printRows(store, await newest(store));
   const before = await compacted();
+  expect(await printRows(store, before)).toEqual(kept);
   const rows = ids.filter((id) => id % 10 === 0).map((id) => rowOf(id, id % 3 ? id : null));
   await store.apply([
     { kind: 'delete', table, rows },
@@ -144,10 +146,24 @@ test('compaction keeps every kind of value, ends segments between groups, and sh
   ]);
   const expected = await printRows(store, await newest(store));
   const after = await compacted();
-  expect((await printRows(store, after)).join() === expected.join()).toBe(true);
+  expect(await printRows(store, after)).toEqual(expected);
   expect(others(after)).toEqual(others(before));
-  const keys = after.segments.map(({ columns }) => columns[0]!);
-  expect(keys.slice(1).map(({ min }) => Number(min) - 1)).toEqual(keys.slice(0, -1).map(({ max }) => Number(max)));
+  await store.close();
+});
+
+test('a full segment ends where the first key column changes', async () => {
+  const schema = schemaOf({ a: 'int', b: 'int' }, [0, 1]);
+  const store = await storeWith(
+    schema,
+    Array.from({ length: 262_000 }, (_, id) => [Math.floor(id / 1000), id]),
+  );
+  await store.apply([{ kind: 'insert', table, rows: Array.from({ length: 200 }, (_, id) => [id, -1]) }]);
+  await new Compactor(store).compact(store.live.get(schema)!);
+  const { segments } = await newest(store);
+  expect(segments.map(({ rows, columns: [a] }) => [rows, a!.min, a!.max])).toEqual([
+    [261_200, '0', '260'],
+    [1000, '261', '261'],
+  ]);
   await store.close();
 });
 
