@@ -5,7 +5,8 @@ import { generateTpch, parseScale } from '../../cli/tpch/generate.js';
 import { startMariadb } from '../../test/support/mariadb.js';
 import { loadGeneratedTpch } from '../../test/support/tpch.js';
 import { measureChangedQueries } from './changed-queries.js';
-import { measureApply, measureSnapshot, measureSysbench } from './measures.js';
+import { measureFreshness } from './freshness.js';
+import { measureApply, measureSnapshot } from './measures.js';
 import { Rig } from './rig.js';
 
 const FLAGS = {
@@ -32,7 +33,7 @@ async function main(flags: Options<keyof typeof FLAGS>): Promise<void> {
     if (parts.includes('snapshot')) await measureSnapshot(rig);
     if (parts.includes('queries')) await measureChangedQueries(rig, scale);
     if (parts.includes('apply')) await measureApply(rig, flags.integer('rows', 1, 100_000_000));
-    if (parts.includes('sysbench')) await measureSysbench(rig, flags.integer('seconds', 1, 3600));
+    if (parts.includes('sysbench')) await measureFreshness(rig, flags.integer('seconds', 1, 3600));
   } finally {
     await rig.close();
   }

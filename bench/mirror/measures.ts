@@ -1,10 +1,6 @@
-import { execFile } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
-import { PATIENT_MS, percentile, report } from './figures.js';
+import { perSecond, report } from './figures.js';
 import type { Duration, Rig } from './rig.js';
 
-const perSecond = (count: number, seconds: number): string => `${Math.round(count / seconds).toLocaleString('en')}/s`;
 const rates = (count: number, { seconds, cpuSeconds }: Duration): string =>
   `${perSecond(count, seconds)} (${perSecond(count, cpuSeconds)} of CPU)`;
 
@@ -39,32 +35,4 @@ export async function measureApply(rig: Rig, rows: number): Promise<void> {
     });
     clearInterval(sampler);
   }
-}
-
-export async function measureSysbench(rig: Rig, seconds: number): Promise<void> {
-  const target = [
-    '--mysql-host=127.0.0.1',
-    `--mysql-port=${rig.server.port}`,
-    '--mysql-user=root',
-    '--table-size=100000',
-  ];
-  const sysbench = (...args: string[]) => promisify(execFile)('sysbench', ['oltp_write_only', ...target, ...args]);
-  await rig.sql.query('CREATE DATABASE sbtest');
-  await sysbench('prepare');
-  await rig.withStore({ databases: ['sbtest'] }, rig.newDirectory(), async (store) => {
-    const ended = new AbortController();
-    const load = sysbench('--threads=4', `--time=${seconds}`, 'run').finally(() => ended.abort());
-    const waits: number[] = [];
-    for (; !ended.signal.aborted; await sleep(20)) {
-      const start = performance.now();
-      const { id } = await store.client.acquire('GLOBAL', PATIENT_MS);
-      waits.push(performance.now() - start);
-      await store.client.release(id);
-    }
-    await load;
-    const { rowChanges, loads } = (await store.counters())!;
-    report('Row changes under sysbench oltp_write_only', `${perSecond(rowChanges, seconds)}, ${loads - 1} reloads`);
-    const [p50, p99] = [0.5, 0.99].map((share) => percentile(waits, share).toFixed(1));
-    report('Wait for a current version meanwhile', `p50 ${p50} ms, p99 ${p99} ms`);
-  });
 }

@@ -26,7 +26,8 @@ const BYTES_PER_WIDE_VALUE = 40;
 export class Part {
   readonly size: number;
   deletedCount: number;
-  private deleted: Uint8Array | undefined;
+  /** The bitmap is a view of the object that holds it, so that sealing need only copy that. */
+  private deleted: { readonly encoded: Uint8Array; readonly bitmap: Uint8Array } | undefined;
   private readonly columns: (Values | undefined)[] = [];
   private readonly indexes = new Map<Matcher, HashIndex>();
   private readonly evictions = new Set<() => void>();
@@ -77,7 +78,7 @@ export class Part {
   /** Brings `segment` up to date with the deletes. */
   seal(): Segment {
     if (this.deletedCount === (this.segment.deletes?.count ?? 0)) return this.segment;
-    const object = this.context.objects.put(encodeDeletes(this.bitmap(), this.size));
+    const object = this.context.objects.put(this.deleted!.encoded.slice());
     return (this.segment = { ...this.segment, deletes: { object, count: this.deletedCount } });
   }
 
@@ -174,10 +175,12 @@ export class Part {
   }
 
   private bitmap(): Uint8Array {
-    if (this.deleted) return this.deleted;
+    if (this.deleted) return this.deleted.bitmap;
     const { deletes } = this.segment;
-    if (!deletes) return (this.deleted = new Uint8Array((this.size + 7) >> 3));
-    return (this.deleted = decodeDeletes(this.context.objects.readSync(deletes.object)).slice());
+    const encoded = deletes
+      ? new Uint8Array(this.context.objects.readSync(deletes.object))
+      : encodeDeletes(new Uint8Array((this.size + 7) >> 3), this.size);
+    return (this.deleted = { encoded, bitmap: decodeDeletes(encoded) }).bitmap;
   }
 
   private load(position: number): Values {
