@@ -79,6 +79,8 @@ export class Follower {
 
   /** Ends only by failing. */
   async run(): Promise<void> {
+    if (this.position.offset >= OFFSETS)
+      throw new BrokenHistory('the source cannot send a binlog file from beyond 4 GiB');
     await streamBinlog(this.connection, this.position, (event) => this.take(event)).catch((thrown: unknown) => {
       if (!(thrown instanceof SourceError)) throw thrown;
       if (thrown.errno === LOG_UNREADABLE)

@@ -3,12 +3,38 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import type { RowDataPacket } from 'mysql2/promise';
+import type { QueryError, RowDataPacket } from 'mysql2/promise';
+import { Bank } from '../../test/support/bank.js';
+import { startMyriad } from '../../test/support/myriad.js';
+import { ENGINE_ONLY } from '../../test/support/tpch.js';
 import { PATIENT_MS, percentile, perSecond, report } from './figures.js';
 import type { Rig } from './rig.js';
 
 const QUERY_INTERVAL_MS = 20;
+const PAIRS = 1000;
+const DECLINED = 1235;
 const run = promisify(execFile);
+
+/** With the default `pq_max_queuing_time`. A stale read ends the benchmark. */
+export async function measureServedReads({ server }: Rig): Promise<void> {
+  const bank = await Bank.open(server.url);
+  const myriad = await startMyriad({ source: server.url, databases: ['bank'] });
+  try {
+    const reader = await myriad.connect({ database: 'bank' });
+    await reader.query(ENGINE_ONLY);
+    let declined = 0;
+    for (let pair = 0; pair < PAIRS; pair++) {
+      await bank.writeThenRead(reader).catch((error: QueryError) => {
+        if (error.errno !== DECLINED) throw error;
+        declined++;
+      });
+    }
+    report('Reads right after a write that the engine served', `${PAIRS - declined} of ${PAIRS}`);
+  } finally {
+    await myriad.stop();
+    await bank.close();
+  }
+}
 
 /** First on shared cores, where sysbench leaves none idle, and then with half of them each, as on two machines. */
 export async function measureFreshness(rig: Rig, seconds: number): Promise<void> {

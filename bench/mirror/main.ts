@@ -5,12 +5,12 @@ import { generateTpch, parseScale } from '../../cli/tpch/generate.js';
 import { startMariadb } from '../../test/support/mariadb.js';
 import { loadGeneratedTpch } from '../../test/support/tpch.js';
 import { measureChangedQueries } from './changed-queries.js';
-import { measureFreshness } from './freshness.js';
+import { measureFreshness, measureServedReads } from './freshness.js';
 import { measureApply, measureSnapshot } from './measures.js';
 import { Rig } from './rig.js';
 
 const FLAGS = {
-  parts: { value: 'LIST', help: 'What to measure', default: 'snapshot,queries,apply,sysbench' },
+  parts: { value: 'LIST', help: 'What to measure', default: 'snapshot,queries,apply,reads,sysbench' },
   scale: { value: 'N', help: 'The scale of TPC-H', default: '1' },
   rows: { value: 'N', help: 'Rows in the one large transaction', default: '5000000' },
   seconds: { value: 'N', help: 'How long sysbench runs', default: '30' },
@@ -33,6 +33,7 @@ async function main(flags: Options<keyof typeof FLAGS>): Promise<void> {
     if (parts.includes('snapshot')) await measureSnapshot(rig);
     if (parts.includes('queries')) await measureChangedQueries(rig, scale);
     if (parts.includes('apply')) await measureApply(rig, flags.integer('rows', 1, 100_000_000));
+    if (parts.includes('reads')) await measureServedReads(rig);
     if (parts.includes('sysbench')) await measureFreshness(rig, flags.integer('seconds', 1, 3600));
   } finally {
     await rig.close();
