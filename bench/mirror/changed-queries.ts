@@ -51,10 +51,10 @@ export async function measureChangedQueries(
 
     // The most that compaction leaves alone, for as long as the table is never calm.
     const ended = new AbortController();
-    await change('l_partkey % 21 = 0');
+    await change('l_partkey % 52 = 0');
     const writing = keepWriting(rig.sql, ended.signal);
     await timeQueries(client, scale, WARM_UP_ROUNDS);
-    await compare('with a twentieth in the tail, under writes').finally(() => ended.abort());
+    await compare('with a fiftieth in the tail, under writes').finally(() => ended.abort());
     await writing;
   } finally {
     store.close();

@@ -8,7 +8,7 @@ import { Store } from '../../store/store.js';
 import type { TableVersion } from '../../store/version.js';
 import { TableWriter } from '../../store/write/table-writer.js';
 import { Dice } from '../support/dice.js';
-import { newDirectory, printColumn, printRows, schemaOf } from './tables.js';
+import { load, newDirectory, printColumn, printRows, schemaOf } from './tables.js';
 
 const table = schemaOf({ id: 'int', s: 'varchar(20)' }, [0]);
 const text = (value: string): Uint8Array => new TextEncoder().encode(value);
@@ -153,10 +153,8 @@ test('compaction keeps every kind of value, and shares unchanged columns', async
 
 test('a full segment ends where the first key column changes', async () => {
   const schema = schemaOf({ a: 'int', b: 'int' }, [0, 1]);
-  const store = await storeWith(
-    schema,
-    Array.from({ length: 262_000 }, (_, id) => [Math.floor(id / 1000), id]),
-  );
+  const store = await Store.open(newDirectory());
+  await load(store, schema, Array.from({ length: 262_000 }, (_, id) => `${Math.floor(id / 1000)}|${id}\n`).join(''));
   await store.apply([{ kind: 'insert', table, rows: Array.from({ length: 200 }, (_, id) => [id, -1]) }]);
   await new Compactor(store).compact(store.live.get(schema)!);
   const { segments } = await newest(store);
