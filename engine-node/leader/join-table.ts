@@ -9,7 +9,7 @@ import type { Execution } from './execution.js';
 import type { Chunks } from './open-source.js';
 
 /** How many possible keys there may be for each row, or in all. A set takes a bit for each, and direct heads a word. */
-const SET = { perRow: 512, always: 2 ** 23, most: 2 ** 29 };
+const SET = { perRow: 512, always: 2 ** 26, most: 2 ** 29 };
 const DIRECT = { perRow: 128, always: 2 ** 18, most: 2 ** 25 };
 
 /** Placed rows may take this many bytes for each byte that they would take side by side, with direct heads. */
