@@ -1,8 +1,8 @@
 import type { ReplyTracker } from '../mysql/reply-tracker.js';
 import { MyriadError } from '../sql/errors.js';
 import { checkGuess } from './light-shapes.js';
-import { TABLELESS } from './route.js';
 import type { Statement } from './statement.js';
+import { TABLELESS } from './verdicts.js';
 import { watch } from './watch.js';
 
 const FAILED = { error: 'It failed or was cancelled on the source' };

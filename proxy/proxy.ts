@@ -14,8 +14,8 @@ import type { Precedent } from './head-start.js';
 import { LightShapes } from './light-shapes.js';
 import { logIn } from './login/log-in.js';
 import { ProxyMetrics } from './metrics.js';
-import type { Route } from './route.js';
 import { ShapeMap } from './shape-map.js';
+import type { Route } from './verdicts.js';
 
 const QUIT = frameCommand(Command.quit, Buffer.alloc(0));
 

@@ -1,16 +1,18 @@
 import { BINARY_ROWS, type RowFormat, TEXT_ROWS } from '../mysql/row-format.js';
 import { wireTypeIn } from '../mysql/wire-types.js';
 import { readExplainPrefix } from '../sql/variables/explain.js';
+import { noteOffloaded } from './assess.js';
 import { catchUp } from './catch-up.js';
 import { leaveToSource, refuse } from './fall-back.js';
 import { fallBack, fallBackUnweighed } from './fallback-cap.js';
 import { offload } from './offload.js';
 import { preflight, type Preflight } from './preflight.js';
-import { type Heavy, noteOffloaded, route, type Route } from './route.js';
+import { route } from './route.js';
 import type { Prepared } from './source-replies.js';
 import type { SourceSession } from './source-session.js';
 import type { Statement } from './statement.js';
 import { withOwnValues } from './variables.js';
+import type { Heavy, Route } from './verdicts.js';
 
 /** The statement cannot be prepared, or too many are prepared already. Neither says that it would fail if run. */
 const UNPREPARABLE = [1295, 1461];
