@@ -1,12 +1,14 @@
-import { createHash, webcrypto } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MyriadError } from '../sql/errors.js';
 import { errorCode, replaceFileSync } from './durable-file.js';
 import type { ObjectName } from './version.js';
 
 const NAME_DIGITS = 32;
+const HASHED_AT_ONCE = 2 ** 20;
 export const OBJECT_NAME = new RegExp(`^[0-9a-f]{${NAME_DIGITS}}$`);
 
 /** Where a writer keeps objects. */
@@ -40,8 +42,13 @@ export class ObjectDirectory implements Objects {
   async read(name: ObjectName): Promise<Uint8Array> {
     const file = await readFile(this.pathOf(name)).catch((thrown: unknown) => cannotRead(name, thrown));
     const bytes = file.length === file.buffer.byteLength ? new Uint8Array(file.buffer) : new Uint8Array(file);
-    const hash = Buffer.from(await webcrypto.subtle.digest('SHA-256', bytes)).toString('hex');
-    if (!hash.startsWith(name)) throw new DamagedObject(name);
+    // Hashing on another thread would take a copy, which costs as much time and doubles the memory.
+    const hash = createHash('sha256').update(bytes.subarray(0, HASHED_AT_ONCE));
+    for (let at = HASHED_AT_ONCE; at < bytes.length; at += HASHED_AT_ONCE) {
+      await nextTurn();
+      hash.update(bytes.subarray(at, at + HASHED_AT_ONCE));
+    }
+    if (!hash.digest('hex').startsWith(name)) throw new DamagedObject(name);
     return bytes;
   }
 
