@@ -1,4 +1,5 @@
 import type { Connection } from 'mysql2/promise';
+import { ProgressBar } from '../../cli/progress-bar.js';
 import { Dice } from '../../test/support/dice.js';
 import { startLoadedMyriad } from '../engines/myriad.js';
 import { markdownTable } from '../report.js';
@@ -15,26 +16,32 @@ const JOINS = [
   ['', ['shop_id', 'day_id', 'units', 'discount', 'product_id']],
   ['JOIN shop USING (shop_id)', ['city', 'country', 'zone_name', 'UPPER(city)']],
   ['JOIN calendar USING (day_id)', ['y', 'm', 'weekday_name']],
-  ['JOIN product USING (product_id)', ['brand', 'aisle', 'title', 'LEFT(title, 3)']],
-  ['LEFT JOIN shopper USING (shopper_id)', ['tier', 'home_country', 'born']],
+  [
+    'JOIN (SELECT * FROM product WHERE product_id < 4000) p USING (product_id)',
+    ['brand', 'aisle', 'title', 'LEFT(title, 3)'],
+  ],
+  ['LEFT JOIN (SELECT * FROM shopper WHERE shopper_id < 4000) s USING (shopper_id)', ['tier', 'home_country', 'born']],
 ] as const;
 const VALUES = ['amount', 'cost', 'units', 'amount - cost', 'amount * discount', 'amount / units'];
 const AGGREGATES = ['SUM(', 'MIN(', 'MAX(', 'AVG(', 'COUNT(DISTINCT '];
 
-/** Thousands of shapes, so that the caches of plans and code turn over. Some spill, some fail and some run out of time. */
+/**
+ * Thousands of shapes, so that the caches of plans and code turn over. Most are small, some spill, some fail and some
+ * run out of time.
+ */
 function randomQuery(dice: Dice): string {
   const [join, keys] = dice.pick(JOINS);
   const [key, value] = [dice.pick<string>(keys), dice.pick(VALUES)];
-  const first = dice.below(5_700_000);
+  const first = dice.below(dice.below(10) === 0 ? 5_700_000 : 200_000);
   const from = (rows: number): string =>
     `FROM sale ${join} WHERE sale_id BETWEEN ${first} AND ${first + rows} AND ${dice.pick(VALUES)} > ${dice.below(9)}`;
-  const kind = dice.below(100);
+  const kind = dice.below(200);
   if (kind === 0)
     return `SELECT /*+ SET_VAR(pdq_priority = 8) */ ${key}, sale_id ${from(300_000)} ORDER BY ${value}, 2 LIMIT 200000, 9`;
   if (kind === 1)
     return `SELECT /*+ MAX_EXECUTION_TIME(20) */ COUNT(*) FROM sale, shopper WHERE units + born = ${first}`;
   if (kind === 2) return `SELECT sale_id, (SELECT y FROM calendar WHERE m = units) ${from(20_000)}`;
-  const rows = from(dice.below(30_000));
+  const rows = from(kind < 30 ? 20_000 : dice.below(2000));
   return dice.pick([
     `SELECT ${key}, ${dice.pick(AGGREGATES)}${value}) ${rows} GROUP BY 1 ORDER BY 2 DESC LIMIT 10`,
     `SELECT sale_id, ${key}, ${value} ${rows} ORDER BY 3, 1 LIMIT ${dice.below(500)}`,
@@ -47,6 +54,7 @@ function randomQuery(dice: Dice): string {
 const INTENDED_ERRORS = [3024, 1242];
 
 export async function measureResidentMemory(threads: number): Promise<string> {
+  const bar = new ProgressBar('Running mixed queries');
   const myriad = await startLoadedMyriad(new Workspace(1, STAR), { threads, memory: MEMORY }, undefined);
   const dice = new Dice(1);
   const table = [['Mixed queries', 'Resident, MiB', 'Spilled so far']];
@@ -66,7 +74,9 @@ export async function measureResidentMemory(threads: number): Promise<string> {
       for (const connection of connections) await connection.end();
       const resident = Math.round((myriad.residentBytes() ?? NaN) / 2 ** 20);
       table.push([(sample * QUERIES) / SAMPLES, resident, (status as { Value: string }[])[0]!.Value].map(String));
+      bar.update(sample / SAMPLES);
     }
+    bar.finish();
   } finally {
     await myriad.stop();
   }
