@@ -4,7 +4,7 @@ import type { TableVersion } from '../../../store/version.js';
 import type { Execution } from '../../leader/execution.js';
 import { openAppended, openOutput, type OpenSource } from '../../leader/open-source.js';
 import { columnSizes } from '../../leader/paging.js';
-import { splitPartitions, splitRows } from '../../leader/splits.js';
+import { SPLIT_ROWS, splitPartitions, splitRows, SPLITS_PER_TASK } from '../../leader/splits.js';
 import { formatOfColumn, openTable, segmentsToRead, splitSegments } from '../../leader/table-input.js';
 import type { Receive, Slice, TableScan } from '../../plan/physical.js';
 import { packSplits, type Piece, type Splits } from '../../runtime/batches.js';
@@ -21,6 +21,11 @@ export interface SharedSource {
   fetch(splits: readonly number[]): Promise<(kept: readonly number[]) => OpenSource>;
   /** Of a table: ranges that hold all the values of its first key column in these splits. */
   keyRanges?(splits: readonly number[]): Range[];
+}
+
+/** Shares are counted in splits, so those should be of one size. The splitter makes many small ones for a high degree. */
+function degreeFor(batches: readonly { readonly rows: number }[], totalDegree: number): number {
+  return sumOf(batches, ({ rows }) => rows) >= totalDegree * SPLITS_PER_TASK * SPLIT_ROWS ? 1 : totalDegree;
 }
 
 /** For rows that any node may read. `open` gets positions in `batches`. */
@@ -76,7 +81,7 @@ export async function sharedTable(
     scan.columns.every(({ position }) =>
       execution.node.cache.objects.has(segments[segment]!.columns[position]!.object),
     );
-  const source = sharedBatches(segments, splitSegments(scan, table, segments, totalDegree), isCached, open);
+  const source = sharedBatches(segments, splitSegments(scan, table, segments, degreeFor(segments, totalDegree)), isCached, open);
   const rangeOf = ([segment, min, max]: Piece): Range =>
     scan.byKeyRange
       ? { min, max }
@@ -123,7 +128,7 @@ export function sharedOutputs(
     return fetched.get(batch)!;
   };
   const isHere = (batch: number): boolean => places[batch]!.node === exchange.url || fetched.has(batch);
-  return sharedBatches(places, splitRows(places, totalDegree), isHere, async (wanted) =>
+  return sharedBatches(places, splitRows(places, degreeFor(places, totalDegree)), isHere, async (wanted) =>
     open(await Promise.all(wanted.map(fetch))),
   );
 }
