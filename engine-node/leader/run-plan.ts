@@ -91,6 +91,10 @@ export class PlanRun {
     return { kind: 'chunks', columns: this.plan.slices[id]!.output, formats, chunks };
   }
 
+  protected exchangeOf(id: SliceId): Slice['exchange'] {
+    return this.plan.slices[id]!.exchange;
+  }
+
   /** Whether a chunk has no more use once a join table has its rows. */
   protected isSpare(_id: SliceId, _chunk: Chunk): boolean {
     return true;
@@ -109,7 +113,7 @@ export class PlanRun {
 
   private async run(id: SliceId): Promise<void> {
     const { execution } = this;
-    const { exchange } = this.plan.slices[id]!;
+    const exchange = this.exchangeOf(id);
     const output = await this.produce(id);
     const profile = this.record(id, []);
     if (exchange.kind !== 'join-table') {
@@ -150,8 +154,8 @@ export class PlanRun {
     return this.assign(id, source);
   }
 
-  protected assign(id: SliceId, source: OpenSource): SliceTasks {
-    const { execution, outputs } = this;
+  protected assign(id: SliceId, source: OpenSource, outputs = this.outputs): SliceTasks {
+    const { execution } = this;
     execution.memory.throwIfStopped();
     const slice = withScalars(this.plan.slices[id]!, outputs, execution.memory);
     return assignTasks(id, slice, source, outputs, this.options, execution);

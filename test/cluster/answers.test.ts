@@ -78,6 +78,11 @@ test.each([
   ['range', 'ledger', 'SELECT kind, COUNT(*), SUM(n) FROM item LEFT JOIN head ON head = id AND kind < 5 GROUP BY kind'],
   ['range', 'ledger', 'SELECT kind, COUNT(*), SUM(n) FROM head JOIN item ON head = id WHERE qty < 9 GROUP BY kind'],
   ['range', 'ledger', 'SELECT COUNT(*), SUM(qty) FROM item WHERE NOT EXISTS (SELECT 1 FROM head WHERE id = head)'],
+  [
+    'range',
+    'ledger',
+    'SELECT COUNT(*), SUM(id) FROM head WHERE kind < 3 AND EXISTS (SELECT 1 FROM item WHERE head = id AND qty > kind)',
+  ],
   ['partition', 'ledger', `SELECT ${HASHED} COUNT(*), SUM(kind * qty) FROM item LEFT JOIN head y ON head = id`],
   [
     'partition',

@@ -8,7 +8,7 @@ import type { Chunk } from '../../runtime/chunk-writer.js';
 import { sumOf } from '../sum.js';
 import type { Division } from './division.js';
 import { chunksOf, type Exchange, type Scattered } from './exchange.js';
-import type { ChunkPlace } from './protocol.js';
+import type { ChunkPlace, MarkSpan } from './protocol.js';
 import type { SharedSource } from './shared-source.js';
 
 /** The rows of some partitions agree in the top bits that the usual multiplier gives, and would crowd a few slots. */
@@ -23,11 +23,11 @@ export interface TableSetting {
   readonly probing: SharedSource;
 }
 
-/** A join table that no node holds whole. For each claim of the probing slice, a node builds the part that can match. */
+/** A join table that no node indexes whole. For each claim of the probing slice, a node builds the part that can match. */
 export class DividedTable {
   private readonly wholeRows: number;
-  private builtRows = 0;
-  private last: { readonly places: readonly ChunkPlace[]; readonly table: JoinTable } | undefined;
+  /** Those for key ranges, oldest first. */
+  private readonly parts: { readonly places: readonly ChunkPlace[]; readonly table: JoinTable }[] = [];
 
   constructor(
     private readonly setting: TableSetting,
@@ -38,13 +38,21 @@ export class DividedTable {
   }
 
   partFor(splits: readonly number[]): Promise<JoinTable> {
-    const { division, probing } = this.setting;
-    return division.by === 'partition'
-      ? this.ofPartitions(splits)
-      : this.ofRanges(
-          this.setting.rows.columns.findIndex(({ id }) => id === division.built),
-          probing.keyRanges!(splits),
-        );
+    const { division, rows, probing } = this.setting;
+    if (division.by === 'partition') return this.ofPartitions(splits);
+    const key = rows.columns.findIndex(({ id }) => id === division.built);
+    return this.ofRanges(key, probing.keyRanges!(splits));
+  }
+
+  /** The marks in this node's parts, by the rows of the whole table. */
+  marks(): MarkSpan[] {
+    const whole = firstRowsOf(this.setting.rows.chunks);
+    return this.parts.flatMap(({ places, table }) =>
+      [...firstRowsOf(places)].map(([place, row]) => ({
+        firstRow: whole.get(place)!,
+        marks: this.execution.memory.pool.view('Uint8Array', table.marks! + row, place.rows),
+      })),
+    );
   }
 
   /** The two sides may have been cut into different numbers of partitions, each by the top bits of the same hash. */
@@ -67,17 +75,19 @@ export class DividedTable {
     const mayMatch = ({ ranges: { [measure]: held } }: ChunkPlace): boolean =>
       !held || ranges.some(({ min, max }) => held.min <= max && held.max >= min);
     const needed = rows.chunks.filter(mayMatch);
-    const { last } = this;
-    if (last && needed.every((place) => last.places.includes(place))) return last.table;
+    const known = this.parts.find(({ places }) => needed.every((place) => places.includes(place)));
+    if (known) return known.table;
     // Where the parts overlap much, they would add up to many times the whole.
-    const places = (this.builtRows += rowsIn(needed)) > this.wholeRows ? rows.chunks : needed;
+    const builtRows = sumOf(this.parts, ({ table }) => table.rows);
+    const places = builtRows + rowsIn(needed) > this.wholeRows ? rows.chunks : needed;
     // Narrower ranges of keys let a part be addressed directly where the whole could not be.
     const part = { ...rows, formats: measuredFormats(rows, places), chunks: places };
     const chunks = await this.exchange.fetchAll(part);
-    this.last = { places, table: await this.build(part, chunks) };
+    const table = await this.build(part, chunks);
+    this.parts.push({ places, table });
     for (const chunk of chunks)
       if (!this.exchange.holds(rows.slice, chunk)) this.execution.memory.free(...chunk.allocation);
-    return this.last.table;
+    return table;
   }
 
   /** The table has the formats and the row count of the whole, which decide the formats that its prober writes. */
@@ -94,3 +104,9 @@ export class DividedTable {
 }
 
 const rowsIn = (places: readonly ChunkPlace[]): number => sumOf(places, ({ rows }) => rows);
+
+/** In a join table made of these chunks. Its rows are numbered from 1. */
+function firstRowsOf(places: readonly ChunkPlace[]): Map<ChunkPlace, number> {
+  let next = 1;
+  return new Map(places.map((place) => [place, (next += place.rows) - place.rows]));
+}

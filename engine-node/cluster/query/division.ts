@@ -4,7 +4,6 @@ import type { Version } from '../../../store/version.js';
 import {
   type JoinTableExchange,
   type PhysicalPlan,
-  prerequisitesOf,
   type Probe,
   type Slice,
   type SliceId,
@@ -22,7 +21,7 @@ export function possibleDivisions(plan: PhysicalPlan, version: Version): Map<Sli
   for (const [probedBy, { steps }] of plan.slices.entries()) {
     for (const probe of steps.filter((step) => step.kind === 'probe')) {
       const { use, layout } = plan.slices[probe.slice]!.exchange as JoinTableExchange;
-      if (use !== 'probe' || layout === 'broadcast') continue;
+      if (use === 'filter' || layout === 'broadcast') continue;
       const division = (layout === 'partitioned' ? byPartition : byRange)(probedBy, probe, plan, version);
       if (division) divisions.set(probe.slice, division);
     }
@@ -53,7 +52,9 @@ function byPartition(probedBy: SliceId, { keys }: Probe, { slices }: PhysicalPla
 
 function byRange(probedBy: SliceId, probe: Probe, { slices }: PhysicalPlan, version: Version): Division | undefined {
   // Losing a key filter costs more than building the whole table.
-  if (slices.some((slice, id) => id !== probedBy && prerequisitesOf(slice).includes(probe.slice))) return undefined;
+  const filtersByIt = ({ source }: Slice): boolean =>
+    source.kind !== 'one-row' && source.keyFilters.some(({ slice }) => slice === probe.slice);
+  if (slices.some((slice, id) => id !== probedBy && filtersByIt(slice))) return undefined;
   const table = slices[probe.slice]!;
   const [built, probing] = [orderOf(table, version), orderOf(slices[probedBy]!, version)];
   if (built === undefined || probing === undefined) return undefined;

@@ -147,9 +147,13 @@ export class LeaderRun extends SharedRun {
 
   private async mergeMarks(joinTable: SliceId, helpers: readonly string[]): Promise<void> {
     await this.finished(joinTable);
-    const marks = this.marks(joinTable);
-    for (const theirs of await Promise.all(helpers.map(async (node) => this.team.helper(node).marks(joinTable)))) {
-      for (let row = 0; row < marks.length; row++) marks[row]! |= theirs[row]!;
-    }
+    const whole = this.wholeMarks(joinTable);
+    const theirs = await Promise.all(helpers.map(async (node) => this.team.helper(node).marks(joinTable)));
+    const own = this.plan.divisions.has(joinTable) ? this.marks(joinTable) : [];
+    for (const { firstRow, marks } of [...own, ...theirs.flat()]) addMarks(marks, whole.subarray(firstRow));
   }
+}
+
+function addMarks(from: Uint8Array, to: Uint8Array): void {
+  for (let row = 0; row < from.length; row++) to[row]! |= from[row]!;
 }

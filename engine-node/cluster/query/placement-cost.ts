@@ -3,7 +3,8 @@ import type { Version } from '../../../store/version.js';
 import { type PhysicalPlan, prerequisitesOf, type SliceId } from '../../plan/physical.js';
 import { sumOf } from '../sum.js';
 import type { Division } from './division.js';
-import { inputsOf, type SliceCost, sliceCosts } from './slice-cost.js';
+import { inputsOf } from './row-flow.js';
+import { type SliceCost, sliceCosts } from './slice-cost.js';
 
 export type Placement =
   | 'leader'
@@ -15,7 +16,7 @@ export type Placement =
 export type Placements = ReadonlyMap<SliceId, Placement>;
 
 /** The round trips of handing out a slice. */
-const SHARE_NS = 2e6;
+const SHARE_NS = 4e6;
 
 export class PlacementCost {
   private readonly slices: readonly (SliceCost & { before: readonly SliceId[]; inputs: readonly SliceId[] })[];

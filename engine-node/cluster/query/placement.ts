@@ -4,7 +4,7 @@ import type { Version } from '../../../store/version.js';
 import { type PhysicalPlan, prerequisitesOf, type Slice, type SliceId } from '../../plan/physical.js';
 import { type Division, possibleDivisions, withoutFiltersOf } from './division.js';
 import { type Placement, PlacementCost, type Placements } from './placement-cost.js';
-import { inputsOf } from './slice-cost.js';
+import { inputsOf } from './row-flow.js';
 
 export interface PlacedPlan extends PhysicalPlan {
   /** Of the slices that the result needs. */

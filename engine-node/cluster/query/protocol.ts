@@ -78,6 +78,12 @@ export interface Manifest extends ChunkShape {
 /** Which of a chunk's rows are wanted. Undefined is all. */
 export type Partitions = readonly number[] | undefined;
 
+/** The marks of some rows of a join table. */
+export interface MarkSpan {
+  readonly firstRow: number;
+  readonly marks: Uint8Array;
+}
+
 /** What any node answers. */
 export interface RowCalls {
   rows(ticket: string, slice: SliceId, index: number, partitions: Partitions): WireChunk;
@@ -97,7 +103,7 @@ export interface LeaderCalls extends RowCalls {
 export interface HelperCalls extends RowCalls {
   /** Splits that it has not begun, if an idle node would finish them sooner. Undefined once it has none left. */
   giveBack(slice: SliceId, thief: Ask): Promise<number[] | undefined>;
-  marks(joinTable: SliceId): Uint8Array;
+  marks(joinTable: SliceId): MarkSpan[];
 }
 
 /** A node's place in the cluster, which its main thread keeps its leader's thread told of. */

@@ -1,6 +1,6 @@
 import type { Version } from '../../../store/version.js';
 import type { Execution } from '../../leader/execution.js';
-import type { Chunks } from '../../leader/open-source.js';
+import type { Chunks, Output } from '../../leader/open-source.js';
 import { PlanRun } from '../../leader/run-plan.js';
 import type { RunOptions } from '../../leader/slice-tasks.js';
 import {
@@ -15,9 +15,9 @@ import { DividedTable } from './divided-table.js';
 import type { Division } from './division.js';
 import { chunksOf, Exchange, type Scattered } from './exchange.js';
 import type { PlacedPlan } from './placement.js';
-import type { Ask, ChunkPlace, Claim, Manifest, Part, Partitions } from './protocol.js';
+import type { Ask, ChunkPlace, Claim, Manifest, MarkSpan, Part, Partitions } from './protocol.js';
 import { sharedOutputs, type SharedSource, sharedTable } from './shared-source.js';
-import { inputsOf } from './slice-cost.js';
+import { inputsOf } from './row-flow.js';
 import { SliceShare } from './slice-share.js';
 import type { WireChunk } from './wire-chunk.js';
 import { localFormats } from './wire-formats.js';
@@ -37,6 +37,7 @@ export interface Seat {
  */
 export abstract class SharedRun extends PlanRun {
   readonly exchange: Exchange;
+  private readonly divided = new Map<SliceId, DividedTable>();
   private readonly shares = new Map<SliceId, SliceShare>();
 
   constructor(
@@ -59,10 +60,23 @@ export abstract class SharedRun extends PlanRun {
     return this.shares.get(slice)?.giveBack(thief);
   }
 
-  marks(joinTable: SliceId): Uint8Array {
+  /** Those that this node has made. */
+  marks(joinTable: SliceId): MarkSpan[] {
+    if (this.plan.divisions.has(joinTable)) return this.divided.get(joinTable)?.marks() ?? [];
+    return [{ firstRow: 0, marks: this.wholeMarks(joinTable) }];
+  }
+
+  protected wholeMarks(joinTable: SliceId): Uint8Array {
     const output = this.outputs.get(joinTable);
     const { marks, rows } = (output as typeof output & { kind: 'join-table' }).copies[0]!;
     return this.execution.memory.pool.view('Uint8Array', marks!, rows + 1);
+  }
+
+  /** The leader reads a marked table whole, but once that is divided, nothing looks keys up in the whole. */
+  protected override exchangeOf(id: SliceId): Slice['exchange'] {
+    const exchange = super.exchangeOf(id);
+    const isOnlyRead = exchange.kind === 'join-table' && exchange.use === 'mark' && this.plan.divisions.has(id);
+    return isOnlyRead ? { ...exchange, keys: [] } : exchange;
   }
 
   /** A slice that is needed whole is gathered, or broadcast, by each node that needs it fetching every chunk. */
@@ -86,8 +100,9 @@ export abstract class SharedRun extends PlanRun {
     const wholes = prerequisitesOf(slice).filter(
       (before) => !divisions.has(before) && (!inputs.includes(before) || subqueriesOf(slice).includes(before)),
     );
+    const parts = new Map<SliceId, Output>();
     const [source] = await Promise.all([
-      execution.track(this.withDividedTables(slice, divisions)),
+      execution.track(this.withDividedTables(slice, divisions, parts)),
       ...wholes.map((each) => this.finished(each)),
     ]);
     const whole = { rows: source.rows, degree: seat.totalDegree };
@@ -97,7 +112,7 @@ export abstract class SharedRun extends PlanRun {
       nextSplit: () => execution.memory.nextSplit(id),
       takeSplit: () => execution.memory.claimSplit(id),
       run: async (open, splits) => {
-        const result = await this.runTasks(this.assign(id, { ...open, whole }));
+        const result = await this.runTasks(this.assign(id, { ...open, whole }, new Map([...this.outputs, ...parts])));
         execution.node.counters.PQ_shared_splits += splits();
         if (splits() > 0) this.report(id, this.exchange.hold(id, result, splits()));
       },
@@ -106,9 +121,13 @@ export abstract class SharedRun extends PlanRun {
     await share.run();
   }
 
-  /** Fetching splits of this source also puts in place the parts of join tables that they probe. */
-  private async withDividedTables(slice: Slice, divisions: ReadonlyMap<SliceId, Division>): Promise<SharedSource> {
-    const { execution, exchange, outputs } = this;
+  /** Fetching splits of this source also puts into `parts` what they probe of each divided table. */
+  private async withDividedTables(
+    slice: Slice,
+    divisions: ReadonlyMap<SliceId, Division>,
+    parts: Map<SliceId, Output>,
+  ): Promise<SharedSource> {
+    const { execution, exchange } = this;
     const byPartition = [...divisions.values()].some(({ by }) => by === 'partition');
     const [probing, ...scattered] = await Promise.all([
       execution.track(this.sharedSource(slice, byPartition)),
@@ -124,8 +143,9 @@ export abstract class SharedRun extends PlanRun {
         probing,
       };
       const table = new DividedTable(setting, exchange, execution);
+      this.divided.set(id, table);
       return async (splits: readonly number[]) =>
-        outputs.set(id, { kind: 'join-table', copies: [await table.partFor(splits)] });
+        parts.set(id, { kind: 'join-table', copies: [await table.partFor(splits)] });
     });
     const fetch: SharedSource['fetch'] = async (splits) => {
       const [open] = await Promise.all([

@@ -28,26 +28,38 @@ function degreeFor(batches: readonly { readonly rows: number }[], totalDegree: n
   return sumOf(batches, ({ rows }) => rows) >= totalDegree * SPLITS_PER_TASK * SPLIT_ROWS ? 1 : totalDegree;
 }
 
-/** For rows that any node may read. `open` gets positions in `batches`. */
-function sharedBatches(
-  batches: readonly { readonly rows: number }[],
-  { pieces, starts }: Splits,
-  isHere: (batch: number) => boolean,
-  open: (batches: readonly number[]) => Promise<OpenSource>,
-): SharedSource & { readonly splits: readonly (readonly Piece[])[] } {
+const unpacked = new WeakMap<Splits, Piece[][]>();
+
+function unpack(packed: Splits): Piece[][] {
+  const { pieces, starts } = packed;
   const piecesOf = (split: number): Piece[] =>
     Array.from({ length: (starts[split + 1]! - starts[split]!) / 3 }, (_, i) => {
       const at = starts[split]! + 3 * i;
       return [pieces[at]!, pieces[at + 1]!, pieces[at + 2]!];
     });
+  if (!unpacked.has(packed))
+    unpacked.set(
+      packed,
+      Array.from({ length: starts.length - 1 }, (_, split) => piecesOf(split)),
+    );
+  return unpacked.get(packed)!;
+}
+
+/** For rows that any node may read. `open` gets positions in `batches`. */
+function sharedBatches(
+  batches: readonly { readonly rows: number }[],
+  packed: Splits,
+  isHere: (batch: number) => boolean,
+  open: (batches: readonly number[]) => Promise<OpenSource>,
+): SharedSource & { readonly splits: readonly (readonly Piece[])[] } {
   const rows = sumOf(batches, (batch) => batch.rows);
-  const splits = Array.from({ length: starts.length - 1 }, (_, split) => piecesOf(split));
+  const splits = unpack(packed);
   return {
     rows,
     splits,
     warm() {
       const here = batches.map((_, batch) => isHere(batch));
-      return Uint8Array.from(splits, (own) => Number(own.every(([batch]) => here[batch])));
+      return new Uint8Array(splits.map((own) => Number(own.every((piece) => here[piece[0]]))));
     },
     async fetch(claimed) {
       const needed = [...new Set(claimed.flatMap((split) => splits[split]!.map(([batch]) => batch)))];
@@ -81,7 +93,12 @@ export async function sharedTable(
     scan.columns.every(({ position }) =>
       execution.node.cache.objects.has(segments[segment]!.columns[position]!.object),
     );
-  const source = sharedBatches(segments, splitSegments(scan, table, segments, degreeFor(segments, totalDegree)), isCached, open);
+  const source = sharedBatches(
+    segments,
+    splitSegments(scan, table, segments, degreeFor(segments, totalDegree)),
+    isCached,
+    open,
+  );
   const rangeOf = ([segment, min, max]: Piece): Range =>
     scan.byKeyRange
       ? { min, max }

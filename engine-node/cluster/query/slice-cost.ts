@@ -1,9 +1,10 @@
 /** What a slice takes of one worker, in nanoseconds. The constants are fitted to TPC-H at scale 10. */
-import { type ColumnId, columnsOf, type Expr } from '../../../sql/expression.js';
+import { type Column, type ColumnId, columnsOf } from '../../../sql/expression.js';
 import type { Version } from '../../../store/version.js';
 import { mapExpressions, type PhysicalPlan, type Slice, type SliceId, type Step } from '../../plan/physical.js';
 import { factsOf } from '../../table-facts.js';
 import { sumOf } from '../sum.js';
+import { rowFlows } from './row-flow.js';
 
 export interface SliceCost {
   readonly work: number;
@@ -13,60 +14,63 @@ export interface SliceCost {
   readonly send: number;
 }
 
-/** For each row of the source. They are low, since most rows of a scan never reach its steps. */
+const READ_NS = { table: 1, received: 5 };
+/** For each row that passes the source's filters. An aggregate's is for each of its cells. */
 const STEP_NS: Record<Step['kind'], number> = {
   filter: 1,
   compute: 0.5,
   limit: 0,
-  probe: 1,
-  aggregate: 0.7,
-  sort: 1,
+  probe: 4,
+  aggregate: 1.2,
+  sort: 2,
   window: 40,
 };
-const READ_NS = { table: 1, received: 10 };
-/** For each row of the source, and each expression that reads the bytes of a string. */
-const STRING_NS = 20;
-/** And for each key of a join or a group that is held by reference. */
+/** And for a table of more rows than the processor's cache holds. */
+const MISS_NS = 15;
+const CACHED_ROWS = 2 ** 17;
+/** For each expression that reads the bytes of a string. */
+const STRING_NS = { each: 10, character: 0.5, most: 60 };
+/** For a string or a large integer as the key of a join or a group. */
 const REFERRED_KEY_NS = 60;
-const ROW_NS = { write: 20, build: 12 };
-const SEND_NS = { number: 5, string: 250 };
+/** For each row of the output. */
+const ROW_NS = { write: 8, build: 25 };
+const SEND_NS = { number: 8, string: 500 };
 
-/** The slices whose rows are this one's source. */
-export function inputsOf({ source }: Slice): readonly SliceId[] {
-  if (source.kind === 'receive') return [source.slice];
-  return source.kind === 'append' ? source.slices : [];
-}
-
-export function sliceCosts({ slices }: PhysicalPlan, version: Version): SliceCost[] {
-  const coded = new Set(slices.flatMap((slice) => dictionaryColumns(slice, version)));
-  const isText = (expr: Expr): boolean => expr.kind === 'column' && expr.type.kind === 'string' && !coded.has(expr.id);
-  const keysNs = (keys: readonly Expr[]): number => sumOf(keys, (key) => (isText(key) ? REFERRED_KEY_NS : 0));
-  const stepNs = (step: Step): number => {
+export function sliceCosts(plan: PhysicalPlan, version: Version): SliceCost[] {
+  const coded = new Set(plan.slices.flatMap((slice) => dictionaryColumns(slice, version)));
+  const isText = ({ id, type }: Column): boolean => type.kind === 'string' && !coded.has(id);
+  const flows = rowFlows(plan, version);
+  const missNs = (id: SliceId): number => (flows[id]!.written > CACHED_ROWS ? MISS_NS : 0);
+  const stepNs = (step: Step, id: SliceId): number => {
     const ns = STEP_NS[step.kind];
-    if (step.kind === 'aggregate') return ns * (step.keys.length + step.accumulations.length) + keysNs(step.keys);
+    if (step.kind === 'aggregate')
+      return ns * (step.keys.length + step.accumulations.length) + (step.span === 'run' ? 0 : missNs(id));
     if (step.kind !== 'probe') return ns;
-    return step.keys.length === 0 ? ns * slices[step.slice]!.rows : ns + keysNs(step.keys.map(({ expr }) => expr));
+    return step.keys.length === 0 ? flows[step.slice]!.written : ns + missNs(step.slice);
   };
   const stringNs = (slice: Slice): number => {
     let total = 0;
     mapExpressions(slice, (expr) => {
-      if (expr.kind === 'call' && columnsOf(expr).some(isText)) total += STRING_NS;
+      if (expr.kind === 'call') total += sumOf(columnsOf(expr).filter(isText), readingNs);
       return expr;
     });
     return total;
   };
-  return slices.map((slice) => {
-    const { source, steps, rows, output, exchange } = slice;
-    const [read, readNs] =
-      source.kind === 'table-scan'
-        ? [factsOf(version.tables[source.table]!).rows, READ_NS.table]
-        : [sumOf(inputsOf(slice), (input) => slices[input]!.rows), READ_NS.received];
+  return plan.slices.map((slice, id) => {
+    const { source, steps, output, exchange } = slice;
+    const { read, passing, written } = flows[id]!;
+    const readNs = (source.kind === 'table-scan' ? READ_NS.table : READ_NS.received) + stringNs(slice);
+    const writeNs = output.length > 0 ? ROW_NS.write : 0;
     return {
-      work: read * (readNs + stringNs(slice) + sumOf(steps, stepNs)) + (output.length > 0 ? rows * ROW_NS.write : 0),
-      build: exchange.kind === 'join-table' ? rows * ROW_NS.build : 0,
-      send: rows * sumOf(output, (column) => SEND_NS[isText(column) ? 'string' : 'number']),
+      work: read * readNs + passing * sumOf(steps, (step) => stepNs(step, id)) + written * writeNs,
+      build: exchange.kind === 'join-table' ? written * ROW_NS.build : 0,
+      send: written * sumOf(output, (column) => SEND_NS[isText(column) ? 'string' : 'number']),
     };
   });
+}
+
+function readingNs({ type }: Column): number {
+  return type.kind === 'string' ? Math.min(STRING_NS.each + type.length * STRING_NS.character, STRING_NS.most) : 0;
 }
 
 /** Of the whole plan on one worker. */

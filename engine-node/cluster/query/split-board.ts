@@ -52,8 +52,8 @@ export class SplitBoard<Node> {
 
   private pick({ warm, home, mostCold }: Ask): number[] {
     const start = Math.floor(home * this.splits);
-    const fromHome = (split: number): number => (split - start + this.splits) % this.splits;
-    const left = [...this.unclaimed].sort((a, b) => fromHome(a) - fromHome(b));
+    const inOrder = [...this.unclaimed];
+    const left = [...inOrder.filter((split) => split >= start), ...inOrder.filter((split) => split < start)];
     const cached = left.filter((split) => warm[split]);
     const picked =
       cached.length > 0

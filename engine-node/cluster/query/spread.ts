@@ -10,7 +10,7 @@ import type { Terms } from './protocol.js';
 import { costAlone, costWithoutNumbers } from './slice-cost.js';
 
 /** What calling in other nodes must save, by estimate. It is well above what the calling takes. */
-const WORTHWHILE_NS = 10e6;
+const WORTHWHILE = { ns: 15e6, share: 0.1 };
 
 export interface Spread {
   readonly terms: Terms;
@@ -64,5 +64,6 @@ export function spreadOf(
   if (eager) return [...plan.placements.values()].includes('shared') ? spread : undefined;
   const local = numbered && node.numberings.haveRoomFor(numbered.bytes) ? numbered.plan : planned.plan;
   const shared = plan.cost + costWithoutNumbers(local, version) / terms.placedFor;
-  return (costAlone(local, version) - shared) / degree >= WORTHWHILE_NS ? spread : undefined;
+  const alone = costAlone(local, version);
+  return alone - shared >= Math.max(WORTHWHILE.ns * degree, WORTHWHILE.share * alone) ? spread : undefined;
 }

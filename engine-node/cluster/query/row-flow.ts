@@ -1,0 +1,47 @@
+/** Estimates the rows of each slice. The planner's own figures leave out what key filters drop early. */
+import type { Version } from '../../../store/version.js';
+import type { KeyFilter, PhysicalPlan, Slice, SliceId } from '../../plan/physical.js';
+import { factsOf } from '../../table-facts.js';
+import { sumOf } from '../sum.js';
+
+export interface RowFlow {
+  readonly read: number;
+  /** Those that pass the source's filters. */
+  readonly passing: number;
+  readonly written: number;
+}
+
+/** What a source's conditions are taken to let through. */
+const PASSING_SHARE = 0.5;
+
+/** The slices whose rows are this one's source. */
+export function inputsOf({ source }: Slice): readonly SliceId[] {
+  if (source.kind === 'receive') return [source.slice];
+  return source.kind === 'append' ? source.slices : [];
+}
+
+export function rowFlows({ slices }: PhysicalPlan, { tables }: Version): RowFlow[] {
+  const known = new Map<SliceId, RowFlow>();
+  const flowOf = (id: SliceId): RowFlow => known.get(id) ?? known.set(id, estimate(slices[id]!)).get(id)!;
+  // A key filter is taken to keep the share of rows that its join table kept of its own source.
+  const keptBy = (filters: readonly KeyFilter[]): number =>
+    Math.min(1, ...filters.map(({ slice }) => flowOf(slice).written / Math.max(1, flowOf(slice).read)));
+
+  function estimate(slice: Slice): RowFlow {
+    const { source, steps, rows } = slice;
+    if (source.kind === 'one-row') return { read: 1, passing: 1, written: rows };
+    const inputs = inputsOf(slice);
+    const received = sumOf(inputs, (input) => flowOf(input).written);
+    const planned = sumOf(inputs, (input) => slices[input]!.rows);
+    const read = source.kind === 'table-scan' ? factsOf(tables[source.table]!).rows : received;
+    const early = source.keyFilters.filter(
+      ({ slice: table }) => !steps.some((step) => step.kind === 'probe' && step.slice === table),
+    );
+    return {
+      read,
+      passing: read * Math.min(source.conditions.length > 0 ? PASSING_SHARE : 1, keptBy(source.keyFilters)),
+      written: Math.min(rows * keptBy(early), received < planned ? received : Infinity),
+    };
+  }
+  return slices.map((_, id) => flowOf(id));
+}
