@@ -82,6 +82,7 @@ export async function wallTimes(trial: Trial): Promise<string> {
       times(ratios.at(-1)!),
       (sum(sent) / 2 ** 20).toFixed(1),
     ]);
+    console.error(rows.at(-1)!.join('  '));
   }
   const table = markdownTable([['Query', 'LOCAL ms', 'AUTO on 2 nodes ms', 'Speed-up', 'MiB exchanged'], ...rows]);
   return `${table}\n\n${summary(trial, ratios)}`;
@@ -94,10 +95,11 @@ export async function cpuTimes(trial: Trial): Promise<string> {
     await cluster.scaleTo(count);
     const connection = await cluster.connect(policy);
     const all: number[][] = [];
-    for (const { sql } of queries) {
+    for (const { name, sql } of queries) {
       await warmUp(trial, connection, sql);
       const seconds = await growth(trial, 'process_cpu_seconds_total', () => repeat(runs, connection, sql));
       all.push(seconds.map((each) => 1000 * each));
+      console.error(`${name}  ${all.at(-1)!.map(Math.round).join('  ')}`);
     }
     return all;
   };

@@ -5,6 +5,8 @@ import { factsOf } from '../../table-facts.js';
 import { sumOf } from '../sum.js';
 
 export interface RowFlow {
+  /** In the tables that its rows first came from. */
+  readonly stored: number;
   readonly read: number;
   /** Those that pass the source's filters. */
   readonly passing: number;
@@ -23,13 +25,13 @@ export function inputsOf({ source }: Slice): readonly SliceId[] {
 export function rowFlows({ slices }: PhysicalPlan, { tables }: Version): RowFlow[] {
   const known = new Map<SliceId, RowFlow>();
   const flowOf = (id: SliceId): RowFlow => known.get(id) ?? known.set(id, estimate(slices[id]!)).get(id)!;
-  // A key filter is taken to keep the share of rows that its join table kept of its own source.
+  // A key filter is taken to keep the share of rows that its join table kept of those stored.
   const keptBy = (filters: readonly KeyFilter[]): number =>
-    Math.min(1, ...filters.map(({ slice }) => flowOf(slice).written / Math.max(1, flowOf(slice).read)));
+    Math.min(1, ...filters.map(({ slice }) => flowOf(slice).written / Math.max(1, flowOf(slice).stored)));
 
   function estimate(slice: Slice): RowFlow {
     const { source, steps, rows } = slice;
-    if (source.kind === 'one-row') return { read: 1, passing: 1, written: rows };
+    if (source.kind === 'one-row') return { stored: 1, read: 1, passing: 1, written: rows };
     const inputs = inputsOf(slice);
     const received = sumOf(inputs, (input) => flowOf(input).written);
     const planned = sumOf(inputs, (input) => slices[input]!.rows);
@@ -38,6 +40,7 @@ export function rowFlows({ slices }: PhysicalPlan, { tables }: Version): RowFlow
       ({ slice: table }) => !steps.some((step) => step.kind === 'probe' && step.slice === table),
     );
     return {
+      stored: inputs.length > 0 ? sumOf(inputs, (input) => flowOf(input).stored) : read,
       read,
       passing: read * Math.min(source.conditions.length > 0 ? PASSING_SHARE : 1, keptBy(source.keyFilters)),
       written: Math.min(rows * keptBy(early), received < planned ? received : Infinity),
