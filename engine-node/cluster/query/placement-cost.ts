@@ -58,7 +58,7 @@ export class PlacementCost {
       total += (placement === 'shared' ? work / nodes + SHARE_NS : work) + (divisions.has(id) ? build / nodes : build);
       for (const from of before) {
         const isScattered = placements.get(from) === 'shared';
-        if (placement !== 'shared') move(from, isScattered ? elsewhere : 0);
+        if (placement !== 'shared') move(from, isScattered ? elsewhere / 2 : 0);
         else if (!inputs.includes(from)) bringToAll(from);
         else if (!isScattered) move(from, elsewhere);
         else if (this.plan.slices[from]!.exchange.kind === 'repartition') move(from, elsewhere / nodes);

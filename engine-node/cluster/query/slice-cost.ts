@@ -14,7 +14,7 @@ export interface SliceCost {
   readonly send: number;
 }
 
-const READ_NS = { table: 1, received: 5 };
+const READ_NS = { table: 2, received: 5 };
 /** For each row that passes the source's filters. An aggregate's is for each of its cells. */
 const STEP_NS: Record<Step['kind'], number> = {
   filter: 1,
