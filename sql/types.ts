@@ -41,7 +41,7 @@ export interface DecimalType {
    * Set when the source holds some values with fewer digits after the point, as it does for the branches of a CASE.
    * How many hidden digits a division gets depends on that.
    */
-  readonly ragged?: { readonly fewestDigits: number; readonly onlyAtZero: boolean };
+  readonly ragged?: { readonly fewestDigits: number; readonly onlyAtZero: boolean; readonly isOfSeconds?: true };
   /** Set when MySQL prints a value with the scale of the branch it came from, unless its plan stores it first. */
   readonly showsOwnScale?: boolean;
   /** Set when the source may hold fewer hidden digits than we do: the value can be shown, but not computed with. */

@@ -19,6 +19,8 @@ export class Statement {
   readonly openViews = new Set<ViewDefinition>();
   /** The columns of tables, as opposed to computed ones. */
   readonly storedColumns = new Set<ColumnId>();
+  /** Those that an outer join may have made NULL. */
+  readonly paddedColumns = new Set<ColumnId>();
   serialBecause: string | undefined;
   private readonly statistics: ColumnStatistics[] = [];
 

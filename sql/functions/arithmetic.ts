@@ -117,7 +117,8 @@ export const divide = byClass({
     );
     // Zero divided by anything is a bare 0.
     const sure = held > plain.scale ? withFewestDigits(plain, (zeroToo) => (zeroToo ? 0 : held)) : plain;
-    const type = fewest < held ? { ...sure, unsureHiddenDigits: true } : sure;
+    const isOfSeconds = [a, b].some(({ type }) => type.kind === 'decimal' && type.ragged?.isOfSeconds);
+    const type = fewest < held || isOfSeconds ? { ...sure, unsureHiddenDigits: true } : sure;
     const dividend = scaled.shift(BIGINT, a, held + heldScale(b.type) - heldScale(a.type));
     const result = scaled.quotient(type, scaled.withinDigits(dividend, safeDigits(held)), b);
     // With no digit to spare beyond the shown ones, the source truncates where it would otherwise round.

@@ -28,7 +28,15 @@ import { decimalPrefix, doublePrefix, integerPrefix, roundToEven, scaledValue } 
 import { LONGEST_SPELLING, spellerFor } from '../values/spell.js';
 import { Text } from '../values/text.js';
 import { asClock } from './dates/timestamps.js';
-import { decimalType, isExactNumber, MAX_PRECISION, requireSureDigits, rescale, shownDecimal } from './decimals.js';
+import {
+  decimalType,
+  isExactNumber,
+  MAX_PRECISION,
+  requireSureDigits,
+  rescale,
+  secondsType,
+  shownDecimal,
+} from './decimals.js';
 import { jsonNumber } from './json/scalars.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import * as scaled from './scaled-integers.js';
@@ -92,7 +100,7 @@ export function numericSource(expr: Expr): Expr {
       const scale = heldScale(type);
       // MariaDB loses the sign of some computed times.
       const value = 'isComputed' in type ? scaled.declineOutside(expr, 0, Number.MAX_SAFE_INTEGER) : expr;
-      return temporalDigits(scale === 0 ? BIGINT : decimalType(TEMPORAL_DIGITS[type.kind]!, scale), value);
+      return temporalDigits(scale === 0 ? BIGINT : secondsType(TEMPORAL_DIGITS[type.kind]!, scale), value);
     }
   }
 }

@@ -39,6 +39,12 @@ export function withFewestDigits(type: DecimalType, fewest: (zeroToo: boolean) =
   return { ...type, ragged: { fewestDigits: Math.min(any, nonZero), onlyAtZero: nonZero >= held } };
 }
 
+/** Of a time used as a number. The source holds no fraction for a whole second, and six digits for any other. */
+export const secondsType = (whole: number, scale: number): DecimalType => ({
+  ...decimalType(whole, scale),
+  ragged: { fewestDigits: 0, onlyAtZero: false, isOfSeconds: true },
+});
+
 /** The source computes in words of nine digits, and a quotient fills its last word. */
 export function quotientDigits(dividendScale: number, divisorScale: number, increment: number): number {
   const words = (digits: number): number => Math.ceil(digits / 9);

@@ -52,6 +52,11 @@ test.each([
   ["SELECT k = 'x' FROM (SELECT JSON_EXTRACT(doc, '$.k') k FROM cases.kinds) d", 'where it is extracted', 'mariadb'],
   ["SELECT t IN (TIME '12:00:00', TIME '00:00:01') FROM cases.kinds", 'spelling', 'mysql'],
   ["SELECT RPAD(id, 3, 'é') FROM cases.kinds", 'padding', 'mariadb'],
+  [
+    'SELECT a.id FROM cases.visits a LEFT JOIN cases.visits b ON b.id = a.id + 3 WHERE (a.id, b.id) > (0, 1)',
+    'outer join',
+  ],
+  ['SELECT UNIX_TIMESTAMP(CAST(noted AS DATETIME(6))) / 7 FROM cases.visits WHERE id < 3', 'hidden digits'],
   ['SELECT ts DIV -5 FROM cases.kinds', 'range', 'mariadb'],
   ['SELECT y FROM cases.kinds WHERE id = 1 UNION SELECT site FROM cases.visits', 'TINYINT'],
   ['SELECT JSON_ARRAY(price % price) FROM cases.kinds', 'zero', 'mysql'],

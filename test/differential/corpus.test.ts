@@ -55,6 +55,7 @@ const databaseOf = (name: string): string => name.replace('-', '_');
       const { faults, servedShare } = await harness.tally(
         databaseOf(name),
         all.filter((_, i) => i % step === 0),
+        true,
       );
       expect(faults).toEqual([]);
       expect(servedShare).toBeGreaterThanOrEqual(isFull ? 0.99 : 0.95);

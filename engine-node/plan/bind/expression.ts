@@ -1,5 +1,5 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
-import type { Expr } from '../../../sql/expression.js';
+import { columnsOf, type Expr } from '../../../sql/expression.js';
 import { negate } from '../../../sql/functions/arithmetic.js';
 import { cast, collate } from '../../../sql/functions/casts.js';
 import { between, compareRows, equalsEach, inList, isComparison } from '../../../sql/functions/comparisons.js';
@@ -7,6 +7,7 @@ import { caseWhen, NULL } from '../../../sql/functions/conditionals.js';
 import { addInterval } from '../../../sql/functions/dates/intervals.js';
 import { extract } from '../../../sql/functions/dates/parts.js';
 import { asClock } from '../../../sql/functions/dates/timestamps.js';
+import { declineIfSource } from '../../../sql/functions/decimals.js';
 import { and, isNull, isTrue, not, or } from '../../../sql/functions/logic.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { handedOn } from '../../../sql/functions/results.js';
@@ -28,16 +29,26 @@ function sizeOf(expr: Expr): number {
   return size;
 }
 
-export function bindExpression(node: Expression, clause: Clause): Expr {
-  const expr = bindNode(node, clause);
+/** `isRequired` says that it is a condition which every row must pass. */
+export function bindExpression(node: Expression, clause: Clause, isRequired = false): Expr {
+  const expr = bindNode(node, clause, isRequired);
   return sizeOf(expr) > MOST_PARTS ? decline(`an expression has more than ${MOST_PARTS} parts`) : expr;
 }
 
-function bindNode(node: Expression, clause: Clause): Expr {
-  const { context } = clause.scope.statement;
+const isRowEquality = (node: Expression): boolean =>
+  node.kind === 'binary' ? node.operator === '=' : node.kind === 'inList' && !node.negated;
+
+function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
+  const { context, paddedColumns } = clause.scope.statement;
   const bind = (child: Expression): Expr => bindExpression(child, clause);
   const negatedIf = (negated: boolean, condition: Expr): Expr => (negated ? not(condition) : condition);
-  const items = (row: Expression): Expr[] => (row.kind === 'row' ? row.items : [row]).map(bind);
+  const items = (row: Expression): Expr[] => {
+    const values = (row.kind === 'row' ? row.items : [row]).map(bind);
+    // Both servers assume that a NULL in a row fails any comparison, and so make an inner join of an outer one.
+    if (!(isRequired && isRowEquality(node)) && columnsOf(...values).some(({ id }) => paddedColumns.has(id)))
+      declineIfSource(context, 'a row with a column of an outer join is compared');
+    return values;
+  };
   switch (node.kind) {
     case 'column':
       return clause.resolve(node);

@@ -65,6 +65,7 @@ function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
   }
 
   const conditions = node.on ? conjunctsOf(toCondition(bindExpression(node.on, clause))) : equalities;
+  for (const id of outputIdsOf(padded.plan)) scope.statement.paddedColumns.add(id);
   const reads = (plan: Plan) => (subquery: SubqueryJoin) => subquery.reads.every(({ id }) => outputIdsOf(plan).has(id));
   const onLeft = clause.subqueries.filter(reads(kept.plan));
   const onRight = clause.subqueries.filter((subquery) => !onLeft.includes(subquery));

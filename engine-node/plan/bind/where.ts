@@ -12,7 +12,7 @@ const conjunctNodes = (node: Expression): readonly Expression[] =>
 /** Conditions that a row must all pass. A subquery that is one by itself only drops rows, and leaves none here. */
 export function bindConditions(node: Expression | null, clause: Clause): Expr[] {
   return (node ? conjunctNodes(node) : []).flatMap((part) =>
-    conjunctsOf(bindAsSemiJoin(part, clause) ?? toCondition(bindExpression(part, clause))),
+    conjunctsOf(bindAsSemiJoin(part, clause) ?? toCondition(bindExpression(part, clause, true))),
   );
 }
 

@@ -15,7 +15,7 @@ import {
 import { addExact, divideExact, type Exact, multiplyExact, rangeOf } from '../../values/exact.js';
 import { parseTime } from '../../values/temporal-text.js';
 import { isTemporal, literalText, toInteger, toNumber } from '../conversions.js';
-import { decimalType, isExactNumber, shownScale } from '../decimals.js';
+import { isExactNumber, secondsType, shownScale } from '../decimals.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import {
@@ -111,7 +111,7 @@ function secondsToTime(arg: Expr, context: Context): Expr {
 function timeToSeconds(arg: Expr, context: Context): Expr {
   const time = toTime(arg);
   const scale = heldScale(time.type);
-  if (scale > 0 && !isMysql(context)) return scaled.relabel(decimalType(10, scale), time);
+  if (scale > 0 && !isMysql(context)) return scaled.relabel(secondsType(10, scale), time);
   return scaled.roundings.towardZero(BIGINT, time, scale);
 }
 

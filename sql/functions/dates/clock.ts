@@ -6,7 +6,7 @@ import { SECONDS_PER_DAY } from '../../values/calendar.js';
 import { addExact, type Exact, rangeOf } from '../../values/exact.js';
 import { LAST_32_BIT_SECOND, offsetAt, type ZoneRules } from '../../values/zone.js';
 import { COERCIBILITY, literalText, toNumber } from '../conversions.js';
-import { comingOutEven, decimalType, isExactNumber, shownScale } from '../decimals.js';
+import { comingOutEven, isExactNumber, secondsType, shownScale } from '../decimals.js';
 import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { MICROSECOND_DIGITS, toDate, toTemporal, toTime } from './conversions.js';
@@ -73,7 +73,7 @@ function unixTimestamp([arg]: readonly Expr[], context: Context): Expr {
   const instant = fromLocal(toInstant(requireReal(value)), scale, stored === arg ? sessionZone(context) : UTC);
   const last = BigInt(lastSecond(context) ?? LAST_32_BIT_SECOND) * 10n ** BigInt(scale);
   return scaled.relabel(
-    scale === 0 ? BIGINT : decimalType(12, scale),
+    scale === 0 ? BIGINT : secondsType(12, scale),
     scaled.declineOutside(instant, 10 ** scale, addExact(last, 0)),
   );
 }
