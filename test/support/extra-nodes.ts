@@ -25,6 +25,7 @@ export async function startExtraNodes(count: number): Promise<ExtraNodes> {
     async join(server) {
       leader = server;
       engines = Array.from({ length: count }, () => startEngineNode(httpUrlOf(server), redis.url));
+      await Promise.all(engines.map(({ ready }) => ready));
       await until(async () => (await metricOf(server, 'myriad_cluster_nodes')) === count + 1);
     },
     async stop() {
