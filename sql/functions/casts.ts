@@ -9,6 +9,7 @@ import { collationNamed, collationOf, converted } from './collations.js';
 import { COERCIBILITY, toDecimal, toDouble, toText } from './conversions.js';
 import { datetimeType, secondsAsTime, toDate, toTemporal, toTime } from './dates/conversions.js';
 import { toDatetime, withDigits } from './dates/instants.js';
+import { castingDate } from './dates/zero-dates.js';
 import { decimalType, requireSureDigits } from './decimals.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import { opaqueText } from './results.js';
@@ -60,10 +61,12 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
     case 'double':
       return relabel(DOUBLE, toDouble(expr));
     case 'date':
-      return toDate(expr, context);
+      return castingDate(expr, context, (value) => toDate(value, context));
     case 'datetime': {
       const type = datetimeType(target.scale);
-      return relabel(type, toDatetime(toTemporal(expr, context, type), target.scale, context));
+      return castingDate(expr, context, (value) =>
+        relabel(type, toDatetime(toTemporal(value, context, type), target.scale, context)),
+      );
     }
     case 'time': {
       const time = toTime(expr);

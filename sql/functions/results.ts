@@ -2,7 +2,8 @@
 import { decline, type MyriadError } from '../errors.js';
 import type { Column, Expr } from '../expression.js';
 import type { SqlType, StringType } from '../types.js';
-import { printable, toText } from './conversions.js';
+import { isTemporal, printable, toText } from './conversions.js';
+import { requireReal } from './dates/instants.js';
 import { inSessionZone } from './dates/timestamps.js';
 import { declineIfSource } from './decimals.js';
 import { type Context, isMysql } from './operation.js';
@@ -31,6 +32,8 @@ export function handedOn(expr: Expr, context: Context): Expr {
   if (type.kind === 'enum') return opaqueText(toText(expr, context));
   if (type.kind === 'bit') return decline("how a computed BIT is printed depends on the source's plan");
   if (type.kind === 'string') return type.asNumber ? opaqueText(expr) : indirectJson(expr, context);
+  // MariaDB makes NULL of some zero dates on the way.
+  if (isTemporal(type) && !isMysql(context) && context.sqlMode.includes('NO_ZERO')) return requireReal(expr);
   if (type.kind === 'time' || (type.kind === 'double' && type.single))
     return relabel({ ...type, isComputed: true }, expr);
   if (!('zerofill' in type)) return expr;
@@ -47,6 +50,12 @@ export function picked(expr: Expr, context: Context): Expr {
   return 'nests' in value.type ? toText(value, context) : value;
 }
 
+/** MariaDB makes no room in a temporary table for the brackets of JSON_ARRAY(). */
+export function storable(expr: Expr): Expr {
+  const { type } = expr;
+  return type.kind === 'string' && type.nests && type.length === 0 ? decline('MariaDB may cut empty JSON short') : expr;
+}
+
 /** A value by which rows are sorted, grouped or told apart. */
 export function asKey(expr: Expr, context: Context): Expr {
   if (expr.type.kind === 'string' && expr.type.isJson && isMysql(context)) decline('JSON values are sorted or grouped');
@@ -55,5 +64,7 @@ export function asKey(expr: Expr, context: Context): Expr {
 
 /** The value as it is sent to the client. */
 export function shown(expr: Expr, context: Context): Expr {
-  return expr.type.kind === 'enum' ? toText(expr, context) : printable(expr, context);
+  return expr.type.kind === 'enum'
+    ? toText(expr, context)
+    : printable(expr.kind === 'constant' ? expr : storable(expr), context);
 }

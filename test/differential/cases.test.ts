@@ -18,7 +18,9 @@ test(
   async () => {
     await harness.set('USE cases');
     const outcomes = [];
-    for (const statement of statementsIn(read('served.sql') + (harness.isMysql ? read('served-by-mysql.sql') : ''))) {
+    for (const statement of statementsIn(
+      read('served.sql') + read(`served-by-${harness.isMysql ? 'mysql' : 'mariadb'}.sql`),
+    )) {
       if (statement.kind === 'setting') await harness.set(statement.sql);
       else outcomes.push({ name: statement.name, ...(await harness.compare(statement.sql)) });
     }
@@ -57,10 +59,11 @@ test.each([
     'outer join',
   ],
   ['SELECT UNIX_TIMESTAMP(CAST(noted AS DATETIME(6))) / 7 FROM cases.visits WHERE id < 3', 'hidden digits'],
+  ['SELECT j FROM (SELECT COALESCE(JSON_ARRAY()) j FROM cases.kinds LIMIT 2) d', 'empty JSON', 'mariadb'],
   ['SELECT ts DIV -5 FROM cases.kinds', 'range', 'mariadb'],
   ['SELECT y FROM cases.kinds WHERE id = 1 UNION SELECT site FROM cases.visits', 'TINYINT'],
   ['SELECT JSON_ARRAY(price % price) FROM cases.kinds', 'zero', 'mysql'],
-  ['SELECT FROM_UNIXTIME(id / 3) FROM cases.kinds', 'quotient', 'mysql'],
+  ['SELECT FROM_UNIXTIME(id / 3) FROM cases.kinds', 'quotient'],
 ])('%s is left to a source whose answer is in doubt', async (sql, reason, only = '') => {
   const isServed = only === (harness.isMysql ? 'mariadb' : 'mysql');
   const declined = { kind: 'declined', reason: expect.stringContaining(reason) };
@@ -68,15 +71,16 @@ test.each([
 });
 
 test('what depends on the plan of the source is declined', async () => {
-  await harness.set("SET time_zone = 'Made/Up', sql_mode = ''");
+  await harness.set("SET time_zone = 'Made/Up', sql_mode = 'NO_ZERO_DATE'");
   const outcomes = [
     await harness.compare('SELECT COUNT(DISTINCT seen) FROM cases.visits'),
     await harness.compare("SELECT id FROM cases.visits WHERE seen > '2024-11-03 01:20:00'"),
+    await harness.compare('SELECT DATE(COALESCE(ts, ts)) FROM cases.kinds'),
     await harness.compare('SELECT page FROM cases.visits GROUP BY site'),
   ];
   await harness.set('SET time_zone = DEFAULT, sql_mode = DEFAULT');
   expect(outcomes).toEqual(
-    ['clocks repeat', 'skip or repeat', 'picks its value'].map((reason) => ({
+    ['clocks repeat', 'skip or repeat', 'not in the calendar', 'picks its value'].map((reason) => ({
       kind: 'declined',
       reason: expect.stringContaining(reason),
     })),

@@ -20,12 +20,6 @@ SELECT DAYNAME(ts) AS name, COUNT(*) FROM kinds GROUP BY name ORDER BY FIELD(nam
 -- name: large-bounds-cancel
 SELECT id, id + 4611686018427387904 - 4611686018427388304 AS small FROM kinds GROUP BY id, small ORDER BY small;
 
--- name: percentiles
-SELECT code, COUNT(*) OVER (PARTITION BY code % 3), MEDIAN(code) OVER (PARTITION BY code % 3),
-  PERCENTILE_CONT(0.37) WITHIN GROUP (ORDER BY code * 1.5 DESC) OVER (PARTITION BY code % 3),
-  PERCENTILE_DISC(0.9) WITHIN GROUP (ORDER BY code DIV 4) OVER (), PERCENTILE_DISC(0) WITHIN GROUP (ORDER BY code DESC) OVER ()
-FROM letters WHERE code < 20;
-
 -- name: letter-case
 SELECT code, UPPER(letter), LOWER(letter), UPPER(letter COLLATE utf8mb4_bin), LOWER(letter COLLATE utf8mb4_unicode_520_ci) FROM letters
 WHERE code < 0x180 OR code BETWEEN 0x386 AND 0x3ce OR code BETWEEN 0x400 AND 0x45f OR code BETWEEN 0x1e00 AND 0x1e95 OR code BETWEEN 0x1ea0 AND 0x1ef9;
@@ -72,3 +66,8 @@ SELECT v.id, r.n FROM visits v JOIN (SELECT site, page, COUNT(*) n FROM visits G
 SELECT CONCAT_WS('-', site, id), COALESCE(site, 9), site IS NULL, JSON_ARRAY(site), SUM(cents) FROM visits GROUP BY site, id WITH ROLLUP;
 -- name: rollup-of-no-rows
 SELECT site, COUNT(*) FROM visits WHERE cents > 999 GROUP BY site WITH ROLLUP;
+
+-- name: the-session-is-honoured
+SET div_precision_increment = 9, group_concat_max_len = 7, sql_select_limit = 2, sql_mode = 'PIPES_AS_CONCAT,NO_UNSIGNED_SUBTRACTION';
+SELECT site || '-', AVG(cents), CAST(site AS UNSIGNED) - 9, GROUP_CONCAT(cents ORDER BY id) FROM visits GROUP BY site ORDER BY site;
+SET div_precision_increment = DEFAULT, group_concat_max_len = DEFAULT, sql_select_limit = DEFAULT, sql_mode = DEFAULT;

@@ -3,7 +3,7 @@ import type { Expr } from '../../../sql/expression.js';
 import { COERCIBILITY } from '../../../sql/functions/conversions.js';
 import { stored } from '../../../sql/functions/decimals.js';
 import type { Context } from '../../../sql/functions/operation.js';
-import { indirectJson } from '../../../sql/functions/results.js';
+import { indirectJson, storable } from '../../../sql/functions/results.js';
 import type { ColumnReference } from '../../../sql/syntax/tree.js';
 import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
@@ -103,6 +103,6 @@ export function resolveOuter({ outer }: Scope, reference: ColumnReference): Expr
 export function asTableColumn(expr: Expr, materialized: boolean, context: Context): Expr {
   const { type } = expr;
   if (type.kind === 'string')
-    return indirectJson({ ...expr, type: { ...type, coercibility: COERCIBILITY.column } }, context);
+    return indirectJson({ ...storable(expr), type: { ...type, coercibility: COERCIBILITY.column } }, context);
   return materialized ? stored(expr) : expr;
 }

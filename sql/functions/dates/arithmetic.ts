@@ -31,6 +31,7 @@ import {
 } from './conversions.js';
 import { dateOfDays, dayNumberOf, isInCalendar, requireReal, toInstant, withDigits } from './instants.js';
 import { addSeconds, MICROSECONDS_IN, MONTHS_IN } from './intervals.js';
+import { castingDate } from './zero-dates.js';
 
 const { integer } = scaled;
 const days = (value: Expr, context: Context): Expr => dayNumberOf(toDate(value, context));
@@ -96,7 +97,7 @@ function plusTime(start: Expr, amount: Expr, sign: 1 | -1, context: Context): Ex
 }
 
 function timestamp([arg, time]: readonly Expr[], context: Context): Expr {
-  const value = widened(toTemporal(arg!, context));
+  const value = castingDate(arg!, context, (date) => widened(toTemporal(date, context)));
   return time ? plusTime(value, time, 1, context) : value;
 }
 
@@ -158,7 +159,7 @@ function addToPeriod(period: Expr, count: Expr): Expr {
 const nineDigits = (value: Expr): Expr => scaled.withinDigits(toInteger(value), 9);
 
 export const dateArithmeticFunctions: Record<string, SqlFunction> = {
-  date: unary(toDate),
+  date: unary((arg, context) => castingDate(arg, context, (value) => toDate(value, context))),
   time: unary((value) => scaled.relabel(timeType(heldScale(toTime(value).type)), toTime(value))),
   timestamp: { arity: [1, 2], bind: timestamp },
   to_days: unary(days),

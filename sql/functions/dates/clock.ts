@@ -51,8 +51,8 @@ function limits(scale: number, context: Context): Expr[] {
 }
 
 function fromUnixTime([arg, format]: readonly Expr[], context: Context): Expr {
-  // MySQL keeps more digits of a quotient than it shows.
-  const seconds = isMysql(context) && !context.standalone ? comingOutEven(toNumber(arg!)) : toNumber(arg!);
+  // The servers see more digits of a quotient here than it shows.
+  const seconds = context.standalone ? toNumber(arg!) : comingOutEven(toNumber(arg!));
   const scale = shownScale(seconds.type);
   if (!isExactNumber(seconds.type) || scale > MICROSECOND_DIGITS)
     decline('FROM_UNIXTIME of a string, a DOUBLE or a long fraction');

@@ -140,7 +140,8 @@ export function jsonMember(key: Expr, member: Member, colon: string, context: Co
 export function enclosed(kind: 'array' | 'object', parts: readonly Expr[], isInOrder: boolean, context: Context): Expr {
   const [open, close] = kind === 'array' ? ['[', ']'] : ['{', '}'];
   const text = concat([word(open, context), ...parts, word(close, context)], context);
-  if (!isMysql(context)) return { ...text, type: { ...(text.type as StringType), nests: 'surely' } };
+  const type = text.type as StringType;
+  if (!isMysql(context)) return { ...text, type: { ...type, length: parts.length && type.length, nests: 'surely' } };
   return { ...(kind === 'array' ? text : ordered(text, Number(isInOrder))), type: JSON_TYPE };
 }
 
