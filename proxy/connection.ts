@@ -2,6 +2,7 @@ import type { PacketSocket } from '../mysql/packet-socket.js';
 import { LASTING_STATUS } from '../mysql/protocol.js';
 import { ReplyTracker } from '../mysql/reply-tracker.js';
 import { ReplyWriter } from '../mysql/reply-writer.js';
+import type { Fault } from '../sql/errors.js';
 import type { Dialect } from '../sql/session.js';
 import { type LastQuery, ParallelVariables } from '../sql/variables/parallel-variables.js';
 import type { Backend } from './backends/backend.js';
@@ -70,6 +71,11 @@ export class ProxyConnection {
   /** Runs work of ours that KILL, the timeout or the loss of either leg should stop. A timeout of 0 is none. */
   interruptibly<T>(timeoutMs: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     return this.proxy.running.run(this.key, this.login.dialect, timeoutMs, work);
+  }
+
+  /** Of a heavy query. */
+  recordFallback(fault: Fault): void {
+    this.proxy.metrics.countFallback(this.endpoint.name, fault);
   }
 
   recordSelect(lastQuery: LastQuery): void {

@@ -34,7 +34,11 @@ export function fallBackUnweighed(statement: Statement, reason: string): Promise
     if (weight) proxy.weights.set(shapeKey, weight);
   };
   const isHeavy = (): boolean => proxy.weights.get(shapeKey) === 'heavy';
-  const run = (): Promise<unknown> => (isHeavy() ? inTurn(statement, backend.fallbackSlots, reason, weigh) : weigh());
+  const run = (): Promise<unknown> => {
+    if (!isHeavy()) return weigh();
+    connection.recordFallback('declined');
+    return inTurn(statement, backend.fallbackSlots, reason, weigh);
+  };
 
   let weight = proxy.weights.get(shapeKey);
   if (!weight) proxy.weights.set(shapeKey, (weight = new Slots(backend.fallbackSlots.size)));

@@ -70,8 +70,7 @@ async function checkTypes({ columns, rows }: QueryResult, definitions: readonly 
 
 /** For a failure before the first row, when the client has seen nothing yet. */
 async function recover(statement: Statement, query: Query, error: MyriadError): Promise<unknown> {
-  const { proxy, endpoint } = statement.connection;
-  proxy.metrics.countFallback(endpoint.name, error.fault);
+  statement.connection.recordFallback(error.fault);
   // The message may quote a value, whereas the stack's frames cannot.
   if (error.fault === 'bug') log(`The engine failed ${error.stack?.match(/^\s+(at .*)$/m)?.[1] ?? 'internally'}`);
   // The user's own mistake, such as an overflow, gets the source's own error.

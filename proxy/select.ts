@@ -125,5 +125,6 @@ function mayFallBack(chosen: Route): boolean {
 }
 
 async function giveUp(statement: Statement, chosen: Route, reason: string): Promise<unknown> {
+  if (chosen.kind === 'heavy') statement.connection.recordFallback('declined');
   return mayFallBack(chosen) ? fallBack(statement, reason) : refuse(statement, reason);
 }

@@ -84,7 +84,8 @@ export async function latency(rig: Rig, rows: number, runs: number): Promise<Tab
 
 /** The fixed cost of the engines, with the privilege check and the freshness check. */
 export async function smallOffload(rig: Rig, runs: number): Promise<Table> {
-  const ports = { 'one process': await rig.serve(), cluster: rig.contenders[1].port };
+  const single = await rig.serve();
+  const ports = { 'one process': single.port, cluster: rig.contenders[1].port };
   const table: Table = [];
   for (const [deployment, port] of Object.entries(ports)) {
     const connection = await rig.connect(port);
@@ -97,7 +98,9 @@ export async function smallOffload(rig: Rig, runs: number): Promise<Table> {
     await timeOf(WARMING_ROUNDS * runs, (i) => i);
     const [warm, repeated] = [await timeOf(runs, (i) => i), await timeOf(runs, () => 0)];
     table.push({ deployment, 'first runs ms': first, 'new literal ms': warm, 'same literal ms': repeated });
+    await connection.end();
   }
+  await single.stop();
   return table;
 }
 

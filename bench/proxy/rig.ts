@@ -26,8 +26,8 @@ export interface Rig {
   readonly enginePid: number;
   /** All but the engine's. */
   readonly otherPids: readonly number[];
-  /** Starts Myriad as one process too, and gives its port. */
-  serve(): Promise<number>;
+  /** Starts Myriad as one process too. */
+  serve(): Promise<{ port: number; stop(): Promise<unknown> }>;
   connect(port: number): Promise<Connection>;
   sysbench(port: number, ...args: string[]): Promise<string>;
 }
@@ -90,7 +90,8 @@ export async function withRig(rows: number, mostConnections: number, use: (rig: 
       async serve() {
         const flags = [`--source=${source.url}`, `--data=${join(directory, 'single')}`, `--databases=${DATABASE}`];
         const ports = ['--port=0', '--offline-port=0', '--http-port=0'];
-        return (await started(startRole(['serve', ...flags, ...ports], CLUSTER_ENV))).portOf('online');
+        const single = await started(startRole(['serve', ...flags, ...ports], CLUSTER_ENV));
+        return { port: single.portOf('online'), stop: () => single.stop() };
       },
       connect,
       sysbench,

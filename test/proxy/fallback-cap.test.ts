@@ -23,7 +23,7 @@ beforeEach(async () => {
 /** Sends ten at once, and checks how many of them reach the source while none can end. */
 async function expectAtOnce(count: number, sql: string, meanwhile?: () => Promise<void>) {
   await admin.query("DO GET_LOCK('gate', 60)");
-  const clients = await Promise.all(Array.from({ length: 10 }, () => proxy.connect()));
+  const clients = await Promise.all(Array.from({ length: 10 }, () => proxy.connect({ database: 'shop' })));
   const answers = Promise.all(clients.map((each) => valueOf(each, sql)));
   try {
     await eventually(async () => Number(await valueOf(admin, BLOCKED)) >= count);
@@ -47,6 +47,7 @@ test('so do declined ones whose shape it last found heavy, and a lookup does not
   await expectAtOnce(8, newQuery(), async () => {
     for (const id of [1, 2]) expect(await valueOf(client, `SELECT cost FROM items WHERE id = ${id}`)).toBe(id);
   });
+  expect(await proxy.door.metrics.registry.metrics()).toContain('fault="declined"} 10\n');
 });
 
 test('so do declined ones of a new shape, until one has been quick', async () => {

@@ -37,9 +37,9 @@ describe('a query whose like was just offloaded', () => {
   });
 
   test('runs again under variables that have changed unseen', async () => {
-    await client.query("SET time_zone = '+02:00'");
+    await client.query('SET default_week_format = 3');
     await client.query(COUNT);
-    expect(proxy.engine.executed.map(({ session }) => session.timeZone)).toEqual(['SYSTEM', '+02:00']);
+    expect(proxy.engine.executed.map(({ session }) => session.defaultWeekFormat)).toEqual([0, 3]);
   });
 
   test("runs again with the source's time if it reads the clock", async () => {
