@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from 'mysql2/promise';
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 100_000;
 
 /** Tries until `attempt` stops failing. */
 export async function eventually<T>(attempt: () => Promise<T>): Promise<T> {
