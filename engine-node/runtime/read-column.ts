@@ -1,10 +1,11 @@
 /** Brings rows of a spilled column back into the pool. */
 import { bytesOf, type Format, type Vector } from './formats.js';
 import type { Address } from './memory-pool.js';
+import { inBlocks, type Pausing } from './pausing.js';
 import type { QueryHandle, QueryMemory } from './query-memory.js';
-import { type Pausing, readInto } from './spill-file.js';
+import { readInto } from './spill-file.js';
 import { bytesForStrings, StringHeap } from './string-heap.js';
-import { inBlocks, type SpilledColumn } from './write-run.js';
+import type { SpilledColumn } from './write-run.js';
 
 export interface Stretch {
   readonly column: SpilledColumn;

@@ -2,6 +2,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { MyriadError } from '../../sql/errors.js';
 import type { Vector } from './formats.js';
+import type { Pausing } from './pausing.js';
 
 export interface SpillFile {
   readonly descriptor: number;
@@ -10,9 +11,6 @@ export interface SpillFile {
   readonly total: BigInt64Array;
   readonly mostBytes: number;
 }
-
-/** Work that yields wherever its thread may turn to something else. */
-export type Pausing<Result> = Generator<void, Result>;
 
 const BYTES_AT_A_TIME = 2 ** 20;
 

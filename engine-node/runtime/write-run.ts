@@ -1,13 +1,13 @@
 /** Writes chunks to a spill file a column at a time, with all that their cells refer to. */
-import { copyBytes, Text } from '../../sql/values/text.js';
 import type { Batch } from './batches.js';
 import { placeByHash, scatter } from './chunk-writer.js';
 import { type Format, isWide, type Vector } from './formats.js';
+import { packStrings } from './pack-strings.js';
+import { inBlocks, type Pausing } from './pausing.js';
 import type { QueryHandle, QueryMemory } from './query-memory.js';
-import { append, type Pausing, type SpillFile } from './spill-file.js';
+import { append, type SpillFile } from './spill-file.js';
 import { StringHeap } from './string-heap.js';
 import { FIRST_ESCAPE } from './wide-cells.js';
-import { BLOCK_ROWS } from './workspace.js';
 
 /** Where a column's arrays are in a file. */
 export interface SpilledColumn {
@@ -92,30 +92,8 @@ function remix(hashes: Int32Array): void {
 /** Appends an array, and frees it. */
 type Write = (array: Vector) => Pausing<number>;
 
-export function* inBlocks(rows: number, visit: (from: number, to: number) => void): Pausing<void> {
-  for (let from = 0; from < rows; from += BLOCK_ROWS) yield visit(from, Math.min(rows, from + BLOCK_ROWS));
-}
-
 function* writeStrings(refs: Vector, heap: StringHeap, memory: QueryMemory, write: Write) {
-  const text = new Text();
-  let size = 0;
-  yield* inBlocks(refs.length, (from, to) => {
-    for (let row = from; row < to; row++)
-      if (!Number.isNaN(refs[row])) size += heap.view(refs[row]!, text).end - text.start;
-  });
-  const bytes = memory.array('Uint8Array', size);
-  const offsets = memory.array('Int32Array', refs.length + 1).fill(0, 0, 1);
-  const hashes = memory.array('Int32Array', refs.length);
-  yield* inBlocks(refs.length, (from, to) => {
-    for (let row = from, end = offsets[from]!; row < to; offsets[++row] = end) {
-      const ref = refs[row]!;
-      hashes[row] = 0;
-      if (Number.isNaN(ref)) continue;
-      heap.view(ref, text);
-      end = copyBytes(text.bytes, text.start, text.end, bytes, end);
-      hashes[row] = heap.hash(ref);
-    }
-  });
+  const { offsets, hashes, bytes } = yield* packStrings(refs, heap, (kind, length) => memory.array(kind, length));
   return { offsets: yield* write(offsets), hashes: yield* write(hashes), bytes: yield* write(bytes) };
 }
 

@@ -1,10 +1,21 @@
-import { expect, test } from '@jest/globals';
+import { once } from 'node:events';
+import { beforeAll, expect, test } from '@jest/globals';
 import { Dice } from '../support/dice.js';
 import { comparableAnswerOf } from '../support/answers.js';
 import { randomHints, randomQuery } from './random-queries.js';
 import { statusOf, useWorld } from './world.js';
 
 const world = useWorld();
+
+let stalled;
+
+// It stays in the middle of a result for as long as the other queries run.
+beforeAll(async () => {
+  const { connection } = await world.connect();
+  const sql = 'SELECT /*+ PARALLEL(5) */ x.id, x.note FROM t x, r y WHERE y.id <= 5';
+  stalled = connection.query({ sql, rowsAsArray: true }).stream();
+  await once(stalled, 'readable');
+});
 
 const seeds = Array.from({ length: Number(process.env.MYRIAD_TEST_SEEDS ?? 20) }, (_, seed) => seed);
 
@@ -17,4 +28,10 @@ test.each(seeds)('any strategy at any degree gives the serial answer, seed %i', 
     expect({ sql, ...(await comparableAnswerOf(world.client, sql)) }).toEqual({ sql, ...expected });
     expect(await statusOf(world.client, 'Last_query_engine')).toBe('parallel');
   }
+});
+
+test('a client that was stalled meanwhile gets all its rows', async () => {
+  let sum = 0;
+  for await (const [id] of stalled) sum += id;
+  expect(sum).toBe((5 * 40_000 * 40_001) / 2);
 });

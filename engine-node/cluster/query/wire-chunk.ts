@@ -1,8 +1,9 @@
 /** Rows between nodes: a column at a time, with no address of either node's memory. */
-import { copyBytes, Text } from '../../../sql/values/text.js';
 import type { StringData } from '../../../store/column-data.js';
 import { type Chunk, ChunkWriter } from '../../runtime/chunk-writer.js';
-import { ARRAYS, type Format, isWide, type Vector } from '../../runtime/formats.js';
+import { type ArrayKind, type ArrayOf, ARRAYS, type Format, isWide, type Vector } from '../../runtime/formats.js';
+import { packStrings } from '../../runtime/pack-strings.js';
+import { withoutPauses } from '../../runtime/pausing.js';
 import type { QueryMemory } from '../../runtime/query-memory.js';
 import { bytesForStrings, StringHeap } from '../../runtime/string-heap.js';
 import { sumOf } from '../sum.js';
@@ -21,6 +22,7 @@ export interface WireChunk {
   readonly partitionEnds: Int32Array | undefined;
 }
 
+const newArray = <Kind extends ArrayKind>(kind: Kind, length: number) => new ARRAYS[kind](length) as ArrayOf<Kind>;
 const heapOf = (memory: QueryMemory): StringHeap => new StringHeap(memory.pool, (bytes) => memory.allocate(bytes));
 
 export function bytesOfWire({ columns }: WireChunk): number {
@@ -46,7 +48,7 @@ export function toWire(
       values.set(held.subarray(from, to), at);
       at += to - from;
     }
-    if (form.kind === 'ref') return { values, strings: takeStrings(values, heap) };
+    if (form.kind === 'ref') return { values, strings: withoutPauses(packStrings(values, heap, newArray)) };
     return isWide(form) ? { values, large: takeLarge(values, heap) } : { values };
   });
   return { rows, columns, partitionEnds };
@@ -82,26 +84,6 @@ function selectRows({ rows, partitionEnds: ends }: Chunk, partitions: readonly n
     return (taken += to - from);
   });
   return { spans, partitionEnds };
-}
-
-/** Leaves 0 in place of each reference. */
-function takeStrings(refs: Vector, heap: StringHeap): StringData {
-  const text = new Text();
-  const offsets = new Int32Array(refs.length + 1);
-  const hashes = new Int32Array(refs.length);
-  let size = 0;
-  for (let row = 0; row < refs.length; row++)
-    if (!Number.isNaN(refs[row])) size += heap.view(refs[row]!, text).end - text.start;
-  const bytes = new Uint8Array(size);
-  for (let row = 0, end = 0; row < refs.length; offsets[++row] = end) {
-    const ref = refs[row]!;
-    if (Number.isNaN(ref)) continue;
-    heap.view(ref, text);
-    end = copyBytes(text.bytes, text.start, text.end, bytes, end);
-    hashes[row] = heap.hash(ref);
-    refs[row] = 0;
-  }
-  return { kind: 'strings', offsets, bytes, hashes, validity: null };
 }
 
 function takeLarge(cells: Vector, heap: StringHeap): Map<number, bigint> {
