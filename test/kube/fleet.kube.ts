@@ -1,13 +1,10 @@
 /** A hundred clusters at once. Their 400 pods would fit on no test machine, so converged means that every object exists. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { conditionOf, createNamespace, eventually, Namespace, report, UNSCHEDULED_CLUSTER } from './support/cluster.js';
-import { signalDaemon, withoutApiServer } from './support/daemons.js';
-import { OPERATOR_NAMESPACE, target } from './support/target.js';
+import { signalDaemon } from './support/daemons.js';
+import { target } from './support/target.js';
 
 const FLEET_SIZE = 100;
 const SENDERS = 4;
-/** Longer than a leader waits before it steps down. */
-const OUTAGE_MS = 12_000;
 const namespace = new Namespace('myriad-test-fleet');
 const names = Array.from({ length: FLEET_SIZE }, (_, index) => `fleet-${index}`);
 const { testbed } = target();
@@ -43,13 +40,4 @@ test('a hundred clusters converge', async () => {
   }
   report(`${FLEET_SIZE} clusters had all their objects`, started, Math.max(...appliedAt.values()));
   expect(await namespace.list('Deployment')).toHaveLength(3 * FLEET_SIZE);
-});
-
-(testbed ? test : test.skip)('the operator goes on after a restart of the API server', async () => {
-  await withoutApiServer(testbed!, () => sleep(OUTAGE_MS));
-  const name = names.at(-1)!;
-  await eventually(() => namespace.changeSpec(name, { autoscaling: { minReplicas: 3 } }));
-  await eventually(async () => expect(await namespace.engineReplicas(name)).toBe(3));
-  const operators = await new Namespace(OPERATOR_NAMESPACE).pods('operator');
-  expect(operators.filter(({ status }) => status!.containerStatuses![0]!.restartCount > 0)).toEqual([]);
 });

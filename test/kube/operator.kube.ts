@@ -1,11 +1,16 @@
-/** The operator's own life: failover, and Helm's uninstall, install and upgrade. */
+/** The operator's own life: failover, an API server's restart, and Helm's uninstall, install and upgrade. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { AuthorizationV1Api } from '@kubernetes/client-node';
 import { createNamespace, eventually, kubeConfig, Namespace, UNSCHEDULED_CLUSTER } from './support/cluster.js';
-import { helm, installChart, OPERATOR_NAMESPACE, RELEASE } from './support/target.js';
+import { withoutApiServer } from './support/daemons.js';
+import { helm, installChart, OPERATOR_NAMESPACE, RELEASE, target } from './support/target.js';
 
 const namespace = new Namespace('myriad-test-operator');
 const system = new Namespace(OPERATOR_NAMESPACE);
 const OPERATOR = `${RELEASE}-operator`;
+/** Longer than a leader waits before it steps down. */
+const OUTAGE_MS = 12_000;
+const { testbed } = target();
 
 const leader = () =>
   eventually(async () => (await system.get('Lease', OPERATOR))!.spec!.holderIdentity!.split('_')[0]!);
@@ -45,16 +50,24 @@ test('a new leader takes over, and finds nothing to write', async () => {
   expect(await system.metric(pod, 'myriad_operator_writes_total')).toBe(pod === standby ? writesBefore : 0);
 });
 
+(testbed ? test : test.skip)('it goes on after a restart of the API server', async () => {
+  await withoutApiServer(testbed!, () => sleep(OUTAGE_MS));
+  await namespace.changeSpec('shop', { autoscaling: { minReplicas: 3 } });
+  await eventually(async () => expect(await namespace.engineReplicas('shop')).toBe(3));
+  const containers = (await system.pods('operator')).flatMap(({ status }) => status!.containerStatuses ?? []);
+  expect(containers.filter(({ restartCount }) => restartCount > 0)).toEqual([]);
+});
+
 test('uninstalling keeps the clusters, and an operator can be confined to one namespace', async () => {
   const before = await namespace.objectsOf('shop');
   await helm('uninstall', RELEASE, '--wait');
   await eventually(async () => expect(await system.pods('operator')).toEqual([]));
   expect(await mayOperator('get', 'secrets')).toBe(false);
   expect(await namespace.objectsOf('shop')).toEqual(before);
-  await namespace.changeSpec('shop', { autoscaling: { minReplicas: 2 } });
+  await namespace.changeSpec('shop', { autoscaling: { minReplicas: 4 } });
 
   await installChart(`watchNamespaces={${namespace.name}}`, 'replicas=1');
-  await eventually(async () => expect(await namespace.engineReplicas('shop')).toBe(2));
+  await eventually(async () => expect(await namespace.engineReplicas('shop')).toBe(4));
   expect(await mayOperator('get', 'secrets')).toBe(true);
   expect(await mayOperator('get', 'secrets', 'default')).toBe(false);
   expect(await mayOperator('list', 'secrets')).toBe(false);

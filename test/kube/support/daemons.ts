@@ -1,5 +1,8 @@
 /** The testbed's own daemons. They have a PID namespace to themselves, so nothing else on the machine can match. */
-import { eventually, coreApi } from './cluster.js';
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { get, type RequestOptions } from 'node:https';
+import { eventually, kubeConfig } from './cluster.js';
 import { run } from './target.js';
 
 async function pidOf(testbed: string, daemon: string): Promise<string> {
@@ -8,6 +11,16 @@ async function pidOf(testbed: string, daemon: string): Promise<string> {
 
 export async function signalDaemon(testbed: string, daemon: string, signal: 'STOP' | 'KILL'): Promise<void> {
   await run(testbed, 'exec', 'kill', `-${signal}`, await pidOf(testbed, daemon));
+}
+
+/** It answers requests before it is ready, and may yet give up then. */
+async function assertApiServerReady(): Promise<void> {
+  const config = kubeConfig();
+  const options: RequestOptions = { signal: AbortSignal.timeout(30_000) };
+  await config.applyToHTTPSOptions(options);
+  const asked = get(`${config.getCurrentCluster()!.server}/readyz`, options).on('error', () => undefined);
+  const [response] = (await once(asked, 'response')) as [IncomingMessage];
+  if (response.resume().statusCode !== 200) throw new Error('the API server is not ready');
 }
 
 /** Kills the API server, and starts it again on the same data once `meanwhile` is over. */
@@ -21,6 +34,6 @@ export async function withoutApiServer(testbed: string, meanwhile: () => Promise
   await eventually(async () => {
     // One that is short of CPU can give up while it starts.
     await pidOf(testbed, daemon).catch(start);
-    await coreApi().readNamespace({ name: 'default' });
+    await assertApiServerReady();
   });
 }

@@ -23,6 +23,8 @@ export default async function setup(): Promise<void> {
 
 async function startTestbed(testbed: string, image: string): Promise<void> {
   await run(testbed, 'down');
+  // Kubernetes' programs, being Go, then spend less of the few cores on collecting garbage.
+  process.env.GOGC = '400';
   // An API server that is short of CPU can give up while it starts.
   await run(testbed, 'up', '--node').catch(() => run(testbed, 'up', '--node'));
   const shown = await run('bash', '-c', 'eval "$("$0" env)"; echo "$KUBECONFIG"; echo "$PATH"', testbed);
