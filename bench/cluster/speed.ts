@@ -7,7 +7,7 @@ import { readRows } from '../contender.js';
 import { geometricMean, markdownTable } from '../report.js';
 
 /** Generated code is optimized within the first few runs, but caches may take longer to settle. */
-const WARM_UPS = { least: 3, most: 30 };
+const WARM_UPS = { least: 3, most: 12 };
 /** Each reads one table, and has no join or subquery. */
 const SCAN_AND_AGGREGATE = ['Q1', 'Q6'];
 
@@ -92,6 +92,8 @@ export async function wallTimes(trial: Trial): Promise<string> {
 export async function cpuTimes(trial: Trial): Promise<string> {
   const { cluster, queries, runs, nodes } = trial;
   const measureOn = async (count: number, policy: string): Promise<number[][]> => {
+    // A node that is left with everything cached would take the others' work.
+    await cluster.scaleTo(0);
     await cluster.scaleTo(count);
     const connection = await cluster.connect(policy);
     const all: number[][] = [];

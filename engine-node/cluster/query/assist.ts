@@ -7,10 +7,12 @@ import type { Resources } from '../../leader/leader.js';
 import { HelperRun } from './helper-run.js';
 import { type HelperCalls, type Invitation, type LeaderCalls, type RowCalls, type Standing } from './protocol.js';
 import type { SharedRun } from './shared-run.js';
+import type { FetchPace } from './slice-share.js';
 import { planAcrossNodes } from './spread.js';
 
 interface Registry {
   readonly channels: ChannelPool;
+  readonly pace: FetchPace;
   readonly rows: RowCalls['rows'];
   readonly runs: Map<string, SharedRun>;
   readonly assisting: Map<string, Promise<unknown>>;
@@ -24,7 +26,7 @@ export async function assist(
   { leader: leaderUrl, ticket }: Invitation,
   { url, home }: Standing,
   { node, planner, grants }: Resources,
-  { runs, assisting, rows, channels }: Registry,
+  { runs, assisting, rows, channels, pace }: Registry,
 ): Promise<void> {
   const open = (peer: string) => channels.open(peer);
   const channel = await open(leaderUrl);
@@ -62,7 +64,7 @@ export async function assist(
       encoding: { charset: session.resultCharset, rows: TEXT_ROWS },
       counting: briefing.counting === true,
     };
-    const seat = { ticket, url, home, totalDegree: Number(briefing.totalDegree) };
+    const seat = { ticket, url, home, pace, totalDegree: Number(briefing.totalDegree) };
     const run = new HelperRun(plan, version, options, execution, seat, { leaderUrl, channel, leader, open });
     runs.set(ticket, run);
     answerCalls<HelperCalls>(channel, {

@@ -7,10 +7,13 @@ import type { Execution } from '../../leader/execution.js';
 import type { RunOptions } from '../../leader/slice-tasks.js';
 import type { SliceId } from '../../plan/physical.js';
 import { logIfBug } from '../log-if-bug.js';
+import { sumOf } from '../sum.js';
 import type { PlacedPlan } from './placement.js';
 import type { Ask, ChunkPlace, Claim, LeaderCalls, Manifest, Part, Partitions, RowCalls } from './protocol.js';
 import { type Seat, SharedRun } from './shared-run.js';
 import type { WireChunk } from './wire-chunk.js';
+
+const FEW_ROWS = 256;
 
 export interface Connections {
   readonly leaderUrl: string;
@@ -64,8 +67,11 @@ export class HelperRun extends SharedRun {
   }
 
   protected report(id: SliceId, part: Part): void {
+    const isFew =
+      this.plan.slices[id]!.exchange.kind === 'gather' && sumOf(part.chunks, ({ rows }) => rows) <= FEW_ROWS;
+    const rows = isFew ? part.chunks.map(({ index }) => this.exchange.send(id, index, undefined)) : undefined;
     // It fails only with the channel. The next claim follows it without waiting.
-    this.connections.leader.report(id, part).catch(() => undefined);
+    this.connections.leader.report(id, part, rows).catch(() => undefined);
   }
 
   protected async request({ node, index }: ChunkPlace, slice: SliceId, partitions: Partitions): Promise<WireChunk> {

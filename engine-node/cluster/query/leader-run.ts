@@ -32,6 +32,8 @@ export class LeaderRun extends SharedRun {
   readonly nodes: Set<string>;
   private readonly manifests = new Map<SliceId, Promise<Manifest>>();
   private readonly progress = new Map<SliceId, Progress>();
+  /** Chunks that came with their reports. */
+  private readonly delivered = new Map<string, WireChunk>();
   private readonly complete: SliceId[] = [];
   /** The helpers that get a split of every slice. */
   private readonly mustered: Promise<string[]>;
@@ -84,7 +86,8 @@ export class LeaderRun extends SharedRun {
     return claim;
   }
 
-  report(id: SliceId, part: Part, node = this.seat.url): void {
+  report(id: SliceId, part: Part, node = this.seat.url, rows: readonly WireChunk[] = []): void {
+    for (const [i, wire] of rows.entries()) this.delivered.set(`${node} ${id} ${part.chunks[i]!.index}`, wire);
     const progress = this.progressOf(id);
     progress.parts.push({ ...part, node });
     this.nodes.add(node);
@@ -92,7 +95,10 @@ export class LeaderRun extends SharedRun {
   }
 
   protected async request({ node, index }: ChunkPlace, slice: SliceId, partitions: Partitions): Promise<WireChunk> {
-    return this.team.helper(node).rows(this.seat.ticket, slice, index, partitions);
+    return (
+      this.delivered.get(`${node} ${slice} ${index}`) ??
+      this.team.helper(node).rows(this.seat.ticket, slice, index, partitions)
+    );
   }
 
   private async muster(): Promise<string[]> {

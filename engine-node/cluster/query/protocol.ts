@@ -45,6 +45,8 @@ export interface Ask {
   readonly home: number;
   /** How many splits it may take that it has to fetch. */
   readonly mostCold: number;
+  /** What it lately took to fetch one. */
+  readonly fetchMs: number;
 }
 
 export interface Claim {
@@ -95,7 +97,8 @@ export interface LeaderCalls extends RowCalls {
   /** Waits until the slice is finished. */
   manifest(slice: SliceId): Promise<Manifest>;
   claim(slice: SliceId, ask: Ask): Promise<Claim>;
-  report(slice: SliceId, part: Part): void;
+  /** A few rows for a gather come with their report, one for each chunk, which saves a round trip. */
+  report(slice: SliceId, part: Part, rows?: readonly WireChunk[]): void;
   /** The helper failed in a way that another attempt would only repeat. */
   giveUp(condition: Condition, message: string): void;
 }

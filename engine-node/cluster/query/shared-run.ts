@@ -18,7 +18,7 @@ import type { PlacedPlan } from './placement.js';
 import type { Ask, ChunkPlace, Claim, Manifest, MarkSpan, Part, Partitions } from './protocol.js';
 import { sharedOutputs, type SharedSource, sharedTable } from './shared-source.js';
 import { inputsOf } from './row-flow.js';
-import { SliceShare } from './slice-share.js';
+import { type FetchPace, SliceShare } from './slice-share.js';
 import type { WireChunk } from './wire-chunk.js';
 import { localFormats } from './wire-formats.js';
 
@@ -28,6 +28,7 @@ export interface Seat {
   readonly url: string;
   /** See `Ask`. */
   readonly home: number;
+  readonly pace: FetchPace;
   readonly totalDegree: number;
 }
 
@@ -108,6 +109,7 @@ export abstract class SharedRun extends PlanRun {
     const whole = { rows: source.rows, degree: seat.totalDegree };
     const share = new SliceShare(source, {
       home: seat.home,
+      pace: seat.pace,
       claim: (ask) => this.claim(id, ask),
       nextSplit: () => execution.memory.nextSplit(id),
       takeSplit: () => execution.memory.claimSplit(id),

@@ -23,6 +23,7 @@ import {
   type Standing,
 } from './protocol.js';
 import type { SharedRun } from './shared-run.js';
+import type { FetchPace } from './slice-share.js';
 import { type Spread, spreadOf } from './spread.js';
 
 /** Queries across nodes, on the leader's thread. It does nothing until the node's main thread tells it its standing. */
@@ -33,6 +34,7 @@ export class Sharing {
   private readonly runs = new Map<string, SharedRun>();
   /** By ticket: when this node's help ends. */
   private readonly assisting = new Map<string, Promise<unknown>>();
+  private readonly pace: FetchPace = { msPerSplit: 0 };
   private readonly channels = new ChannelPool((url) =>
     openLink('the engine node', url, SHARE_PATH, this.standing!.secret),
   );
@@ -56,8 +58,8 @@ export class Sharing {
         const { ticket } = invitation;
         const isTakingPart = this.runs.has(ticket) || this.assisting.has(ticket);
         if (isTakingPart || (!evenIfBusy && workers.load >= workers.size)) return false;
-        const { runs, assisting, rows, channels } = this;
-        await assist(invitation, this.standing!, resources, { runs, assisting, rows, channels });
+        const { runs, assisting, rows, channels, pace } = this;
+        await assist(invitation, this.standing!, resources, { runs, assisting, rows, channels, pace });
         return true;
       },
     });
@@ -82,6 +84,7 @@ export class Sharing {
       ticket,
       url,
       home,
+      pace: this.pace,
       totalDegree: terms.totalDegree,
     });
     const abort = (): void => run.team.end(signal.reason);
@@ -128,7 +131,7 @@ export class Sharing {
       },
       manifest: (slice) => run().manifest(slice),
       claim: (slice, ask) => run().claim(slice, ask, member!.node),
-      report: (slice, part) => run().report(slice, part, member!.node),
+      report: (slice, part, rows) => run().report(slice, part, member!.node, rows),
       giveUp: (condition, message) => run().team.end(new MyriadError(condition, message)),
     });
   }

@@ -33,7 +33,7 @@ const STRING_NS = { each: 10, character: 0.5, most: 60 };
 /** For a string or a large integer as the key of a join or a group. */
 const REFERRED_KEY_NS = 60;
 /** For each row of the output. */
-const ROW_NS = { write: 8, build: 25 };
+const ROW_NS = { write: 8, partition: 20, build: 25 };
 const SEND_NS = { number: 8, string: 500 };
 
 export function sliceCosts(plan: PhysicalPlan, version: Version): SliceCost[] {
@@ -60,7 +60,7 @@ export function sliceCosts(plan: PhysicalPlan, version: Version): SliceCost[] {
     const { source, steps, output, exchange } = slice;
     const { read, passing, written } = flows[id]!;
     const readNs = (source.kind === 'table-scan' ? READ_NS.table : READ_NS.received) + stringNs(slice);
-    const writeNs = output.length > 0 ? ROW_NS.write : 0;
+    const writeNs = (output.length > 0 ? ROW_NS.write : 0) + (exchange.kind === 'repartition' ? ROW_NS.partition : 0);
     return {
       work: read * readNs + passing * sumOf(steps, (step) => stepNs(step, id)) + written * writeNs,
       build: exchange.kind === 'join-table' ? written * ROW_NS.build : 0,
