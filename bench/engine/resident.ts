@@ -9,6 +9,7 @@ import { Workspace } from '../workspace.js';
 const QUERIES = 10_000;
 const SAMPLES = 10;
 const CLIENTS = 3;
+const COMMON_SHAPES = 30;
 /** Less than the columns that are read, so that the cache keeps evicting. */
 const MEMORY = '128MiB';
 
@@ -26,24 +27,25 @@ const VALUES = ['amount', 'cost', 'units', 'amount - cost', 'amount * discount',
 const AGGREGATES = ['SUM(', 'MIN(', 'MAX(', 'AVG(', 'COUNT(DISTINCT '];
 
 /**
- * Thousands of shapes, so that the caches of plans and code turn over. Most are small, some spill, some fail and some
- * run out of time.
+ * A tenth have a shape of their own, so that the cache of code turns over. Most are small, some spill, some fail and
+ * some run out of time.
  */
 function randomQuery(dice: Dice): string {
-  const [join, keys] = dice.pick(JOINS);
-  const [key, value] = [dice.pick<string>(keys), dice.pick(VALUES)];
+  const shape = dice.below(10) === 0 ? dice : new Dice(dice.below(COMMON_SHAPES) * 7_919_317);
+  const [join, keys] = shape.pick(JOINS);
+  const [key, value] = [shape.pick<string>(keys), shape.pick(VALUES)];
   const first = dice.below(dice.below(10) === 0 ? 5_700_000 : 200_000);
   const from = (rows: number): string =>
-    `FROM sale ${join} WHERE sale_id BETWEEN ${first} AND ${first + rows} AND ${dice.pick(VALUES)} > ${dice.below(9)}`;
+    `FROM sale ${join} WHERE sale_id BETWEEN ${first} AND ${first + rows} AND ${shape.pick(VALUES)} > ${dice.below(9)}`;
   const kind = dice.below(200);
   if (kind === 0)
     return `SELECT /*+ SET_VAR(pdq_priority = 8) */ ${key}, sale_id ${from(300_000)} ORDER BY ${value}, 2 LIMIT 200000, 9`;
   if (kind === 1)
     return `SELECT /*+ MAX_EXECUTION_TIME(20) */ COUNT(*) FROM sale, shopper WHERE units + born = ${first}`;
   if (kind === 2) return `SELECT sale_id, (SELECT y FROM calendar WHERE m = units) ${from(20_000)}`;
-  const rows = from(kind < 30 ? 20_000 : dice.below(2000));
-  return dice.pick([
-    `SELECT ${key}, ${dice.pick(AGGREGATES)}${value}) ${rows} GROUP BY 1 ORDER BY 2 DESC LIMIT 10`,
+  const rows = from(kind < 15 ? 20_000 : dice.below(2000));
+  return shape.pick([
+    `SELECT ${key}, ${shape.pick(AGGREGATES)}${value}) ${rows} GROUP BY 1 ORDER BY 2 DESC LIMIT 10`,
     `SELECT sale_id, ${key}, ${value} ${rows} ORDER BY 3, 1 LIMIT ${dice.below(500)}`,
     `SELECT MAX(place) FROM (SELECT RANK() OVER (PARTITION BY ${key} ORDER BY ${value}) place ${rows}) ranked`,
     `SELECT DISTINCT ${key}, ${value} > 100 ${rows} AND units = 3`,
