@@ -7,9 +7,9 @@ export interface SavedRun {
   readonly queries: readonly { readonly name: string; readonly speedUp: number }[];
 }
 
-const [WIDTH, LEFT, RIGHT, TOP, ROW_HEIGHT] = [820, 250, 30, 20, 46];
+const [WIDTH, LEFT, RIGHT, TOP, ROW_HEIGHT] = [860, 290, 30, 20, 46];
 const TICKS = [0.5, 1, 2, 4, 8];
-const [LEAST, MOST] = [0.35, 12];
+const [LEAST, MOST] = [0.45, 16];
 const [WON, LOST, INK] = ['#2563eb', '#dc2626', '#1f2937'];
 
 const xOf = (ratio: number): number =>
