@@ -1,5 +1,7 @@
 import type { QueryMemory } from './query-memory.js';
 
+const CELLS_AT_ONCE = 2 ** 19;
+
 /** Rows that one task gathers before it passes any on. Generated code reads and writes the cells itself. */
 export class CellRows {
   cells: Float64Array;
@@ -22,7 +24,10 @@ export class CellRows {
     if (this.count + rows <= this.capacity) return;
     this.capacity = Math.max(this.count + rows, 2 * this.capacity);
     const cells = this.memory.array('Float64Array', this.capacity * this.width);
-    cells.set(this.cells.subarray(0, this.count * this.width));
+    for (let from = 0, end = this.count * this.width; from < end; from += CELLS_AT_ONCE) {
+      this.memory.throwIfStopped();
+      cells.set(this.cells.subarray(from, Math.min(end, from + CELLS_AT_ONCE)), from);
+    }
     this.memory.freeArray(this.cells);
     this.cells = cells;
   }

@@ -13,6 +13,8 @@ export interface QueryHandle {
 
 const [STOP, PAGES, FIRST_CURSOR] = [0, 1, 2];
 
+const ROWS_BETWEEN_LOOKS = 2 ** 16;
+
 /** One thread's access to the memory of one query. */
 export class QueryMemory {
   private readonly control: Int32Array;
@@ -80,6 +82,11 @@ export class QueryMemory {
 
   stop(): void {
     Atomics.store(this.control, STOP, 1);
+  }
+
+  /** For a loop over many rows, which may call it with each position. */
+  sometimesThrowIfStopped(position: number): void {
+    if ((position & (ROWS_BETWEEN_LOOKS - 1)) === 0) this.throwIfStopped();
   }
 
   throwIfStopped(): void {

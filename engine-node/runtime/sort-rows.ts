@@ -35,6 +35,7 @@ export function sortRows(rows: CellRows, ordering: Ordering, wanted: Wanted, mem
   let { before, count } = collectPairs(rows, room, boundsAround(rows, wanted));
   if (before > wanted.from || before + count < wanted.to)
     ({ before, count } = collectPairs(rows, room, { min: -Infinity, max: Infinity }));
+  memory.throwIfStopped();
   const spare = memory.array('Float64Array', 2 * count);
   const order = memory.array('Int32Array', Math.max(count, wanted.to));
   const within = { from: 2 * (wanted.from - before), to: 2 * (wanted.to - before) };
@@ -107,6 +108,7 @@ class PairSorter {
     for (let at = start; at < end; at += 2) ends[bucketOf(pairs[at]!, least, scale, buckets)]! += 2;
     for (let bucket = 0, next = start; bucket < buckets; bucket++) next += swap(ends, bucket, next);
     for (let at = start; at < end; at += 2) {
+      this.memory.sometimesThrowIfStopped(at);
       const place = (ends[bucketOf(pairs[at]!, least, scale, buckets)]! += 2) - 2;
       spare[place] = pairs[at]!;
       spare[place + 1] = pairs[at + 1]!;

@@ -43,6 +43,7 @@ export class Sorter extends CellRows {
     const { cells, order, width, count } = this;
     const arranged = this.memory.array('Float64Array', count * width);
     for (let row = 0, to = 0; row < count; row++) {
+      this.memory.sometimesThrowIfStopped(row);
       const from = order[row]!;
       order[row] = to;
       for (let cell = 0; cell < width; cell++) arranged[to++] = cells[from + cell]!;

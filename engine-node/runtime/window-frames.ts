@@ -1,4 +1,5 @@
 /** Finds each row's frame in rows that are sorted by partition and order. Positions count rows in that order. */
+import type { QueryMemory } from './query-memory.js';
 import type { Comparator } from './sort-rows.js';
 
 /** As a plan's `Edge`, but with a comparator of one row's key with another's bound. */
@@ -12,11 +13,13 @@ export interface SortedRows {
   readonly order: Int32Array;
   readonly base: number;
   readonly count: number;
+  readonly memory: QueryMemory;
 }
 
 /** For each row, the position after the last that compares as equal to it. */
-export function findRunEnds({ order, base, count }: SortedRows, compare: Comparator, ends: Int32Array): void {
+export function findRunEnds({ order, base, count, memory }: SortedRows, compare: Comparator, ends: Int32Array): void {
   for (let at = count - 1, end = count; at >= 0; at--) {
+    memory.sometimesThrowIfStopped(at);
     ends[at] = end;
     if (at > 0 && compare(base, order[at - 1]!, order[at]!) !== 0) end = at;
   }
@@ -31,10 +34,11 @@ export function findEdges(
   peerEnds: Int32Array,
   edges: Int32Array,
 ): void {
-  const { order, base, count } = rows;
+  const { order, base, count, memory } = rows;
   if (rule.kind === 'partition' || rule.kind === 'peers') {
     const ends = rule.kind === 'peers' ? peerEnds : partitionEnds;
     for (let at = 0, start = 0; at < count; at++) {
+      memory.sometimesThrowIfStopped(at);
       if (at === ends[start]) start = at;
       edges[at] = isEnd ? ends[at]! : start;
     }
@@ -47,6 +51,7 @@ export function findEdges(
       for (let at = from; at < to; at++) edges[at] = Math.min(Math.max(at + shift, from), to);
     } else if (rule.kind === 'value') {
       for (let at = from, edge = from; at < to; at++) {
+        memory.sometimesThrowIfStopped(at);
         while (edge < to && rule.compare(base, order[edge]!, order[at]!) < (isEnd ? 1 : 0)) edge++;
         edges[at] = edge;
       }

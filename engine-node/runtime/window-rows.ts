@@ -57,7 +57,7 @@ export class WindowRows extends Sorter {
   override seal(): number {
     const count = super.seal();
     if (count * this.width > CACHED_CELLS && isScattered(this.order, count)) this.arrange();
-    const rows = { order: this.order, base: this.cells.byteOffset >> 3, count };
+    const rows = { order: this.order, base: this.cells.byteOffset >> 3, count, memory: this.memory };
     const positions = this.memory.array('Int32Array', 4 * count);
     const [partitionEnds, peerEnds, starts, ends] = [0, 1, 2, 3].map((i) =>
       positions.subarray(i * count, (i + 1) * count),
@@ -68,6 +68,7 @@ export class WindowRows extends Sorter {
       this.memory.throwIfStopped();
       if (routine.start) findEdges(rows, routine.start, false, partitionEnds, peerEnds, starts);
       if (routine.end) findEdges(rows, routine.end, true, partitionEnds, peerEnds, ends);
+      this.memory.throwIfStopped();
       const computed = routine.function;
       if (computed.kind === 'denseRank') this.rankDensely(routine, partitionEnds, peerEnds);
       else if (computed.kind === 'span') this.span(routine, starts, ends);
@@ -95,6 +96,7 @@ export class WindowRows extends Sorter {
   private pick({ argument, result }: WindowRoutine, nth: number, starts: Int32Array, ends: Int32Array): void {
     const { cells, order, count } = this;
     for (let at = 0; at < count; at++) {
+      this.memory.sometimesThrowIfStopped(at);
       const picked = (nth === 0 ? ends[at]! : starts[at]! + nth) - 1;
       cells[order[at]! + result] =
         picked >= starts[at]! && picked < ends[at]! ? cells[order[picked]! + argument]! : NaN;
@@ -111,10 +113,14 @@ export class WindowRows extends Sorter {
     const fromHereOn = this.memory.array('Float64Array', count);
     let [middle, last, newer] = [0, 0, NaN];
     for (let at = 0; at < count; at++) {
+      this.memory.sometimesThrowIfStopped(at);
       const start = starts[at]!;
       const end = Math.max(start, ends[at]!);
       if (start >= last) [middle, last, newer] = [start, start, NaN];
-      for (; last < end; last++) newer = join(newer, cells[order[last]! + argument]!);
+      for (; last < end; last++) {
+        this.memory.sometimesThrowIfStopped(last);
+        newer = join(newer, cells[order[last]! + argument]!);
+      }
       if (start > middle) {
         for (let row = last - 1, total = NaN; row >= start; row--)
           fromHereOn[row] = total = join(cells[order[row]! + argument]!, total);

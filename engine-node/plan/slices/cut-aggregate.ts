@@ -8,6 +8,8 @@ import { type Cutter, type Demand, gathered, needing, repartitioned, spanOf, typ
 
 /** Up to this many groups, one task merges partial results sooner than several could be started. */
 const FEW_GROUPS = 2 ** 14;
+/** And with so many rows in a group, merging is a small part of the work. */
+const ROWS_PER_MERGED_GROUP = 200;
 /** A first phase pays only where it leaves fewer than this share of the rows. */
 const WORTHWHILE_SHARE = 0.8;
 
@@ -18,7 +20,7 @@ const MOST_ROWS_TO_MOVE = 2 ** 24;
 
 function cheapestStrategy(plan: Aggregate, share: number, statement: Statement): GroupStrategy {
   const [rows, groups] = [share * rowsOf(plan.input, statement), share * rowsOf(plan, statement)];
-  if (groups <= FEW_GROUPS) return 'two-phase-gather';
+  if (groups <= FEW_GROUPS || groups * ROWS_PER_MERGED_GROUP <= rows) return 'two-phase-gather';
   const keys = plan.keys.map(({ id }) => statement.statisticsOf(id));
   // Computed keys often have far fewer values than can be proved, and moving every row to a few groups is dear.
   if (keys.some(({ origin }) => !origin)) return 'two-phase-shuffle';
