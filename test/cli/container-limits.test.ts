@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { defaultMemoryBytes, defaultWorkers } from '../../cli/container-limits.js';
+import { defaultMemoryBytes, defaultWorkers } from '../../cli/flags/container-limits.js';
 
 const V1 = '5:memory:/docker/a\n4:cpuset:/other\n3:cpu,cpuacct:/docker/a\n0::/\n';
 const v1 = (directory, quota) => ({

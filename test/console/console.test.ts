@@ -143,7 +143,9 @@ describe('in a browser', () => {
 
   test('runs SQL, and draws its plan with a time for each worker', async () => {
     await send(page, 'Run', BY_REGION);
-    expect(await rowWith('Result', '12500500.00').getByRole('cell').allInnerTexts()).toEqual(['0', '12500500.00']);
+    const total = rowWith('Result', '12500500.00');
+    await total.waitFor();
+    expect(await total.getByRole('cell').allInnerTexts()).toEqual(['0', '12500500.00']);
     await send(page, 'Explain', BY_REGION);
     const scan = card('Plan').locator('.slice', { hasText: 'Parallel table scan on sales' });
     await scan.waitFor();
@@ -171,7 +173,7 @@ describe('in a browser', () => {
     await visit('Mirror');
     expect(await rowWith('Tables', MARKUP).innerText()).toContain('ready');
     await send(page, 'Run', `SELECT '${MARKUP}'`);
-    expect(await card('Result').getByRole('cell').innerText()).toBe(MARKUP);
+    expect(await rowWith('Result', MARKUP).getByRole('cell').innerText()).toBe(MARKUP);
     expect(await page.locator('main img').count()).toBe(0);
   });
 
