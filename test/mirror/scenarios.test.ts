@@ -45,9 +45,9 @@ afterAll(async () => {
 });
 
 /** For each table and view, a SELECT of everything and one of the columns that the mirror should hold. */
-async function selects(database: string): Promise<{ all: string; held: string }[]> {
+async function selects(database: string): Promise<{ all: string; held: string; isView: boolean }[]> {
   const found = [];
-  for (const [name] of await textRows(admin, `SHOW TABLES FROM ${database}`)) {
+  for (const [name, kind] of await textRows(admin, `SHOW FULL TABLES FROM ${database}`)) {
     const table = `${database}.${quoteName(name!)}`;
     const columns = await textRows(admin, `SHOW COLUMNS FROM ${table}`).catch((error) => {
       if (error.code !== 'ER_VIEW_INVALID') throw error;
@@ -55,6 +55,7 @@ async function selects(database: string): Promise<{ all: string; held: string }[
     if (!columns) continue;
     const held = columns.filter(([, type, , , , extra]) => !NOT_HELD.test(`${type} ${extra}`));
     found.push({
+      isView: kind === 'VIEW',
       all: `SELECT * FROM ${table}`,
       held: `SELECT ${held.map(([column]) => quoteName(column!)).join()} FROM ${table}`,
     });
@@ -75,8 +76,9 @@ async function check(client: Connection, database: string, kind: string, loadsBe
   for (const { all } of tables) await expectSame(client, all);
   if (kind === '') return;
   await client.query('SET parallel_fallback = OFF');
-  for (const { held: sql } of tables) {
-    if (kind === 'engine') await eventually(() => client.query(`${sql} LIMIT 1`));
+  for (const { held: sql, isView } of tables) {
+    // A view's definition is read in the background.
+    if (kind === 'engine' || isView) await eventually(() => client.query(`${sql} LIMIT 1`));
     await expectSame(client, sql);
   }
   const reloads = kind === 'applied' ? (await metricOf(myriad, 'loads_total')) - loadsBefore : 0;
