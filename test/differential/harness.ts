@@ -99,7 +99,7 @@ export class Harness {
       if ('runs' in outcome) {
         served++;
         spread += outcome.runs.filter(({ nodes }) => nodes === NODES).length;
-      } else if (outcome.kind === 'different' || OUR_BUG.test(outcome.reason))
+      } else if (outcome.kind === 'different' || (outcome.kind === 'declined' && OUR_BUG.test(outcome.reason)))
         faults.push(`${statement.sql}: ${outcome.reason}`);
       else if (outcome.kind === 'declined') declines.push(`${statement.name}: ${outcome.reason}`);
     }
