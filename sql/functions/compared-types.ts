@@ -20,7 +20,7 @@ import { unifyCollations } from './collations.js';
 import { aroundNulls, most, unifyTemporals } from './common-type.js';
 import { datetimeType, MICROSECOND_DIGITS, momentConstant, toTemporal, toTime } from './dates/conversions.js';
 import { decimalType, rescale, wholeDigits } from './decimals.js';
-import { jsonString } from './json/scalars.js';
+import { unifyJson } from './json/comparing.js';
 import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
 import { declineOutside, withinDigits } from './scaled-integers.js';
 import { numericSource, toDouble } from './to-number.js';
@@ -139,7 +139,7 @@ function unifyExact(numbers: readonly Expr[]): Expr[] {
   return numbers.map((number) => (heldScale(number.type) === scale ? number : rescale(number, type)));
 }
 
-function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
+export function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
   const has = (kind: SqlType['kind']): boolean => exprs.some(({ type }) => type.kind === kind);
   const hasText = exprs.some(({ type }) => type.kind === 'string' && type.asNumber !== 'bytes');
   if (hasText && (has('bit') || has('enum'))) decline('a BIT or ENUM is compared as a number with a string');
@@ -153,24 +153,6 @@ function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
     numbers.map((number) => unlessRounded(number, context)),
     context,
   );
-}
-
-/** A JSON value is served where it is a string beside strings or a number beside numbers. */
-function unifyJson(exprs: readonly Expr[], context: Context): Expr[] {
-  const [json, other, ...rest] = isJson(exprs[0]!.type) ? exprs : exprs.toReversed();
-  if (!other || rest.length > 0 || isJson(other.type) || other.kind !== 'constant')
-    decline('JSON is compared with more than one constant');
-  if ('nests' in json!.type) decline('JSON is compared away from where it is extracted');
-  if (isExactNumber(other.type) || other.type.kind === 'double') return unifyNumbers(exprs, context);
-  const text =
-    other.type.kind === 'string' && other.type.collation !== 'binary'
-      ? other
-      : decline(`JSON is compared with a ${other.type.kind}`);
-  const unquoted = jsonString(json!);
-  const type = isMysql(context)
-    ? { ...unquoted.type, collation: 'utf8mb4_0900_bin' }
-    : unifyCollations([unquoted, text])[0]!.type;
-  return exprs.map((expr) => ({ ...(expr === json ? unquoted : expr), type }));
 }
 
 export function unifyForComparison(exprs: readonly Expr[], context: Context): Expr[] {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,16 +11,18 @@ import { MAIN } from '../support/myriad.js';
 import { Harness, TIMEOUT_MS } from './harness.js';
 
 const read = (name: string): string => readFileSync(new URL(name, import.meta.url), 'utf8');
+/** A topic has a file for both servers, and may have one for each. */
+const SERVED = readdirSync(new URL('served', import.meta.url));
 const harness = new Harness(() => ({ cases: read('setup.sql') }));
 
-test(
-  'every type and conversion is served',
-  async () => {
+test.each([...new Set(SERVED.map((file) => /^[a-z]+/.exec(file)![0]))])(
+  'all cases of %s are served',
+  async (topic) => {
+    const files = [`${topic}.sql`, `${topic}.${harness.isMysql ? 'mysql' : 'mariadb'}.sql`];
+    const script = files.flatMap((file) => (SERVED.includes(file) ? read(`served/${file}`) : [])).join('');
     await harness.set('USE cases');
     const outcomes = [];
-    for (const statement of statementsIn(
-      read('served.sql') + read(`served-by-${harness.isMysql ? 'mysql' : 'mariadb'}.sql`),
-    )) {
+    for (const statement of statementsIn(script)) {
       if (statement.kind === 'setting') await harness.set(statement.sql);
       else outcomes.push({ name: statement.name, ...(await harness.compare(statement.sql)) });
     }
