@@ -9,17 +9,14 @@ const MARK = '<!-- The rest is written by scripts/write-compatibility-page.js. -
 
 const spell = (names) => names.map((name) => `\`${name}\``).join(', ');
 const upperCase = (names) => spell(names.map((name) => name.toUpperCase()).sort());
-const namesIn = (group, onlyStandalone) =>
-  Object.keys(group).filter((name) => Boolean(group[name].onlyStandalone) === onlyStandalone);
 
 const lines = [
   MARK,
   '',
   '## Functions and operators',
   '',
-  ...Object.entries(FUNCTION_GROUPS).map(([title, group]) => `- **${title}:** ${upperCase(namesIn(group, false))}`),
+  ...Object.entries(FUNCTION_GROUPS).map(([title, group]) => `- **${title}:** ${upperCase(Object.keys(group))}`),
   `- **Aggregates:** ${upperCase([...aggregateFunctions.keys(), 'group_concat', 'json_arrayagg', 'json_objectagg'])}`,
-  `- **Only when standalone:** ${upperCase(Object.values(FUNCTION_GROUPS).flatMap((group) => namesIn(group, true)))}`,
   '',
   '## Collations',
   '',

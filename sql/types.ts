@@ -46,8 +46,10 @@ export interface DecimalType {
    * How many hidden digits a division gets depends on that.
    */
   readonly ragged?: { readonly fewestDigits: number; readonly onlyAtZero: boolean; readonly isOfSeconds?: true };
-  /** Set when MySQL prints a value with the scale of the branch it came from, unless its plan stores it first. */
-  readonly showsOwnScale?: boolean;
+  /** The scale with which MySQL prints a conditional, or a branch of one, unless its plan stores it first. */
+  readonly showsOwnScale?: number | 'by branch';
+  /** Set on a value about to be printed that is held as its digits times `SCALES`, plus its own scale. */
+  readonly carriesScale?: true;
   /** Set when the source may hold fewer hidden digits than we do: the value can be shown, but not computed with. */
   readonly unsureHiddenDigits?: boolean;
   /** Set when the source would not convert it to a DOUBLE, but compute it again as one. */
@@ -124,6 +126,8 @@ export interface StringType {
   readonly nests?: 'surely' | 'maybe';
   /** Set when its numeric value is not what it spells: that of a hexadecimal literal is its `bytes`. */
   readonly asNumber?: 'bytes' | 'unknown';
+  /** Set on the least or greatest label of an ENUM, which a temporary table may make an ENUM again. */
+  readonly mayBeEnum?: true;
   /** Set when MariaDB shows no decimals for arithmetic on it. */
   readonly showsNoDecimals?: boolean;
   /** Set on text from CAST or GROUP_CONCAT, which shows none either. MariaDB rounds both kinds to compare them with a number. */

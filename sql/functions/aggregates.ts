@@ -79,7 +79,10 @@ export function meanOfDoubles(arg: Expr, context: AggregateContext): Expr {
 function extreme(accumulator: 'min' | 'max') {
   return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
     const value = picked(asKey(arg!, context), context);
-    const type = value.type.kind === 'decimal' ? withFullScale(value.type) : value.type;
+    const isLabel = arg!.type.kind === 'enum' || 'mayBeEnum' in arg!.type;
+    const plain = value.type.kind === 'decimal' ? withFullScale(value.type) : value.type;
+    const type: SqlType =
+      plain.kind === 'string' && isLabel && !context.standalone ? { ...plain, mayBeEnum: true } : plain;
     const result = rezoned(value, context.accumulate(accumulator, [asStored(value)], type));
     // The source may compare looks. That finds the same instant unless it is in a repeated hour, which this keeps declined.
     return asStored(result) === result ? result : relabel(type, result);

@@ -40,6 +40,7 @@ const cappedScale = (scale: number, context: Context): number => Math.min(scale,
 
 /** Enough for the operands of DIV that are doubles or strings of ordinary size. */
 const DIV_SCALE = 20;
+const LARGEST_INT = 2 ** 31 - 1;
 
 export function doubleOverflow(): never {
   throw new MyriadError('outOfRange', 'DOUBLE value is out of range');
@@ -200,7 +201,10 @@ function besideFraction(operand: Expr, other: Expr, context: Context): Expr {
 const div: Rule = (a, b, context) => {
   if (a.type.kind === 'double' && isSizedByConstants(a) && b.kind !== 'constant')
     declineIfSource(context, 'a temporary table may clip DIV of a constant DOUBLE');
-  const result = anyDiv(besideFraction(a, b, context), besideFraction(b, a, context), context);
+  const quotient = anyDiv(besideFraction(a, b, context), besideFraction(b, a, context), context);
+  // A temporary table makes no room for the digits that a tiny DOUBLE adds to a quotient.
+  const mayGrow = toOperand(b, context).type.kind === 'double' && !context.standalone;
+  const result = mayGrow ? scaled.declineOutside(quotient, -LARGEST_INT, LARGEST_INT) : quotient;
   const isUnsignedThere = !isMysql(context) && [a, b].some(({ type }) => 'isTimestamp' in type);
   return isUnsignedThere ? scaled.declineOutside(result, 0, scaled.integerBounds(false)[1]) : result;
 };
@@ -214,8 +218,9 @@ export function negate(arg: Expr, context: Context): Expr {
   if (type.kind === 'double') return negateDouble(doubleTypeOf([value]), value);
   if (type.kind === 'decimal') return scaled.subtract(withFullScale(type), scaled.integer(0), value);
   const result = scaled.subtract(BIGINT, scaled.integer(0), value);
-  // A literal is negated into whichever type holds it, where a column overflows.
+  // A constant is negated into whichever type holds it, where a column overflows.
   if (result.kind === 'constant' && (result.value as bigint) < scaled.integerBounds(false)[0]) {
+    declineIfSource(context, 'the source may not see that a large number which is negated never varies');
     return constant(result.value, decimalType(20, 0));
   }
   return scaled.withinBigint(result);

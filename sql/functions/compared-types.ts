@@ -1,6 +1,6 @@
 /** The type in which the source compares several values. */
 import { decline } from '../errors.js';
-import { columnsOf, constant, type Expr, literalText } from '../expression.js';
+import { columnsOf, constant, type Expr, isNeverNull, literalText } from '../expression.js';
 import {
   COERCIBILITY,
   DOUBLE,
@@ -13,6 +13,7 @@ import {
   type SqlType,
 } from '../types.js';
 import { fullYear, isRealDate } from '../values/calendar.js';
+import type { Exact } from '../values/exact.js';
 import { decimalPrefix, DOUBLE_DIGITS, doublePrefix, scaledValue, shortNumber } from '../values/number-prefix.js';
 import { parseMoment, parseTime } from '../values/temporal-text.js';
 import type { Text } from '../values/text.js';
@@ -82,6 +83,7 @@ function unifyDoubles(exprs: readonly Expr[]): Expr[] {
   return doubles;
 }
 
+const MOST_QUOTED_DIGITS = 30;
 const longNumber = (): never => decline('a string is compared with a number, and one of them has many digits');
 
 const shortDouble = defineOperation('shortDouble', {
@@ -98,6 +100,19 @@ const shortDouble = defineOperation('shortDouble', {
 export const comparesQuotedExactly = (context: Context): boolean =>
   !isMysql(context) && context.dialect.version >= 101100;
 
+/** Takes a number and constants of its scale. It declines one that differs from a constant by less than a double shows. */
+const toldApart = defineOperation('toldApart', {
+  create: ({ args: [number, ...constants] }) => {
+    const scale = heldScale(number!.type);
+    const asDouble = (value: Exact): number => (scale === 0 ? Number(value) : Number(`${value}e-${scale}`));
+    const byDouble = new Map(constants.map(({ value }) => [asDouble(value as Exact), value as Exact]));
+    const check = (value: Exact): Exact => ((byDouble.get(asDouble(value)) ?? value) === value ? value : longNumber());
+    for (const { value } of constants) check(value as Exact);
+    return check;
+  },
+  range: ([value]) => value!,
+});
+
 /**
  * The servers compare a string with an exact number either exactly or as doubles, by version, operator and plan.
  * Up to 15 digits that comes to the same.
@@ -110,16 +125,25 @@ function unifyQuoted(exprs: readonly Expr[], context: Context): Expr[] {
     );
   }
   const isExact = comparesQuotedExactly(context) && exprs.length === 2;
-  return unifyExact(
+  let isLong = false;
+  const numbers = unifyExact(
     exprs.map((expr) => {
       const text = literalText(expr);
       if (text === undefined) return expr.type.kind === 'string' ? constant(null, INT) : expr;
       const number = decimalPrefix(text);
       const [whole, own] = [Math.max(1, number.digits.length + number.exponent), Math.max(0, -number.exponent)];
       const value = scaledValue(number, own);
-      if (whole + Math.max(own, isExact ? 0 : scale) > (isExact ? 30 : DOUBLE_DIGITS)) longNumber();
+      if (whole + own > MOST_QUOTED_DIGITS) longNumber();
+      isLong ||= whole + Math.max(own, scale) > DOUBLE_DIGITS;
       return constant(value, decimalType(whole, own));
     }),
+  );
+  if (isExact || !isLong) return numbers;
+  const constants = numbers.filter(isNeverNull);
+  const varying = numbers.filter(({ kind }) => kind !== 'constant');
+  if (varying.length > 1) longNumber();
+  return numbers.map((number, i) =>
+    varying.includes(number) || i === 0 ? toldApart(number.type, number, ...constants) : number,
   );
 }
 

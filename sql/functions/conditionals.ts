@@ -1,6 +1,15 @@
 import { decline } from '../errors.js';
 import { columnsOf, constant, type Expr, isNullConstant, literalText, TRUE } from '../expression.js';
-import { heldScale, isDateOrTime, isExactNumber, isTemporal, isTextual, NULL_TYPE, type SqlType } from '../types.js';
+import {
+  type DecimalType,
+  heldScale,
+  isDateOrTime,
+  isExactNumber,
+  isTemporal,
+  isTextual,
+  NULL_TYPE,
+  type SqlType,
+} from '../types.js';
 import { type Exact, rangeOf } from '../values/exact.js';
 import { DOUBLE_DIGITS } from '../values/number-prefix.js';
 import type { Text } from '../values/text.js';
@@ -44,9 +53,9 @@ export function choose(conditions: readonly Expr[], results: readonly Expr[], nu
 export function caseWhen(conditions: readonly Expr[], given: readonly Expr[], context: Context): Expr {
   const results = unifyResults(given, context).map((result, i) => {
     const [{ type }, own] = [result, given[i]!];
-    const isNarrower = shownScale(own.type) < shownScale(type) || 'showsOwnScale' in own.type;
-    return type.kind === 'decimal' && isMysql(context) && isNarrower && !isNullConstant(own)
-      ? { ...result, type: { ...type, showsOwnScale: true } }
+    const showsOwnScale = (own.type as DecimalType).showsOwnScale ?? shownScale(own.type);
+    return type.kind === 'decimal' && isMysql(context) && showsOwnScale !== type.scale && !isNullConstant(own)
+      ? { ...result, type: { ...type, showsOwnScale } }
       : result;
   });
   const chosen = choose(conditions, results);
@@ -59,8 +68,9 @@ export function caseWhen(conditions: readonly Expr[], given: readonly Expr[], co
         : own.kind === 'constant' && own.type.kind === 'integer' && type.decimals === undefined);
     return given.every(isAlike) ? chosen : { ...chosen, type: { ...type, spellsByBranch: true } };
   }
-  const narrower = results.find((result) => 'showsOwnScale' in result.type);
-  return narrower ? { ...chosen, type: narrower.type } : chosen;
+  if (type.kind !== 'decimal' || results.includes(chosen)) return chosen;
+  const varies = results.some((result) => 'showsOwnScale' in result.type);
+  return varies ? { ...chosen, type: { ...type, showsOwnScale: 'by branch' } } : chosen;
 }
 
 export function firstNotNull(values: readonly Expr[]): Expr {

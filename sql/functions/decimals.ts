@@ -1,9 +1,9 @@
 /** How many digits the source holds for a DECIMAL result, which is not always how many it shows. */
 import { decline } from '../errors.js';
-import { type Expr, isCall } from '../expression.js';
+import type { Expr } from '../expression.js';
 import { type DecimalType, heldScale, type SqlType } from '../types.js';
 import { type Exact, multiplyExact, powerOfTen, remainderExact } from '../values/exact.js';
-import { type Context, defineOperation } from './operation.js';
+import { defineOperation } from './operation.js';
 import { integer, shift } from './scaled-integers.js';
 
 export const MAX_PRECISION = 65;
@@ -79,7 +79,7 @@ export function rescale(expr: Expr, type: SqlType): Expr {
 /** The value as a temporary table's column holds it: rounded to the digits that it shows. */
 export function stored(expr: Expr): Expr {
   const { type } = expr;
-  if (type.kind !== 'decimal' || (!type.hiddenDigits && !type.ragged && !type.showsOwnScale)) return expr;
+  if (type.kind !== 'decimal' || (!type.hiddenDigits && !type.ragged && !('showsOwnScale' in type))) return expr;
   return rescale(expr, decimalType(wholeDigits(type), type.scale));
 }
 
@@ -111,21 +111,3 @@ export function comingOutEven(expr: Expr): Expr {
   const { type } = expr;
   return type.kind === 'decimal' && type.hiddenDigits ? even(type, expr, integer(powerOfTen(type.hiddenDigits))) : expr;
 }
-
-defineOperation('narrowerBranch', {
-  create: () => () => decline('whether MySQL pads the branches of a conditional to one scale depends on its plan'),
-  range: ([value]) => value!,
-});
-
-/** Declines the rows that take a branch with fewer digits than the conditional has. */
-function atFullScale(expr: Expr): Expr {
-  if (!('showsOwnScale' in expr.type)) return expr;
-  // It is not folded, since a constant branch may never be taken.
-  if (!isCall(expr, 'case') || !expr.args.some(({ type }) => 'showsOwnScale' in type))
-    return { kind: 'call', name: 'narrowerBranch', args: [expr], type: expr.type, nullable: expr.nullable };
-  return { ...expr, args: expr.args.map(atFullScale) };
-}
-
-/** A decimal as it is printed. */
-export const shownDecimal = (expr: Expr, context: Context): Expr =>
-  stored(context.standalone ? expr : atFullScale(expr));

@@ -1,5 +1,5 @@
 /**
- * The last digit of a power or logarithm depends on the source's C library, so it is held as two bounds. Used as it is,
+ * The last digit of a power, logarithm or angle depends on the source's C library, so it is held as two bounds. Used as it is,
  * it declines the query unless they meet. Rounded or compared, it is served wherever both bounds give one answer.
  */
 import { decline } from '../errors.js';
@@ -12,7 +12,7 @@ import { defineOperation } from './operation.js';
 export const LAST_DIGIT = "the last digit of a power, logarithm or angle depends on the source's C library";
 const MOST_CORNERS = 32;
 /** Operations that rise or fall with each argument, and so have their extremes where the arguments have theirs. */
-const MONOTONE = /^((add|subtract|multiply|divide|negate)Double|sqrt|exp|ln|log|log2|log10|relabel)$/;
+const MONOTONE = /^((add|subtract|multiply|divide|negate)Double|sqrt|exp|ln|log|log2|log10|asin|acos|relabel)$/;
 
 defineOperation('withinBounds', {
   create: () => (low: number, high: number) => (Object.is(low, high) ? low : decline(LAST_DIGIT)),

@@ -6,7 +6,7 @@ import { doubleOverflow } from './arithmetic.js';
 import { doubleTypeOf } from './common-type.js';
 import { requireSureDigits, withFullScale } from './decimals.js';
 import { LAST_DIGIT, withinBounds } from './last-digits.js';
-import { type Context, declineIfSource, defineOperation, type SqlFunction, unary } from './operation.js';
+import { type Context, defineOperation, type SqlFunction, unary } from './operation.js';
 import { absolute, integer, withinBigint } from './scaled-integers.js';
 import { toDouble, toNumber, toOperand } from './to-number.js';
 
@@ -33,23 +33,6 @@ const exactly = (name: string, compute: (value: number) => number): SqlFunction 
   arity: [1, 1],
   bind: defineReal(name, compute),
 });
-
-function approximately(
-  name: string,
-  compute: (a: number, b: number) => number,
-  fewest = 1,
-  most = fewest,
-): SqlFunction {
-  const bind = defineReal(name, compute);
-  return {
-    arity: [fewest, most],
-    onlyStandalone: true,
-    bind: (args, context) => {
-      declineIfSource(context, LAST_DIGIT);
-      return bind(args);
-    },
-  };
-}
 
 type OfDoubles<Result> = (a: number, b: number) => Result;
 
@@ -117,6 +100,15 @@ const sign = defineOperation('sign', {
 const logarithm = (of: (value: number) => number) => (value: number) => (value > 0 ? of(value) : NaN);
 const ln = logarithm(Math.log);
 const zeroAtOne = (value: number): number | undefined => (value === 1 ? 0 : undefined);
+const zeroAtZero = (value: number): number | undefined => (value === 0 ? value : undefined);
+const oneAtZero = (value: number): number | undefined => (value === 0 ? 1 : undefined);
+const arcTangent = bounded(
+  'atan',
+  (y, x = 1) => Math.atan2(y, x),
+  (y, x = 1) => (x > 0 ? zeroAtZero(y) : undefined),
+  1,
+  2,
+);
 const POWERS_OF_TEN = new Map(Array.from({ length: 16 }, (_, exponent) => [Number(`1e${exponent}`), exponent]));
 
 export const mathematicalFunctions: Record<string, SqlFunction> = {
@@ -131,7 +123,7 @@ export const mathematicalFunctions: Record<string, SqlFunction> = {
   radians: exactly('radians', (value) => value * (Math.PI / 180) + 0),
   pow,
   power: pow,
-  exp: bounded('exp', Math.exp, (value) => (value === 0 ? 1 : undefined)),
+  exp: bounded('exp', Math.exp, oneAtZero),
   ln: bounded('ln', ln, zeroAtOne),
   log: bounded(
     'log',
@@ -142,9 +134,11 @@ export const mathematicalFunctions: Record<string, SqlFunction> = {
   ),
   log2: bounded('log2', logarithm(Math.log2), zeroAtOne),
   log10: bounded('log10', logarithm(Math.log10), (value) => POWERS_OF_TEN.get(value)),
-  ...Object.fromEntries(
-    (['sin', 'cos', 'tan', 'asin', 'acos'] as const).map((name) => [name, approximately(name, Math[name])]),
-  ),
-  atan: approximately('atan', (a, b?: number) => Math.atan2(a, b ?? 1), 1, 2),
-  atan2: approximately('atan2', Math.atan2, 2),
+  sin: bounded('sin', Math.sin, zeroAtZero),
+  cos: bounded('cos', Math.cos, oneAtZero),
+  tan: bounded('tan', Math.tan, zeroAtZero),
+  asin: bounded('asin', Math.asin, zeroAtZero),
+  acos: bounded('acos', Math.acos, zeroAtOne),
+  atan: arcTangent,
+  atan2: arcTangent,
 };

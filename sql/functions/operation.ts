@@ -58,8 +58,7 @@ export interface Context extends Session {
 /** A function as SQL names it: its type rule, which turns a call into operations. */
 export interface SqlFunction {
   readonly arity: readonly [fewest: number, most: number];
-  /** Declined when there is a source, whose answer it might not match. */
-  readonly onlyStandalone?: boolean;
+
   bind(args: readonly Expr[], context: Context): Expr;
 }
 

@@ -91,6 +91,11 @@ export function asKey(expr: Expr, context: Context): Expr {
   return expr;
 }
 
+export function asSortKey(expr: Expr, context: Context): Expr {
+  if ('mayBeEnum' in expr.type) decline("whether MIN or MAX of an ENUM sorts as text depends on the source's plan");
+  return asKey(expr, context);
+}
+
 /** The value as it is sent to the client. */
 export function shown(expr: Expr, context: Context): Expr {
   return expr.type.kind === 'enum'

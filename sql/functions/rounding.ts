@@ -1,11 +1,12 @@
 import { decline } from '../errors.js';
-import { constant, type Expr, isNullConstant } from '../expression.js';
+import { columnsOf, constant, type Expr, isNullConstant } from '../expression.js';
 import { BIGINT, DOUBLE, heldScale, isDateOrTime, type SqlType, UNSIGNED_BIGINT } from '../types.js';
+import { powerOfTen, rangeOf } from '../values/exact.js';
 import { roundToEven } from '../values/number-prefix.js';
-import { decimalType, requireSureDigits, shownScale, wholeDigits } from './decimals.js';
+import { decimalType, hasHiddenDigits, requireSureDigits, shownScale, wholeDigits } from './decimals.js';
 import { atBothBounds } from './last-digits.js';
 import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction, unary } from './operation.js';
-import { declineOutside, integer, integerBounds, roundings, shift, withinDigits } from './scaled-integers.js';
+import { declineOutside, integer, integerBounds, multiply, roundings, shift, withinDigits } from './scaled-integers.js';
 import { toInteger, toOperand } from './to-number.js';
 
 type Rounding = typeof roundings.nearest;
@@ -36,7 +37,23 @@ function defineDoubleRounding(name: string, toWhole: (value: number) => number) 
 export const roundDouble = defineDoubleRounding('roundDouble', roundToEven);
 
 function operand(arg: Expr, context: Context): Expr {
-  return isDateOrTime(arg.type) ? decline('a date or time is rounded') : toOperand(arg, context);
+  const isNumber = !isDateOrTime(arg.type) && arg.type.kind !== 'enum';
+  return isNumber ? toOperand(arg, context) : decline('a date, time or ENUM is rounded');
+}
+
+const unitOfPlace = defineOperation('unitOfPlace', {
+  create: () => (places: number, held: number) => powerOfTen(Math.max(0, held - places)),
+  range: ([places, held]) => rangeOf(1, 10 ** Math.max(0, held!.max - places!.min)),
+});
+
+/** The result then has the scale of the value itself. */
+function toVaryingPlaces(rounding: Rounding, value: Expr, places: Expr): Expr {
+  const { type } = value;
+  if (type.kind !== 'decimal' || hasHiddenDigits(value))
+    decline('an integer or a quotient is rounded to a number of places that varies');
+  const unit = unitOfPlace(BIGINT, declineOutside(places, -SURE_DIGITS, MOST_PLACES), integer(type.scale));
+  const rounded = multiply(decimalType(wholeDigits(type), type.scale), rounding.toUnits(value, unit), unit);
+  return withinDigits(rounded, type.precision);
 }
 
 function toPlaces(rounding: Rounding, ofDouble: typeof roundDouble) {
@@ -45,6 +62,7 @@ function toPlaces(rounding: Rounding, ofDouble: typeof roundDouble) {
     const { type } = value;
     if (type.kind === 'double') return ofDouble(value, toInteger(placesArg), context);
     if (isNullConstant(placesArg)) return constant(null, type);
+    if (columnsOf(placesArg).length > 0) return toVaryingPlaces(rounding, value, toInteger(placesArg));
     const places = constantInteger(toInteger(placesArg), 'the number of places to round to');
     if (Math.abs(places) > (places < 0 ? 18 : MOST_PLACES)) decline('rounding to very many places');
     if (type.kind === 'integer') {

@@ -105,7 +105,7 @@ function defineRounding(
     range: ([a, unit]) => quotientRange(a!, unit!, 1),
     offsets: 'quotient',
   });
-  return (type: SqlType, value: Expr, digits: number): Expr => {
+  const dropDigits = (type: SqlType, value: Expr, digits: number): Expr => {
     const unit = powerOfTen(digits);
     const division = digits > 1 ? unpaddedDivision(value, BigInt(unit)) : undefined;
     if (division && !seesAllDigits) {
@@ -116,6 +116,7 @@ function defineRounding(
     const isPlain = division && (positiveConstant(division.divisor) ?? Infinity) <= unit;
     return isPlain ? operation(type, division.dividend, division.divisor) : operation(type, value, integer(unit));
   };
+  return Object.assign(dropDigits, { toUnits: (value: Expr, unit: Expr): Expr => operation(BIGINT, value, unit) });
 }
 
 /** Each drops the last `digits` digits. Of the whole halves of a unit in a value, the odd one rounds it up. */

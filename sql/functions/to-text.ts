@@ -6,8 +6,8 @@ import type { Exact } from '../values/exact.js';
 import { labelOf } from '../values/labels.js';
 import { LONGEST_SPELLING, spellerFor } from '../values/spell.js';
 import { Text } from '../values/text.js';
+import { shownDecimal } from './branch-scales.js';
 import { asClock } from './dates/timestamps.js';
-import { shownDecimal } from './decimals.js';
 import { type Context, defineOperation, isMysql, type Operation } from './operation.js';
 import * as scaled from './scaled-integers.js';
 
@@ -111,6 +111,7 @@ const plainText = ({
   isJson,
   nests,
   asNumber,
+  mayBeEnum,
   showsNoDecimals,
   comparesRounded,
   hidesDate,

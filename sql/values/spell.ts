@@ -1,6 +1,6 @@
 import type { SqlType } from '../types.js';
 import { dayOf, monthOf, yearOf } from './calendar.js';
-import { divideExact, type Exact, remainderExact } from './exact.js';
+import { addExact, divideExact, type Exact, remainderExact } from './exact.js';
 import { Moments } from './moments.js';
 import { spellDouble } from './spell-double.js';
 
@@ -9,6 +9,8 @@ export type Speller = (bytes: Uint8Array, at: number, value: Exact) => number;
 
 /** No number or date is spelled with more bytes. */
 export const LONGEST_SPELLING = 96;
+/** More than any DECIMAL's scale. */
+export const SCALES = 64;
 
 const [SPACE, MINUS, POINT, ZERO, COLON] = [0x20, 0x2d, 0x2e, 0x30, 0x3a];
 
@@ -19,6 +21,7 @@ export function spellerFor(type: SqlType, takesOffset = false): Speller {
   if (type.kind === 'datetime') return datetimeSpeller(type.scale, new Moments(type, takesOffset));
   if (type.kind === 'time') return timeSpeller(type.scale);
   if (type.kind === 'bit') return bitSpeller(Math.ceil(type.bits / 8));
+  if ('carriesScale' in type) return writeWithOwnScale;
   const scale = type.kind === 'decimal' ? type.scale : 0;
   const width = 'zerofill' in type ? type.zerofill : undefined;
   if (width === undefined) return (bytes, at, value) => writeScaled(bytes, at, value, scale);
@@ -29,6 +32,11 @@ export function spellerFor(type: SqlType, takesOffset = false): Speller {
     return end + padding;
   };
 }
+
+const writeWithOwnScale: Speller = (bytes, at, value) => {
+  const scale = (Number(remainderExact(value, SCALES)) + SCALES) % SCALES;
+  return writeScaled(bytes, at, divideExact(addExact(value, -scale), SCALES), scale);
+};
 
 function bitSpeller(length: number): Speller {
   return (bytes, at, value) => {

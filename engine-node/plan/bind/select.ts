@@ -1,6 +1,7 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
-import { hasHiddenDigits, shownDecimal, stored } from '../../../sql/functions/decimals.js';
+import { shownDecimal } from '../../../sql/functions/branch-scales.js';
+import { hasHiddenDigits, stored } from '../../../sql/functions/decimals.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
 import { declineIfSource } from '../../../sql/functions/operation.js';
 import { asKey } from '../../../sql/functions/results.js';
@@ -11,15 +12,17 @@ import { filter } from '../logical.js';
 import { AggregateCalls } from './aggregate-calls.js';
 import { BlockHints } from './block-hints.js';
 import { attachAll, type Clause, plainClause, type SubqueryJoin } from './clause.js';
-import { PlanChoices } from './plan-choices.js';
+import { PlanChoices, type SourcePlan } from './plan-choices.js';
 import { bindExpression } from './expression.js';
 import { aliasOf, bindFrom } from './from.js';
 import { limited, orderMatters, sorted } from './ordered-rows.js';
 import type { Reader } from './query.js';
 import { regroup, type Stage } from './regroup.js';
+import { requireSureTotals } from './rollup-doubts.js';
 import { Rollup } from './rollup.js';
 import type { BoundQuery, NamedExpr, Scope } from './scope.js';
 import { aliasesOf, bindKey, bindSelectList, columnsFirst, havingNames, selectedBy } from './select-list.js';
+import { sendingOf, sent } from './sending.js';
 import { sourcePlanOf } from './source-plan.js';
 import { bindWhere } from './where.js';
 import { bindWindowCall, WindowList } from './window-list.js';
@@ -68,11 +71,13 @@ class SelectBinder {
     const { statement } = scope;
     const { outputs, keys, ...clauses } = this.bindClauses();
     const grouped = keys.length > 0 || this.calls.all.length > 0;
-    let stage = this.groupAndWindow(
-      this.guarded({ ...clauses, plan: this.rows, outputs: outputs.map(({ expr }) => expr) }, keys),
-      keys,
-      grouped,
-    );
+    const written = { ...clauses, plan: this.rows, outputs: outputs.map(({ expr }) => expr) };
+    const sourcePlan = sourcePlanOf(block, written, keys, this.calls, windows, statement);
+    let stage = this.groupAndWindow(this.guarded(written, sourcePlan), keys, grouped);
+    const asSent = (expr: Expr, i: number): Expr =>
+      statement.context.standalone
+        ? expr
+        : sent(expr, sendingOf(written.outputs[i]!, block, sourcePlan, this.rows, this.subqueries.length > 0), block);
 
     const oneRow = grouped && keys.length === 0;
     // An order that DISTINCT leaves undefined is only refused if it was asked for.
@@ -95,7 +100,7 @@ class SelectBinder {
         sorted(stage.plan, stage.order, statement, () => hints.isSortSerial()),
         trivialLimit ? null : limit,
       ),
-      outputs: outputs.map(({ name }, i) => ({ name, expr: stage.outputs[i]! })),
+      outputs: outputs.map(({ name }, i) => ({ name, expr: asSent(stage.outputs[i]!, i) })),
       materialized:
         grouped ||
         select.distinct ||
@@ -158,10 +163,9 @@ class SelectBinder {
     return bits.reduce((value, bit) => add(BIGINT, multiply(BIGINT, value, integer(2)), bit), integer(0));
   }
 
-  private guarded(stage: Stage, keys: readonly Expr[]): Stage {
-    const { block, scope, calls, windows } = this;
-    const guard = this.planChoices.guard(sourcePlanOf(block, stage, keys, calls, windows, scope.statement));
-    windows.rewrite(guard);
+  private guarded(stage: Stage, sourcePlan: SourcePlan): Stage {
+    const guard = this.planChoices.guard(sourcePlan);
+    this.windows.rewrite(guard);
     return {
       plan: stage.plan,
       outputs: stage.outputs.map(guard),
@@ -178,7 +182,7 @@ class SelectBinder {
     }
     if (keys.some(hasHiddenDigits))
       declineIfSource(statement.context, "groups of quotients depend on the source's plan");
-    rollup?.requireSureRows(rows.plan, keys, calls.all, this.block.select.distinct, !windows.isEmpty);
+    if (rollup) requireSureTotals({ block: this.block, stage: rows, keys, calls: calls.all, windows }, statement);
     const strategy = grouped ? hints.groupStrategy('PQ_GROUPBY', aliasOf(this.block.select.from)) : undefined;
     const stage = grouped
       ? regroup(rows, { keys, strategy, calls, rollup, subqueries, windows }, statement)

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MyriadError } from '../../../sql/errors.js';
 import { type Column, constant, type Expr } from '../../../sql/expression.js';
-import { unifyResults } from '../../../sql/functions/common-type.js';
+
 import { predicate } from '../../../sql/functions/logic.js';
 import { asKey } from '../../../sql/functions/results.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
+import { unifyColumn } from '../../../sql/functions/union-columns.js';
 import type { QueryBody, SetOperation } from '../../../sql/syntax/tree.js';
 import { INT } from '../../../sql/types.js';
 import { filter, outputIdsOf, type Plan, type Subplan, type Union } from '../logical.js';
@@ -64,8 +65,9 @@ export function bindSetOperation(operation: SetOperation, scope: Scope): BoundQu
   const terms = [leading, ...rest.map((term) => bindTerm(term, scope, leading.outputs.length))];
   const byColumn = leading.outputs.map((_, i) => {
     const values = terms.map(({ outputs }) => asKey(outputs[i]!.expr, statement.context));
-    return unifyResults(
-      values.map((value) => (value.type.kind === 'string' ? value : asTableColumn(value, true, statement.context))),
+    return unifyColumn(
+      values,
+      unionTerms(operation, false).length === terms.length || terms.length === 2,
       statement.context,
     );
   });

@@ -13,6 +13,7 @@ import type { AggregateCalls } from './aggregate-calls.js';
 import type { SourcePlan } from './plan-choices.js';
 import type { Stage } from './regroup.js';
 import type { Block } from './select.js';
+import { mayShareWrongSort } from './shared-sorts.js';
 import type { WindowList } from './window-list.js';
 
 const PLAIN_NODES: readonly Plan['kind'][] = ['scan', 'join', 'filter', 'compute'];
@@ -34,6 +35,8 @@ export function sourcePlanOf(
   const sortsAgain = written.some(({ expr }, i) => !keys[i] || identityOf(expr) !== identityOf(keys[i]));
   if (!windows.isEmpty && isMysql(context) && hasOneRowAtMost(plan, statement))
     declineIfSource(context, 'MySQL keeps other digits in a window over what it knows to be one row');
+  if (!isMysql(context) && mayShareWrongSort(windows.specs))
+    decline('MariaDB may give one sort to windows that need different ones');
   if (!windows.isEmpty && !isMysql(context) && keys.length > 0) {
     if (select.distinct) decline("MariaDB may mix up groups' values in a SELECT DISTINCT with windows");
     if (!sortsAgain && !isInTable && !windows.areAllInOrder(written))

@@ -5,12 +5,12 @@ import { type AggregateContext, aggregateFunctions, withFixedDecimals } from '..
 import { caseWhen, choose, firstNotNull } from '../../../sql/functions/conditionals.js';
 import { stored } from '../../../sql/functions/decimals.js';
 import { isNull, not, predicate, and } from '../../../sql/functions/logic.js';
-import type { Context } from '../../../sql/functions/operation.js';
+import { type Context, isMysql } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { picked } from '../../../sql/functions/results.js';
 import { add, integer, quotient, remainder, subtract, multiply } from '../../../sql/functions/scaled-integers.js';
 import { toDouble } from '../../../sql/functions/to-number.js';
-import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
+import { BIGINT, DOUBLE, type SqlType, UNSIGNED_BIGINT } from '../../../sql/types.js';
 import { type Frame, UP_TO_ROW, WHOLE_PARTITION, type WindowFunction } from '../window-calls.js';
 import type { PlanChoices } from './plan-choices.js';
 import { countOf } from './window-frames.js';
@@ -29,7 +29,9 @@ type Rule = (args: readonly Expr[], over: Over) => Expr;
 
 const span = (over: Over, frame: Frame): Expr => over.compute({ kind: 'span', frame }, BIGINT);
 const upToLastPeer = (over: Over): Expr => span(over, { start: { kind: 'partition' }, end: { kind: 'peers' } });
-const rank = (over: Over, dense = false): Expr => over.compute({ kind: 'rank', dense }, BIGINT);
+/** MySQL's is unsigned, so that taking a larger number from it overflows. */
+const placeType = ({ context }: Over): SqlType => (isMysql(context) && !context.standalone ? UNSIGNED_BIGINT : BIGINT);
+const rank = (over: Over, dense = false): Expr => over.compute({ kind: 'rank', dense }, placeType(over));
 const plusOne = (value: Expr): Expr => add(BIGINT, value, integer(1));
 const minusOne = (value: Expr): Expr => subtract(BIGINT, value, integer(1));
 
@@ -45,7 +47,9 @@ const ntile: Rule = ([count], over) => {
   const [rows, before] = [span(over, WHOLE_PARTITION), minusOne(span(over, UP_TO_ROW))];
   const [size, leftOver] = [quotient(BIGINT, rows, tiles), remainder(BIGINT, rows, tiles)];
   const inLargeTile = predicate('<', [before, multiply(BIGINT, leftOver, plusOne(size))]);
-  return plusOne(
+  return add(
+    placeType(over),
+    integer(1),
     choose(
       [inLargeTile],
       [quotient(BIGINT, before, plusOne(size)), quotient(BIGINT, subtract(BIGINT, before, leftOver), size)],
@@ -66,7 +70,7 @@ const pick = (value: Expr, nth: number, over: Over): Expr =>
   over.inFrame((frame) => ({ kind: 'pick', frame, nth }), stored(value).type, stored(value));
 
 const RULES = new Map<string, readonly [fewest: number, most: number, rule: Rule]>([
-  ['row_number', [0, 0, (_, over) => span(over, UP_TO_ROW)]],
+  ['row_number', [0, 0, (_, over) => over.compute({ kind: 'span', frame: UP_TO_ROW }, placeType(over))]],
   ['rank', [0, 0, (_, over) => rank(over)]],
   ['dense_rank', [0, 0, (_, over) => rank(over, true)]],
   ['percent_rank', [0, 0, (_, over) => share(minusOne(rank(over)), minusOne(span(over, WHOLE_PARTITION)), over)]],

@@ -1,7 +1,7 @@
 import { decline } from '../../../sql/errors.js';
 import { type Column, type ColumnId, columnsOf, constant, type Expr, identityOf } from '../../../sql/expression.js';
 import { stored } from '../../../sql/functions/decimals.js';
-import { asKey } from '../../../sql/functions/results.js';
+import { asSortKey } from '../../../sql/functions/results.js';
 import type { FunctionCall } from '../../../sql/syntax/tree.js';
 import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
 import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
@@ -32,6 +32,10 @@ export class WindowList {
     return this.entries.size === 0;
   }
 
+  get specs(): WindowSpec[] {
+    return [...this.entries.values()].map(({ spec }) => spec);
+  }
+
   get results(): Column[] {
     return [...this.entries.values()].flatMap(({ calls }) => [...calls.values()].map(({ column }) => column));
   }
@@ -51,7 +55,7 @@ export class WindowList {
 
   /** Whether each window sorts its rows by these keys first. */
   areAllInOrder(keys: readonly OrderKey[]): boolean {
-    return [...this.entries.values()].every(({ spec: { partition, order } }) => {
+    return this.specs.every(({ partition, order }) => {
       const own = [...partition.map((expr) => ({ expr, descending: false })), ...order];
       return keys.every(
         ({ expr, descending }, i) => own[i]?.descending === descending && identityOf(own[i].expr) === identityOf(expr),
@@ -129,7 +133,7 @@ export function bindWindowCall(
   const bindKey = (node: (typeof partitionBy)[number]): Expr =>
     node.kind === 'number'
       ? decline("a window's key is a bare number")
-      : stored(asKey(bindExpression(node, clause), clause.scope.statement.context));
+      : stored(asSortKey(bindExpression(node, clause), clause.scope.statement.context));
   const spec: WindowSpec = {
     partition: partitionBy.map(bindKey),
     order: orderBy.map(({ expression, descending }) => ({ expr: bindKey(expression), descending })),

@@ -1,0 +1,56 @@
+/** The terms of a set operation put their values straight into one temporary table, with all the digits that they hold. */
+import { decline } from '../errors.js';
+import type { Expr } from '../expression.js';
+import { type DoubleType, heldScale, isExactNumber, type SqlType } from '../types.js';
+import type { Exact } from '../values/exact.js';
+import { commonValue } from './agreement.js';
+import { aroundNulls, doubleTypeOf, most, unifyResults } from './common-type.js';
+import { comingOutEven, fewestDigits, hasHiddenDigits, shownScale, stored } from './decimals.js';
+import { type Context, defineOperation } from './operation.js';
+import { storable } from './results.js';
+import { roundDouble } from './rounding.js';
+import { integer } from './scaled-integers.js';
+
+const VARYING_DIGITS = 'a computed DECIMAL becomes text in a UNION with as many digits as the source happens to hold';
+
+const notZero = defineOperation('notBareZero', {
+  create: () => (value: Exact) => value || decline(VARYING_DIGITS),
+  range: ([value]) => value!,
+});
+
+function beforeText(value: Expr): Expr {
+  const { kind, type } = value;
+  if (type.kind !== 'decimal' || heldScale(type) === 0) return value;
+  if (hasHiddenDigits(value) || fewestDigits(type, false) < heldScale(type)) decline(VARYING_DIGITS);
+  return kind === 'call' || 'ragged' in type ? notZero(type, value) : value;
+}
+
+/** A DOUBLE(m,d) may hold more digits than it shows, until a temporary table rounds it. */
+function asShown(value: Expr, context: Context): Expr {
+  const { decimals } = value.type as DoubleType;
+  if (decimals === undefined || context.standalone) return value;
+  const rounded = roundDouble(value, integer(decimals), context);
+  return commonValue(value, [rounded], (each) => each, 'a temporary table may round a DOUBLE(m,d) before a UNION');
+}
+
+const isNumber = (type: SqlType): boolean => isExactNumber(type) || type.kind === 'double' || type.kind === 'null';
+
+/** `isOneTable` is false where some of the terms are combined first, in a table with a type of their own. */
+export function unifyColumn(values: readonly Expr[], isOneTable: boolean, context: Context): Expr[] {
+  const typed = values.filter(({ type }) => type.kind !== 'null');
+  // Beside nothing but NULL, an ENUM stays one, and sorts as one.
+  if (typed.length === 1 && typed[0]!.type.kind === 'enum') return aroundNulls(values, () => typed);
+  const decimals = doubleTypeOf(typed).decimals;
+  const scale = values.some(({ type }) => type.kind === 'double') ? Infinity : most(values, shownScale);
+  const isText = !values.every(({ type }) => isNumber(type));
+  const prepared = values.map((given) => {
+    if (given.type.kind === 'string') return given;
+    const value = storable(given, context);
+    if (isText) return stored(context.standalone ? value : beforeText(value));
+    if (value.type.kind === 'double') return value.type.decimals === decimals ? value : asShown(value, context);
+    if (!hasHiddenDigits(value) || shownScale(value.type) === scale) return stored(value);
+    if (isOneTable && !('unsureHiddenDigits' in value.type)) return value;
+    return stored(context.standalone ? value : comingOutEven(value));
+  });
+  return unifyResults(prepared, context);
+}

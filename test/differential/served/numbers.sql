@@ -1,0 +1,22 @@
+-- name: quotient-keeps-its-digits-in-a-wider-union
+SELECT AVG(cents) FROM visits UNION ALL SELECT AVG(price) FROM kinds UNION ALL SELECT id / 3 FROM visits;
+SELECT 100 * AVG(cents) FROM visits GROUP BY site UNION ALL SELECT 0.5e0;
+SELECT SUM(cents * 0.5) FROM visits UNION ALL SELECT 'total';
+-- name: branches-of-several-scales
+SELECT id, IF(id % 2, price, 0), CASE WHEN id = 1 THEN -id / 3 WHEN id < 4 THEN IF(id = 2, -1.5, 7) END FROM kinds ORDER BY word, id;
+SELECT site, CASE WHEN COUNT(page) = 0 OR site = 3 THEN 0 ELSE SUM(cents) / COUNT(*) END r FROM visits GROUP BY site ORDER BY r, site;
+SELECT IF(cents > 99, 0.25, 0) band, COUNT(*) FROM visits GROUP BY band;
+SELECT id, (SELECT IF(SUM(cents) > 99, AVG(cents), 0) FROM visits WHERE site = k.id) FROM kinds k;
+-- name: long-numbers-in-quotes
+SELECT id, ~id = '18446744073709551615' OR id > '9007199254740993', id IN ('1', '9007199254740993') FROM visits WHERE id = 0;
+SELECT id FROM visits WHERE id * 1000000000000000001 IN ('2000000000000000002', '3000000000000000003');
+-- name: places-that-vary
+SELECT id, ROUND(cents * 0.125, site), ROUND(cents * 0.125, -page), TRUNCATE(cents * 0.125, id - 2) FROM visits;
+-- name: rounded-angles
+SELECT id, ROUND(SIN(cents), 6), ROUND(COS(id) * 2, 6), ROUND(TAN(id), 4), ROUND(ACOS(site / 2), 6), ROUND(ATAN2(id, cents), 6) FROM visits;
+-- name: windows-that-share-a-sort
+SELECT id, COUNT(*) OVER (), SUM(id) OVER (PARTITION BY site), SUM(id) OVER (PARTITION BY site ORDER BY id), SUM(id) OVER (PARTITION BY page) FROM visits;
+-- name: enum-beside-null-sorts-as-one
+SELECT id, e FROM kinds UNION ALL SELECT 0, NULL ORDER BY 2, 1;
+-- name: ranks-are-unsigned-on-mysql
+SELECT id, IF(id > 2, RANK() OVER (ORDER BY site), -1), -ROW_NUMBER() OVER (ORDER BY id), NTILE(2) OVER (ORDER BY id) - 1 FROM visits;
