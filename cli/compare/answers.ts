@@ -41,7 +41,9 @@ export async function comparableAnswerOf(connection: Connection, sql: string): P
  * Ties show only in selected columns, so any other sort key leaves the rows as they came. A LIMIT must not cut a run.
  */
 export function comparable({ columns, rows }: Answer, sql: string): Answer {
-  const keyPositions = sortKeysOf(sql).map((key) => positionOf(key, columns));
+  const keyPositions = sortKeysOf(sql)
+    .filter((key) => !/^null$/i.test(key))
+    .map((key) => positionOf(key, columns));
   if (keyPositions.some((position) => position < 0)) return { columns, rows };
 
   let run = 0;

@@ -54,6 +54,8 @@ function unifyTimes(exprs: readonly Expr[], context: Context): Expr[] {
   if (!texts.every(parseTime)) decline('a TIME is compared with something other than a time');
   const times = exprs.map(toTime);
   if (!isMysql(context) || texts.length === 0) return unifyTemporals(times);
+  if (most(times, heldScale) > most(exprs, heldScale))
+    declineIfSource(context, 'MySQL rounds text that it compares with a TIME');
   if (exprs.length === 2 && exprs.every(({ type }) => type.kind !== 'time' || !type.isComputed))
     return unifyTemporals(times);
   if (most(times, heldScale) > 0 || !texts.every((text) => /^\d\d:\d\d:\d\d$/.test(text)))

@@ -4,6 +4,7 @@ import {
   constant,
   type Expr,
   FALSE,
+  identityOf,
   isNullConstant,
   literalText,
   TRUE,
@@ -122,6 +123,8 @@ export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, c
 }
 
 export function between(value: Expr, low: Expr, high: Expr, context: Context): Expr {
+  if ('decimals' in value.type && identityOf(low) === identityOf(high))
+    declineIfSource(context, 'MySQL may compare a DOUBLE(m,d) with equal bounds as it does with =');
   const [operand, ...bounds] = operands([value, low, high], context) as [Expr, Expr, Expr];
   return and([ordered('>=', operand, bounds[0]), ordered('<=', operand, bounds[1])]);
 }

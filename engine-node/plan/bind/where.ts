@@ -4,6 +4,7 @@ import type { Expression } from '../../../sql/syntax/tree.js';
 import { filter, outputIdsOf, type Plan } from '../logical.js';
 import { attachAll, type Clause } from './clause.js';
 import { bindExpression } from './expression.js';
+import { asLookedUp } from './lookups.js';
 import { bindAsSemiJoin } from './subquery.js';
 
 const conjunctNodes = (node: Expression): readonly Expression[] =>
@@ -12,7 +13,9 @@ const conjunctNodes = (node: Expression): readonly Expression[] =>
 /** Conditions that a row must all pass. A subquery that is one by itself only drops rows, and leaves none here. */
 function bindConditions(node: Expression | null, clause: Clause): Expr[] {
   return (node ? conjunctNodes(node) : []).flatMap((part) =>
-    conjunctsOf(bindAsSemiJoin(part, clause) ?? toCondition(bindExpression(part, clause, true))),
+    conjunctsOf(bindAsSemiJoin(part, clause) ?? toCondition(bindExpression(part, clause, true))).map((condition) =>
+      asLookedUp(condition, clause.scope.statement),
+    ),
   );
 }
 

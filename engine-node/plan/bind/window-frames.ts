@@ -5,8 +5,9 @@ import { addInterval } from '../../../sql/functions/dates/intervals.js';
 import { decimalType, wholeDigits } from '../../../sql/functions/decimals.js';
 import type { Context } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
+import { declineOutside, integerBounds } from '../../../sql/functions/scaled-integers.js';
 import type * as syntax from '../../../sql/syntax/window-tree.js';
-import { isExactNumber, isTemporal } from '../../../sql/types.js';
+import { isExactNumber, isTemporal, isUnsigned } from '../../../sql/types.js';
 import type { Edge, Frame } from '../window-calls.js';
 import type { OrderKey } from '../windowed.js';
 import type { Clause } from './clause.js';
@@ -62,5 +63,7 @@ function shifted(key: Expr, amount: Expr, unit: string | undefined, sign: 1 | -1
   // As a decimal it cannot overflow.
   const distance =
     amount.type.kind === 'integer' ? constant(amount.value, decimalType(wholeDigits(amount.type), 0)) : amount;
-  return callFunction(sign > 0 ? '+' : '-', [key, distance], context);
+  const moved = callFunction(sign > 0 ? '+' : '-', [key, distance], context);
+  const overflowsThere = isUnsigned(key.type) && amount.type.kind === 'integer' && !context.standalone;
+  return overflowsThere ? declineOutside(moved, ...integerBounds(true)) : moved;
 }

@@ -86,15 +86,15 @@ const RULES = new Map<string, readonly [fewest: number, most: number, rule: Rule
 function accumulateOver(over: Over): AggregateContext['accumulate'] {
   return (accumulator, args, type) => {
     if (accumulator === 'any') throw new Error('a window has no one value');
-    if (accumulator !== 'count')
-      return over.inFrame((frame) => ({ kind: 'accumulate', frame, accumulator }), type, args[0]);
+    const accumulation = (frame: Frame): WindowFunction =>
+      accumulator.startsWith('bit') && frame.start.kind !== 'partition' && !isMysql(over.context)
+        ? decline('MariaDB miscounts the bits that leave a moving frame')
+        : { kind: 'accumulate', frame, accumulator: accumulator === 'count' ? 'sum' : accumulator };
+    if (accumulator !== 'count') return over.inFrame(accumulation, type, args[0]);
     const nullable = args.filter((arg) => !isNeverNull(arg));
     if (nullable.length === 0) return over.inFrame((frame) => ({ kind: 'span', frame }), type);
     const present = and(nullable.map((arg) => not(isNull(arg))));
-    return firstNotNull([
-      over.inFrame((frame) => ({ kind: 'accumulate', frame, accumulator: 'sum' }), type, present),
-      integer(0),
-    ]);
+    return firstNotNull([over.inFrame(accumulation, type, present), integer(0)]);
   };
 }
 

@@ -21,6 +21,18 @@ const LITERALS: Record<Kind, string[]> = {
   time: list("TIME '10:20:30'; '12:00:00'; TIME '-00:00:01.5'"),
 };
 
+/** Values that columns hold, that they would hold after rounding, and that they cannot hold. */
+const NUMBERS = list("0; 2; 7; '7'; 2.5; 0.6; '2.504'; 1.005; 0.1; 2.67e0; -1; 300; 24; 2024; 5000000000; '12x'");
+const SOUGHT: Partial<Record<Kind, string[]>> = {
+  int: NUMBERS,
+  dec: NUMBERS,
+  real: NUMBERS,
+  text: [...LITERALS.text, "'a '", "'ß'", '0', '12', `'${'a'.padEnd(40)}b'`],
+  date: list(`'2024-02-29'; '2024-02-29 23:59:58.6'; '2024-02-29 23:59:59'; '2021-01-03 00:00:00.4'; '1900-01-01';
+    '9999-12-31'; 20240131; DATE '2021-01-03'; '2020-06-01 08:00:00.2504'`),
+  time: list("'12:00:00'; '23:59:58.6'; TIME '10:20:29.996'; '-01:30:00'; '100:00:01'"),
+};
+
 /** A topic has templates for each kind of result, and words for its own slots. Both are separated by `;`. */
 const TOPICS: readonly Record<'templates' | 'words', Record<string, string>>[] = [numbers, strings, dates, json];
 const WORDS: Record<string, string[] | undefined> = Object.fromEntries(
@@ -44,6 +56,26 @@ export class Expressions {
   column(kind: Kind): string {
     const [alias, { columns }] = this.dice.pick(Object.entries(this.tables));
     return `${alias}.${this.dice.pick(columns.filter((column) => column.kind === kind)).name}`;
+  }
+
+  /** A test of a column against constants, such as an index can answer. */
+  lookup(): string {
+    const { dice } = this;
+    const kind = dice.pick(KINDS);
+    const value = (): string => dice.pick(dice.below(8) > 0 ? SOUGHT[kind]! : LITERALS[dice.pick(KINDS)]);
+    const test = dice.pick([
+      '= #',
+      '= #',
+      '< #',
+      '>= #',
+      '> #',
+      '<> #',
+      '<=> #',
+      'IN (#, #)',
+      'NOT IN (#, #)',
+      'BETWEEN # AND #',
+    ]);
+    return `${this.column(kind)} ${test.replaceAll('#', value)}`;
   }
 
   of(slot: Slot, depth: number): string {

@@ -8,6 +8,9 @@ import type { Table } from './schema.js';
  */
 const SHAPES = [
   'SELECT a.id FROM {a} WHERE {A.bool}',
+  'SELECT a.id FROM {a} WHERE {A.lookup}',
+  'SELECT COUNT(*), MAX(a.id) FROM {a} WHERE {A.lookup} {connective} {A.lookup}',
+  'SELECT a.id, b.id FROM {a} {join} {b} ON a.k = b.k AND {B.lookup}',
   'SELECT a.id, b.id, {AB.any} FROM {a} {join} {b} ON a.k = b.k AND {AB.bool}',
   'SELECT a.id, b.id FROM {a} {join} {b} ON {A.key} = {B.key} WHERE {AB.bool} OR b.id IS NULL',
   'SELECT a.id, b.id, c.id FROM {a} {join} {b} ON a.k = b.k {join} {c} ON c.k {cmp} b.k AND {AB.bool}',
@@ -104,6 +107,7 @@ const CHOICES: Record<string, readonly string[] | undefined> = {
     'a.id = a.id',
   ],
   literal: ['1', '2.5', "'a'", "'2024-02-29'"],
+  connective: ['AND', 'OR'],
   grouped: ['', ' GROUP BY a.k', ' GROUP BY a.c1'],
   alone: ['', " UNION ALL SELECT 'total'", ' UNION ALL SELECT 0.1234567'],
   factor: ['', '', '1000 * '],
@@ -167,6 +171,7 @@ export function generateQuery(dice: Dice, tables: readonly Table[], isMysql: boo
     const key = (): string => expressions.column(keyKind);
     const windowed = (): string => `${dice.pick(['SUM', 'AVG', 'MIN', 'MAX', 'COUNT'])}(${exact()})`;
     if (name === 'key' || name === 'exact' || name === 'windowed') return { key, exact, windowed }[name]();
+    if (name === 'lookup') return expressions.lookup();
     if (name === 'overall') return new OverGroups(dice, named).of('any', 1 + dice.below(2));
     if (name === 'report') return dice.pick(USES).replaceAll('#', dice.pick(MEANS).replace('#', exact));
     if (name === 'trend')

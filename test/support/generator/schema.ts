@@ -74,8 +74,12 @@ export function generateSchema(dice: Dice): { tables: Table[]; statements: strin
       );
       return `(${id + 1}, ${dice.pick(['0', '1', '1', '2', '3', 'NULL'])}, ${values.join(', ')})`;
     };
+    // The source converts a value in other ways to look it up in an index.
+    const indexes = columns.flatMap(({ name, type }) =>
+      dice.below(4) > 0 || /TEXT|JSON/.test(type) ? [] : `, KEY (${name})`,
+    );
     statements.push(
-      `CREATE TABLE ${name} (id INT PRIMARY KEY, k INT, ${declarations.join(', ')}${dice.pick(['', ', KEY (k)'])})`,
+      `CREATE TABLE ${name} (id INT PRIMARY KEY, k INT, ${declarations.join(', ')}${dice.pick(['', ', KEY (k)'])}${indexes.join('')})`,
       `INSERT INTO ${name} VALUES ${Array.from({ length: rows }, (_, id) => row(id)).join(', ')}`,
     );
     return { name, columns };

@@ -1,0 +1,61 @@
+/** To look a value up, the source first makes it fit the column, and may then not test the condition as it was written. */
+import { decline } from '../../../sql/errors.js';
+import { columnsOf, type Expr, identityOf, isCall, someCall } from '../../../sql/expression.js';
+import { provided } from '../../../sql/functions/agreement.js';
+import { isComparison } from '../../../sql/functions/comparisons.js';
+import { isColumnInAnyZone } from '../../../sql/functions/dates/timestamps.js';
+import { predicate } from '../../../sql/functions/logic.js';
+import { isMysql } from '../../../sql/functions/operation.js';
+import { integer, remainder } from '../../../sql/functions/scaled-integers.js';
+import { BIGINT, heldScale } from '../../../sql/types.js';
+import { packDate } from '../../../sql/values/calendar.js';
+import type { Exact } from '../../../sql/values/exact.js';
+import { Moments } from '../../../sql/values/moments.js';
+import type { Statement } from '../statement.js';
+
+const ROUNDED = 'the source may round a value to the digits of the column in which it looks it up';
+const FIRST_WHOLE_DAY = packDate(1970, 1, 2);
+
+/** The table's column under the conversions that a comparison gave it. */
+function columnIn(side: Expr, { storedColumns }: Statement): Expr | undefined {
+  const isConverted = side.kind === 'call' && ['multiply', 'exactToDouble'].includes(side.name);
+  const value = isConverted ? side.args[0]! : side;
+  const isAlone = columnsOf(side).length === 1 && isColumnInAnyZone(value);
+  return isAlone && storedColumns.has(columnsOf(value)[0]!.id) ? value : undefined;
+}
+
+function unlessRounded(equality: Expr, side: Expr, sought: Expr, statement: Statement): Expr | undefined {
+  const column = columnIn(side, statement);
+  if (!column || side === column || side.kind !== 'call' || columnsOf(sought).length > 0) return undefined;
+  const scale = heldScale(column.type);
+  if (side.name === 'exactToDouble') {
+    const value = sought.kind === 'constant' ? Number(sought.value) : 0;
+    return Number(value.toFixed(scale)) === value ? undefined : decline(ROUNDED);
+  }
+  if (heldScale(side.type) === scale) return undefined;
+  return provided(predicate('=', [remainder(BIGINT, sought, side.args[1]!), integer(0)]), equality, ROUNDED);
+}
+
+/** MySQL settles that beforehand, as if no TIMESTAMP were zero. */
+function comparesZeroWithEarlyDate(side: Expr, other: Expr, statement: Statement): boolean {
+  const column = columnIn(side, statement);
+  if (!column || !('isTimestamp' in column.type) || other.kind !== 'constant' || !other.value) return false;
+  const hasZero = statement.statisticsOf(columnsOf(column)[0]!.id).range?.min === 0;
+  return hasZero && new Moments(side.type).dateOf(other.value as Exact) <= FIRST_WHOLE_DAY;
+}
+
+/** Takes a condition that every row must pass. */
+export function asLookedUp(condition: Expr, statement: Statement): Expr {
+  const { context } = statement;
+  if (context.standalone) return condition;
+  const isInDoubt = someCall(
+    condition,
+    ({ name, args }) =>
+      isComparison(name) && args.some((side, i) => comparesZeroWithEarlyDate(side, args[1 - i]!, statement)),
+  );
+  if (isInDoubt && isMysql(context)) decline('a TIMESTAMP column with zeros is compared with a time before 1970');
+  if (!isCall(condition, '=') && !isCall(condition, 'in')) return condition;
+  if (new Set(condition.args.slice(1).map(identityOf)).size > 1) return condition;
+  const [a, b] = condition.args as [Expr, Expr];
+  return unlessRounded(condition, a, b, statement) ?? unlessRounded(condition, b, a, statement) ?? condition;
+}
