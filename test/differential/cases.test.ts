@@ -78,6 +78,7 @@ test.each([
   ['SELECT fixed BETWEEN 0.125 AND 0.125 FROM cases.kinds', 'equal bounds'],
   ['SELECT COUNT(*) OVER (ORDER BY CAST(id AS UNSIGNED) RANGE 2 PRECEDING) FROM cases.kinds', 'range'],
   ['SELECT BIT_AND(page) OVER (ORDER BY id ROWS 1 PRECEDING) FROM cases.visits', 'moving frame', 'mariadb'],
+  ['SELECT COUNT(*) OVER (ORDER BY id RANGE 1.5 PRECEDING) FROM cases.visits', "RANGE's edge", 'mariadb'],
   ['SELECT ROUND(e, 0) * -3 FROM cases.kinds', 'ENUM is rounded'],
   ['SELECT NULLIF(2024, id) DIV (id * 1e-7) FROM cases.kinds GROUP BY id', 'range'],
   ['SELECT -COALESCE(~12, ~id) FROM cases.kinds', 'never varies'],

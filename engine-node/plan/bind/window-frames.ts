@@ -3,11 +3,11 @@ import { constant, type Expr } from '../../../sql/expression.js';
 import { unifyForComparison } from '../../../sql/functions/compared-types.js';
 import { addInterval } from '../../../sql/functions/dates/intervals.js';
 import { decimalType, wholeDigits } from '../../../sql/functions/decimals.js';
-import type { Context } from '../../../sql/functions/operation.js';
+import { type Context, isMysql } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { declineOutside, integerBounds } from '../../../sql/functions/scaled-integers.js';
 import type * as syntax from '../../../sql/syntax/window-tree.js';
-import { isExactNumber, isTemporal, isUnsigned } from '../../../sql/types.js';
+import { heldScale, isExactNumber, isTemporal, isUnsigned } from '../../../sql/types.js';
 import type { Edge, Frame } from '../window-calls.js';
 import type { OrderKey } from '../windowed.js';
 import type { Clause } from './clause.js';
@@ -60,6 +60,8 @@ function shifted(key: Expr, amount: Expr, unit: string | undefined, sign: 1 | -1
   }
   if (unit !== undefined || !(isExactNumber(key.type) || key.type.kind === 'double'))
     decline("a RANGE's distance does not suit its key");
+  if (heldScale(amount.type) > heldScale(key.type) && key.type.kind !== 'double' && !isMysql(context))
+    decline("MariaDB rounds a RANGE's edge to the digits of its key");
   // As a decimal it cannot overflow.
   const distance =
     amount.type.kind === 'integer' ? constant(amount.value, decimalType(wholeDigits(amount.type), 0)) : amount;
