@@ -30,6 +30,8 @@ export interface Collation extends CollationTraits {
 /** Naming the files as types makes the compiler copy them to its output, while each is read only when first needed. */
 interface WeightFiles {
   latin1_bin: typeof import('./weights/latin1_bin.json');
+  latin1_general_ci: typeof import('./weights/latin1_general_ci.json');
+  latin1_general_cs: typeof import('./weights/latin1_general_cs.json');
   latin1_swedish_ci: typeof import('./weights/latin1_swedish_ci.json');
   utf8mb4_0900_ai_ci: typeof import('./weights/utf8mb4_0900_ai_ci.json');
   utf8mb4_general_ci: typeof import('./weights/utf8mb4_general_ci.json');
@@ -48,6 +50,8 @@ const DEFINITIONS = new Map<string, Definition>([
   ['ascii_general_nopad_ci', [1035, 'nopad', 'utf8mb4_general_ci']],
   ['latin1_bin', [47, 'pad', 'latin1_bin']],
   ['latin1_nopad_bin', [1071, 'nopad', 'latin1_bin']],
+  ['latin1_general_ci', [48, 'pad', 'latin1_general_ci']],
+  ['latin1_general_cs', [49, 'pad', 'latin1_general_cs']],
   ['latin1_swedish_ci', [8, 'pad', 'latin1_swedish_ci']],
   ['latin1_swedish_nopad_ci', [1032, 'nopad', 'latin1_swedish_ci']],
   ['utf8mb3_bin', [83, 'pad']],
