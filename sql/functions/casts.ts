@@ -1,19 +1,23 @@
+import { isAscii } from 'node:buffer';
 import { decline } from '../errors.js';
 import { constant, type Expr, isNullConstant } from '../expression.js';
 import type { CastTarget } from '../syntax/tree.js';
 import { findCharset } from '../text/charset.js';
-import { COERCIBILITY, DOUBLE, type DoubleType, heldScale, type StringType } from '../types.js';
+import { COERCIBILITY, DOUBLE, type DoubleType, heldScale, isTemporal, type StringType, YEAR } from '../types.js';
 import { addExact, type Exact, powerOfTen, rangeOf } from '../values/exact.js';
+import { Text } from '../values/text.js';
 import { toBigint } from './bits.js';
 import { collationNamed, collationOf, converted } from './collations.js';
 import { datetimeType, secondsAsTime, toDate, toTemporal, toTime } from './dates/conversions.js';
 import { toDatetime, withDigits } from './dates/instants.js';
+import { partFunctions } from './dates/parts.js';
 import { castingDate } from './dates/zero-dates.js';
 import { decimalType, requireSureDigits } from './decimals.js';
 import { atBothBounds } from './last-digits.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import { opaqueText, withRoom } from './results.js';
-import { integer, relabel, withoutNegativeZero } from './scaled-integers.js';
+import { declineOutside, integer, relabel, withoutNegativeZero } from './scaled-integers.js';
+import { reserveBuilt } from './strings/characters.js';
 import { leftmost } from './strings/slices.js';
 import { toDecimal, toDouble } from './to-number.js';
 import { toText } from './to-text.js';
@@ -34,6 +38,7 @@ export function collate(expr: Expr, collation: string, context: Context): Expr {
 }
 
 const LARGEST_FLOAT = 3.4e38;
+const [FIRST_YEAR, LAST_YEAR] = [1901, 2155];
 
 const clamp = defineOperation('clamp', {
   create: () => (value: Exact, most: Exact) => (value > most ? most : value < -most ? -most : value),
@@ -46,6 +51,48 @@ const toSingle = defineOperation('toSingle', {
   create: () => (value: number) =>
     Math.abs(value) < LARGEST_FLOAT ? Math.fround(value) : decline('a value is too large for FLOAT'),
 });
+
+const zeroPadded = defineOperation('zeroPadded', {
+  create: () => {
+    const result = new Text();
+    return ({ bytes, start, end }: Text, length: number, mayCutCharacters: number) => {
+      const kept = bytes.subarray(start, Math.min(start + length, end));
+      if (mayCutCharacters && end - start > length && !isAscii(kept))
+        decline('MariaDB may cut text to BINARY(n) by characters');
+      reserveBuilt(result, length).bytes.fill(0, 0, length).set(kept);
+      return result.view(result.bytes, 0, length);
+    };
+  },
+});
+
+function toBinary(text: Expr, length: number | null, context: Context): Expr {
+  const bytes = toCollation(text, 'binary', COERCIBILITY.column);
+  if (length === null) return bytes;
+  const mayCutCharacters = !isMysql(context) && collationOf(text.type).charset.startsWith('utf8');
+  return zeroPadded(
+    { ...(bytes.type as StringType), length },
+    bytes,
+    integer(length),
+    integer(Number(mayCutCharacters)),
+  );
+}
+
+const yearOfNumber = defineOperation('yearOfNumber', {
+  create: () => (value: Exact) => {
+    if (value === 0) decline("whether the year 0000 is padded depends on the source's plan");
+    if (value > 0 && value < 100) return Number(value) + (value < 70 ? 2000 : 1900);
+    return value >= FIRST_YEAR && value <= LAST_YEAR ? value : null;
+  },
+  mayBeNull: () => true,
+  range: () => rangeOf(FIRST_YEAR, LAST_YEAR),
+});
+
+function toYear(expr: Expr, context: Context): Expr {
+  const { zerofill, ...computedYear } = YEAR;
+  if (expr.type.kind === 'integer') return yearOfNumber(computedYear, expr);
+  if (!isTemporal(expr.type)) decline('a cast to YEAR of what is neither an integer nor a date');
+  return yearOfNumber(computedYear, declineOutside(partFunctions.year!.bind([expr], context), FIRST_YEAR, LAST_YEAR));
+}
 
 const castDouble = (context: Context): DoubleType => (isMysql(context) ? { ...DOUBLE, isCast: true } : DOUBLE);
 
@@ -67,6 +114,8 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
       return toSingle({ ...castDouble(context), single: true, isComputed: true }, toDouble(expr));
     case 'date':
       return castingDate(expr, context, (value) => toDate(value, context));
+    case 'year':
+      return toYear(expr, context);
     case 'datetime': {
       const type = datetimeType(target.scale);
       return castingDate(expr, context, (value) =>
@@ -80,9 +129,9 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
     }
     case 'char': {
       const collation = target.charset ? defaultCollationOf(target.charset, context) : context.collationConnection;
-      const text = toCollation(toText(withRoom(expr), context), collation, COERCIBILITY.column);
-      if (collation === 'binary')
-        return target.length === null ? opaqueText(text) : decline('a cast to BINARY(n) is not supported');
+      const own = toText(withRoom(expr), context);
+      if (collation === 'binary') return opaqueText(toBinary(own, target.length, context));
+      const text = toCollation(own, collation, COERCIBILITY.column);
       const cut = target.length === null ? text : leftmost(text, target.length, context);
       return { ...cut, type: { ...(cut.type as StringType), comparesRounded: true } };
     }

@@ -3,7 +3,7 @@ import { decline } from '../errors.js';
 import { constant, type Expr, literalText } from '../expression.js';
 import { type Charset, findCharset } from '../text/charset.js';
 import { type Collation, findCollation } from '../text/collation.js';
-import { COERCIBILITY, coercibilityOf, type SqlType, type StringType } from '../types.js';
+import { COERCIBILITY, coercibilityOf, INT, type SqlType, type StringType } from '../types.js';
 import { Text } from '../values/text.js';
 import { defineOperation, type SqlFunction, unary } from './operation.js';
 
@@ -96,7 +96,15 @@ const describing = (describe: (type: SqlType) => string): SqlFunction =>
     });
   });
 
+/** MariaDB has more levels from 11.5 on. */
+const coercibility = unary(({ type }, { dialect }) =>
+  type.kind === 'string' && !type.isJson && type.mergedCoercibility === undefined && dialect.version < 110500
+    ? constant(coercibilityOf(type), INT)
+    : decline("the coercibility of a value that is no string, or that depends on the source's plan or version"),
+);
+
 export const collationFunctions: Record<string, SqlFunction> = {
+  coercibility,
   collation: describing((type) => collationOf(type).name),
   charset: describing((type) => collationOf(type).charset),
 };

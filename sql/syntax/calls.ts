@@ -1,7 +1,7 @@
 import { decline } from '../errors.js';
 import type { Cursor } from './cursor.js';
 import { parseExpressions } from './expressions.js';
-import { seesName } from './names.js';
+import { parseCharsetName, seesName } from './names.js';
 import { parseOrderBy } from './queries.js';
 import { setOfWords } from './reserved-words.js';
 import { specialSyntaxOf } from './special-functions.js';
@@ -23,7 +23,7 @@ const SPACE_SENSITIVE = setOfWords(`
 
 /** Their arguments have a syntax that the tree cannot hold. */
 const UNSUPPORTED = setOfWords(`
-  COLUMN_ADD COLUMN_CREATE COLUMN_GET DEFAULT GET_FORMAT VALUES WEIGHT_STRING`);
+  COLUMN_ADD COLUMN_CREATE COLUMN_GET DEFAULT VALUES WEIGHT_STRING`);
 
 export function call(name: string, args: readonly Expression[]): FunctionCall {
   return { kind: 'call', name, args, distinct: false, star: false };
@@ -58,6 +58,7 @@ function parseWindowing(cursor: Cursor, plain: FunctionCall): FunctionCall {
 
 function parsePlainArguments(cursor: Cursor, name: string): Expression {
   const args = cursor.sees(')') ? [] : parseExpressions(cursor);
-  if (name === 'char' && cursor.sees('USING')) decline('CHAR with USING is not supported');
+  if (name === 'char' && args.length > 0 && cursor.accept('USING'))
+    return call('char using', [{ kind: 'string', value: '', charset: parseCharsetName(cursor) }, ...args]);
   return call(name, args);
 }

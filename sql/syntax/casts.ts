@@ -47,6 +47,12 @@ function parseChar(cursor: Cursor): CastTarget {
   return { kind: 'char', length, charset };
 }
 
+/** From MariaDB 11.2 on, its collation need not be the default one of utf8mb3. */
+function acceptNational(cursor: Cursor): boolean {
+  if (cursor.mariadb) return cursor.options.dialect.version < 110200 && cursor.accept('NCHAR');
+  return cursor.accept('NCHAR') || cursor.accept('NATIONAL', 'CHAR');
+}
+
 function parseTarget(cursor: Cursor): CastTarget {
   const { key } = cursor.peek();
   if (cursor.acceptAny('SIGNED', 'UNSIGNED')) {
@@ -56,10 +62,17 @@ function parseTarget(cursor: Cursor): CastTarget {
   if (cursor.mariadb && cursor.acceptAny('INTEGER', 'INT')) return { kind: 'signed' };
   if (cursor.acceptAny('DECIMAL', 'DEC')) return parseDecimal(cursor);
   if (cursor.acceptAny('CHAR', 'CHARACTER')) return parseChar(cursor);
+  if (cursor.mariadb && cursor.sees('VARCHAR', '(') && cursor.accept('VARCHAR')) return parseChar(cursor);
+  if (acceptNational(cursor)) return { kind: 'char', length: parseLength(cursor), charset: 'utf8mb3' };
   if (cursor.accept('BINARY')) return { kind: 'char', length: parseLength(cursor), charset: 'binary' };
   if (cursor.accept('DATE')) return { kind: 'date' };
   if (cursor.accept('DATETIME')) return { kind: 'datetime', scale: parseLength(cursor) ?? 0 };
   if (cursor.accept('TIME')) return { kind: 'time', scale: parseLength(cursor) ?? 0 };
+  if (!cursor.mariadb) {
+    if (cursor.accept('YEAR')) return { kind: 'year' };
+    if (cursor.accept('DOUBLE', 'PRECISION')) return { kind: 'double' };
+    if (cursor.accept('REAL')) return { kind: cursor.hasMode('REAL_AS_FLOAT') ? 'float' : 'double' };
+  }
   if (cursor.sees('DOUBLE', ')') && cursor.accept('DOUBLE')) return { kind: 'double' };
   if (cursor.sees('FLOAT', ')') && cursor.accept('FLOAT')) return { kind: 'float' };
   if (seesName(cursor) || cursor.acceptAny('DOUBLE', 'FLOAT', 'REAL', 'VARCHAR', 'INTERVAL')) {

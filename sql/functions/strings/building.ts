@@ -1,13 +1,24 @@
 /** Functions that build a string by changing, repeating or padding another. */
 import { decline } from '../../errors.js';
-import { type Expr, isPrintableAsciiLiteral } from '../../expression.js';
+import type { Expr } from '../../expression.js';
 import { findBytes } from '../../text/find-bytes.js';
 import { isTextual } from '../../types.js';
 import { Text } from '../../values/text.js';
+import { collationOf } from '../collations.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import { integer } from '../scaled-integers.js';
 import { textConstant, toText } from '../to-text.js';
-import { ANY_LENGTH, reserveBuilt, resultOf, toCount, toTextsLikeFirst, unitsOf } from './characters.js';
+import { bitListFunctions } from './bit-lists.js';
+import {
+  ANY_LENGTH,
+  isMysql84,
+  joinsSafely,
+  reserveBuilt,
+  resultOf,
+  toCount,
+  toTextsLikeFirst,
+  unitsOf,
+} from './characters.js';
 
 const replaced = defineOperation('replace', {
   create: () => {
@@ -73,8 +84,7 @@ function definePad(name: string, onLeft: boolean): SqlFunction {
   return {
     arity: [2, 3],
     bind: ([text, length, pad], context) => {
-      const isPlain = !pad || isPrintableAsciiLiteral(pad) || (isTextual(text!.type) && text!.kind !== 'call');
-      if (!onLeft && !isPlain && !isMysql(context))
+      if (!onLeft && pad && !joinsSafely(text!, pad) && !isMysql(context))
         decline('MariaDB garbles padding that is not ASCII after a computed value');
       const texts = toTextsLikeFirst([text!, pad ?? textConstant(' ', context)], context);
       return operation(resultOf(texts, ANY_LENGTH), ...texts, toCount(length!));
@@ -82,16 +92,25 @@ function definePad(name: string, onLeft: boolean): SqlFunction {
   };
 }
 
+/** What INSERT does right after the last character. */
+const [KEEPS, APPENDS, UNKNOWN] = [0, 1, 2];
+
+/** MySQL checks the position against the length in bytes, which in latin1 is that in characters. */
+function endRule(text: Expr, context: Context): number {
+  if (!isMysql(context) || collationOf(text.type).charset === 'latin1') return KEEPS;
+  return isMysql84(context) ? APPENDS : UNKNOWN;
+}
+
 const inserted = defineOperation('insert', {
   create: (signature) => {
     const units = unitsOf(signature);
     const [result, piece] = [new Text(), new Text()];
-    return (text: Text, part: Text, position: number, length: number, mayAppend: number) => {
+    return (text: Text, part: Text, position: number, length: number, atEnd: number) => {
       const { bytes, start, end } = text;
       if (position < 1 || position > text.length) return text;
       const from = units.skip(bytes, start, end, position - 1);
-      // MySQL checks the position against the length in bytes.
-      if (from === end) return mayAppend ? decline('INSERT past the last of several multibyte characters') : text;
+      if (from === end && atEnd === UNKNOWN) decline('INSERT past the last of several multibyte characters');
+      if (from === end && (atEnd === KEEPS || position > units.count(bytes, start, end) + 1)) return text;
       reserveBuilt(result, text.length + part.length).append(piece.view(bytes, start, from));
       result.append(part);
       result.append(piece.view(bytes, length < 0 ? end : units.skip(bytes, from, end, length), end));
@@ -116,6 +135,7 @@ const reversed = defineOperation('reverse', {
 });
 
 export const buildingFunctions: Record<string, SqlFunction> = {
+  ...bitListFunctions,
   replace: {
     arity: [3, 3],
     bind: (args, context) => {
@@ -138,7 +158,7 @@ export const buildingFunctions: Record<string, SqlFunction> = {
         ...texts,
         toCount(position!),
         toCount(length!),
-        integer(Number(isMysql(context))),
+        integer(endRule(texts[0]!, context)),
       );
     },
   },

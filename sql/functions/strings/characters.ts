@@ -1,11 +1,11 @@
 /** What string functions share: counting characters, and building results. */
 import { decline } from '../../errors.js';
-import type { Expr } from '../../expression.js';
+import { type Expr, isPrintableAsciiLiteral } from '../../expression.js';
 import { isContinuation } from '../../text/utf8.js';
-import { COERCIBILITY, coercibilityOf, type StringType } from '../../types.js';
+import { COERCIBILITY, coercibilityOf, isTextual, type StringType } from '../../types.js';
 import { Text } from '../../values/text.js';
 import { collationOf, toBytes, unifyCollations } from '../collations.js';
-import { type Context, defineOperation, type Signature } from '../operation.js';
+import { type Context, defineOperation, isMysql, type Signature } from '../operation.js';
 import { declineOutside } from '../scaled-integers.js';
 import { toInteger } from '../to-number.js';
 import { toText } from '../to-text.js';
@@ -15,6 +15,10 @@ export const LONGEST = 2 ** 31 - 1;
 export const LONGEST_BUILT = 1 << 20;
 /** Of a result whose length only the data decides. */
 export const ANY_LENGTH = 65_535;
+
+/** For what MySQL has done in other ways in other versions. */
+export const isMysql84 = (context: Context): boolean =>
+  isMysql(context) && Math.floor(context.dialect.version / 100) === 804;
 
 export interface Units {
   count(bytes: Uint8Array, start: number, end: number): number;
@@ -67,6 +71,10 @@ export function toTextsLikeFirst(args: readonly Expr[], context: Context): Expr[
   const isKept = collationOf(texts[0]!.type) === collationOf(toText(args[0]!, context).type);
   return isKept ? texts : decline("a string function's arguments differ in collation");
 }
+
+/** A server may build the result where the text was computed, and take that for the character set of both. */
+export const joinsSafely = (text: Expr, addition: Expr): boolean =>
+  isPrintableAsciiLiteral(addition) || (isTextual(text.type) && text.kind !== 'call');
 
 /** The type of a function's result in the collation of its first argument. */
 export function resultOf([first]: readonly Expr[], length?: number): StringType {

@@ -25,13 +25,15 @@ export function concat(args: readonly Expr[], context: Context): Expr {
   );
 }
 
+export const orEmpty = (text: Expr): Expr =>
+  isNeverNull(text) ? text : firstNotNull([text, constant(new Uint8Array(), text.type)]);
+
 /** Puts the separator before each part that is not NULL, and then drops the first. */
 function concatWithSeparator(args: readonly Expr[], context: Context): Expr {
   const [separator, ...parts] = toTexts(args, context) as [Expr, ...Expr[]];
-  const pieces = parts.flatMap((part) => {
-    const piece = concat([separator, part], context);
-    return isNeverNull(part) ? [separator, part] : firstNotNull([piece, constant(new Uint8Array(), piece.type)]);
-  });
+  const pieces = parts.flatMap((part) =>
+    isNeverNull(part) ? [separator, part] : orEmpty(concat([separator, part], context)),
+  );
   return slice(
     concat(pieces, context),
     add(BIGINT, characterLength(separator, context), integer(1)),

@@ -1,22 +1,20 @@
 /** Functions that spell bytes as text, or read them from it. */
 import { decline } from '../../errors.js';
 import { constant, type Expr } from '../../expression.js';
-import { INT, type StringType, UNSIGNED_BIGINT } from '../../types.js';
+import { type StringType, UNSIGNED_BIGINT } from '../../types.js';
 import { type Exact, rangeOf } from '../../values/exact.js';
 import { Text } from '../../values/text.js';
 import { toBigint } from '../bits.js';
 import { collationOf } from '../collations.js';
 import { firstNotNull } from '../conditionals.js';
-import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
+import { requireSureDigits } from '../decimals.js';
+import { type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import { opaqueText } from '../results.js';
-import { toInteger } from '../to-number.js';
+import { toDouble, toInteger } from '../to-number.js';
 import { binaryText, newText, toText } from '../to-text.js';
-import { ANY_LENGTH, bytesOf, defineSpelling, resultOf } from './characters.js';
+import { ANY_LENGTH, bytesOf, defineSpelling, isMysql84, resultOf } from './characters.js';
+import { codeFunctions } from './codes.js';
 
-const firstByte = defineOperation('ascii', {
-  create: () => (text: Text) => (text.length > 0 ? text.bytes[text.start]! : 0),
-  range: () => rangeOf(0, 255),
-});
 const hexOfBytes = defineSpelling('hexOfBytes', (text: Text) => text.toString('hex').toUpperCase());
 const hexOfNumber = defineSpelling('hexOfNumber', (value: Exact) => value.toString(16).toUpperCase());
 const base64 = defineSpelling('base64', (text: Text) => (text.toString('base64').match(/.{1,76}/g) ?? []).join('\n'));
@@ -27,9 +25,28 @@ const unhex = defineSpelling('unhex', (text: Text) => {
     : null;
 });
 
+const fromBase64 = defineSpelling('fromBase64', (text: Text) => {
+  const digits = text.toString('latin1').replace(/[\t-\r \xa0]/g, '');
+  const isValid = digits.length % 4 === 0 && /^[\d+/a-z]*={0,2}$/i.test(digits);
+  return isValid ? Buffer.from(digits, 'base64').toString('latin1') : null;
+});
+
+/** MariaDB rounds it as a double. What C then makes of a negative one depends on the processor. */
+const hexOfDouble = defineSpelling('hexOfDouble', (value: number) =>
+  value > -0.5 && value < 2 ** 64
+    ? BigInt(Math.trunc(value > 0 ? value + 0.5 : 0))
+        .toString(16)
+        .toUpperCase()
+    : decline('HEX of a DECIMAL or DOUBLE that is negative or very large'),
+);
+
 function hex(arg: Expr, context: Context): Expr {
   const { kind } = arg.type;
-  if (kind === 'double' || kind === 'decimal') decline('HEX of a number with a fraction');
+  if (kind === 'double' || kind === 'decimal') {
+    requireSureDigits(arg);
+    if (!isMysql(context)) return hexOfDouble(newText(16, context), toDouble(arg));
+    return isMysql84(context) ? hex(toBigint(arg, false), context) : decline('HEX of a number with a fraction');
+  }
   if (kind === 'integer' || kind === 'bit') return hexOfNumber(newText(16, context), toBigint(arg, true));
   const bytes = bytesOf(arg, context);
   return hexOfBytes(newText((bytes.type as StringType).length * 8, context), bytes);
@@ -71,18 +88,14 @@ const uuid = defineSpelling('binToUuid', (text: Text) =>
     : decline('BIN_TO_UUID of other than 16 bytes'),
 );
 
-function characters(codes: readonly Expr[]): Expr {
-  const bytes = codes.map((code) => constantInteger(code, 'a code in CHAR'));
-  if (bytes.some((byte) => byte < 0 || byte > 0xff)) decline('a code in CHAR is not one byte');
-  return constant(Uint8Array.from(bytes), binaryText(4 * bytes.length));
-}
-
 export const encodingFunctions: Record<string, SqlFunction> = {
-  ascii: unary((arg, context) => firstByte({ ...INT, declaredDigits: 2 }, bytesOf(arg, context))),
-  char: { arity: [1, 256], bind: characters },
+  ...codeFunctions,
   hex: unary((arg, context) => opaqueText(hex(arg, context))),
   unhex: unary((arg, context) => unhex({ ...binaryText(255), showsNoDecimals: true }, toText(arg, context))),
   to_base64: unary((arg, context) => base64(newText(ANY_LENGTH, context), bytesOf(arg, context))),
+  from_base64: unary((arg, context) =>
+    fromBase64({ ...binaryText(ANY_LENGTH), showsNoDecimals: true }, bytesOf(arg, context)),
+  ),
   inet_aton: unary((arg, context) => addressOf(UNSIGNED_BIGINT, toText(arg, context))),
   inet_ntoa: unary((arg, context) => dotted({ ...newText(15, context), showsNoDecimals: true }, toInteger(arg))),
   bin_to_uuid: unary((arg, context) =>

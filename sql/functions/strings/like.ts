@@ -5,7 +5,7 @@ import { INT } from '../../types.js';
 import { rangeOf } from '../../values/exact.js';
 import { Text } from '../../values/text.js';
 import { collationOf } from '../collations.js';
-import { type Context, defineOperation, type Signature } from '../operation.js';
+import { type Context, defineOperation, isMysql, type Signature } from '../operation.js';
 import { integer } from '../scaled-integers.js';
 import { toTexts } from './characters.js';
 import { preparing } from './preparing.js';
@@ -24,21 +24,31 @@ export function likePatternOf(call: Call): LikePattern | undefined {
 const matches = defineOperation('like', {
   neverDeclines: true,
   create: (signature) => {
-    const patternOf = preparing(signature, patternMaker(signature));
+    const patternOf = preparing(signature.args[1]!, patternMaker(signature));
     return ({ bytes, start, end }: Text, pattern: Text) => (patternOf(pattern).matches(bytes, start, end) ? 1 : 0);
   },
   range: () => rangeOf(0, 1),
 });
 
+/** What escapes when ESCAPE is empty, or is left out under NO_BACKSLASH_ESCAPES. */
+function fallbackEscape([subject, pattern]: readonly Expr[], context: Context): string {
+  const { version } = context.dialect;
+  if (/^[^\\\0]*$/.test(literalText(pattern!) ?? '\\')) return '\\';
+  if (isMysql(context) && version >= 80400) return '\0';
+  const isUnicode = collationOf(subject!.type).charset.startsWith('utf8');
+  return !isMysql(context) && version < 110000 && isUnicode
+    ? '\\'
+    : decline("whether a backslash escapes in this LIKE depends on the source's version");
+}
+
 export function like(subject: Expr, pattern: Expr, escape: Expr | undefined, context: Context): Expr {
-  const character = escape ? literalText(escape) : '\\';
-  // The servers disagree on an empty ESCAPE, and on the default one when backslashes are plain.
+  const texts = toTexts([subject, pattern], context);
   const plainBackslashes = context.sqlMode.includes('NO_BACKSLASH_ESCAPES');
-  if (!escape && plainBackslashes && literalText(pattern)?.includes('\\') !== false) {
-    decline('LIKE with a backslash under NO_BACKSLASH_ESCAPES');
-  }
+  const written = escape ? literalText(escape) : plainBackslashes ? '' : '\\';
+  // The source rejects an empty ESCAPE in that mode.
+  const character = written === '' && !(escape && plainBackslashes) ? fallbackEscape(texts, context) : written;
   if (character?.length !== 1 || character > '\x7f' || '%_'.includes(character)) {
     return decline('an ESCAPE that is not one ordinary ASCII character');
   }
-  return matches(INT, ...toTexts([subject, pattern], context), integer(character.charCodeAt(0)));
+  return matches(INT, ...texts, integer(character.charCodeAt(0)));
 }

@@ -1,4 +1,4 @@
-/** Numbers spelled in another base, or with commas between thousands. */
+/** Numbers spelled in another base, or with marks between thousands. */
 import { decline } from '../../errors.js';
 import { type Expr, literalText } from '../../expression.js';
 import { DOUBLE, heldScale, isDateOrTime } from '../../types.js';
@@ -8,7 +8,7 @@ import { constantInteger, type Context, type SqlFunction, unary } from '../opera
 import { roundDouble, SURE_DIGITS } from '../rounding.js';
 import { integer, relabel, shift } from '../scaled-integers.js';
 import { toInteger, toNumber } from '../to-number.js';
-import { newText, toText } from '../to-text.js';
+import { newText, textConstant, toText } from '../to-text.js';
 import { defineSpelling, toCount } from './characters.js';
 
 /** A negative base means a signed number. */
@@ -35,14 +35,30 @@ function conv([arg, from, to]: readonly Expr[], context: Context): Expr {
   return rebased(newText(65, context), toText(arg!, context), toCount(from!), toCount(to!));
 }
 
-const grouped = defineSpelling('groupThousands', (text: Text) =>
-  text.toString('latin1').replace(/\B(?<!\.\d*)(?=(?:\d{3})+(?!\d))/g, ','),
-);
+/** The decimal point, then what is between thousands, and the locales that have these on both servers. */
+const PUNCTUATION: readonly (readonly [marks: string, locales: string])[] = [
+  ['.,', 'en_us en_gb en_ca en_au es_mx ja_jp zh_cn'],
+  [',.', 'de_de es_es da_dk id_id tr_tr'],
+  [',', 'de_at fr_fr it_it nl_nl pl_pl pt_br pt_pt'],
+  [', ', 'ru_ru sv_se'],
+  [".'", 'de_ch'],
+];
+
+const punctuated = defineSpelling('groupThousands', (text: Text, marks: Text) => {
+  const [point, separator = ''] = marks.toString('latin1');
+  const [whole, fraction] = text.toString('latin1').split('.');
+  return whole!.replace(/\B(?=(?:\d{3})+$)/g, separator) + (fraction === undefined ? '' : point! + fraction);
+});
+
+function marksOf(locale: Expr | undefined): string {
+  const name = locale ? literalText(locale)?.toLowerCase() : 'en_us';
+  const found = PUNCTUATION.find(([, locales]) => locales.split(' ').some((each) => each === name));
+  return found?.[0] ?? decline('FORMAT in a rare locale, or one that is not a constant');
+}
 
 function format([arg, placesArg, locale]: readonly Expr[], context: Context): Expr {
   const places = Math.max(0, constantInteger(toInteger(placesArg!), 'the number of places of FORMAT'));
-  if (places > 30 || (locale && literalText(locale) !== 'en_US'))
-    decline('FORMAT with very many places or a locale other than en_US');
+  if (places > 30) decline('FORMAT with very many places');
   if (isDateOrTime(arg!.type)) decline('FORMAT of a date or time');
   const value = toNumber(arg!);
   if (places >= SURE_DIGITS) requireSureDigits(value);
@@ -50,7 +66,7 @@ function format([arg, placesArg, locale]: readonly Expr[], context: Context): Ex
     value.type.kind === 'double'
       ? relabel({ ...DOUBLE, decimals: places }, roundDouble(value, integer(places), context))
       : shift(decimalType(wholeDigits(value.type) + 1, places), value, places - heldScale(value.type));
-  return grouped(newText(128, context), toText(rounded, context));
+  return punctuated(newText(128, context), toText(rounded, context), textConstant(marksOf(locale), context));
 }
 
 export const numeralFunctions: Record<string, SqlFunction> = {

@@ -3,9 +3,11 @@ import type { Signature } from '../operation.js';
 
 const REMEMBERED = { count: 512, bytes: 128 };
 
-/** Gives what `prepare` makes of the second argument. That is mostly a constant, or one of a joined table's few rows. */
-export function preparing<Prepared>({ args }: Signature, prepare: (text: Text) => Prepared): (text: Text) => Prepared {
-  const { value } = args[1]!;
+/** Gives what `prepare` makes of an argument. That is mostly a constant, or one of a joined table's few rows. */
+export function preparing<Prepared>(
+  { value }: Signature['args'][number],
+  prepare: (text: Text) => Prepared,
+): (text: Text) => Prepared {
   const fixed = value instanceof Uint8Array ? prepare(Text.of(value)) : undefined;
   if (fixed !== undefined) return () => fixed;
   const known = new Map<string, Prepared>();

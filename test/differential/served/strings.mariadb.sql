@@ -1,0 +1,2 @@
+SELECT id, day REGEXP BINARY '^N', word REGEXP BINARY '^.{5}$', lat REGEXP BINARY '^.{3}$', word REGEXP BINARY 'É' FROM kinds;
+SELECT id, CAST(word AS VARCHAR(3)), CAST(price AS VARCHAR(20) CHARACTER SET latin1) FROM kinds;
