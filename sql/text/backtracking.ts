@@ -1,9 +1,15 @@
 /** Bounds the work of matching a regular expression. JavaScript cannot interrupt a match once it has begun. */
 import { decline } from '../errors.js';
-import { isLookahead, partsOf, type Pattern, type Repeat, unsupported } from './regular-syntax.js';
+import { isLookahead, isRepeatedGroup, partsOf, type Pattern, type Repeat, unsupported } from './regular-syntax.js';
+
+const MOST_STEPS = 1e9;
+/** After this many steps from one place, MariaDB says that there is no match. */
+const PCRE_MATCH_LIMIT = 1e7;
+/** Each round of a group takes room on a stack. */
+const LONGEST_TEXT_FOR_GROUPS = 10_000;
 
 /** From one place, a pattern matches in at most as many ways as `choices` sequences of `repeats` stars would. */
-export interface Ways {
+interface Ways {
   readonly choices: number;
   readonly repeats: number;
 }
@@ -67,7 +73,7 @@ function waysOfRepeat({ body, fewest, most }: Repeat, overlap: Overlap): Ways {
     : decline('a regular expression repeats a group that could backtrack for long');
 }
 
-export function waysOf(pattern: Pattern, overlap: Overlap): Ways {
+function waysOf(pattern: Pattern, overlap: Overlap): Ways {
   if (pattern.kind === 'repeat') return waysOfRepeat(pattern, overlap);
   if (pattern.kind !== 'group') return { choices: 1, repeats: 0 };
   return pattern.branches
@@ -82,9 +88,23 @@ export function waysOf(pattern: Pattern, overlap: Overlap): Ways {
     .reduce((a, b) => ({ choices: a.choices + b.choices, repeats: Math.max(a.repeats, b.repeats) }));
 }
 
-/** For a search from every place in a text. */
-export function mostSteps({ choices, repeats }: Ways, length: number): number {
-  let steps = choices;
-  for (let i = 1; i <= repeats + 1; i++) steps *= (length + i) / i;
-  return steps;
+/** The length of the longest text in which there are no more ways than `most`, or -1. */
+function longestWithin(most: number, { choices, repeats }: Ways): number {
+  let longest = -1;
+  for (let step = 2 ** 30; step >= 1; step /= 2) {
+    let ways = choices;
+    for (let i = 1; i <= repeats; i++) ways *= (longest + step + i) / i;
+    if (ways <= most) longest += step;
+  }
+  return longest;
+}
+
+/** The length of the longest text that is searched for a pattern. */
+export function longestTextFor(pattern: Pattern, overlap: Overlap): number {
+  const ways = waysOf(pattern, overlap);
+  // Trying each place is like one more star.
+  const longest = longestWithin(MOST_STEPS, { ...ways, repeats: ways.repeats + 1 });
+  const parts = partsOf(pattern);
+  if (!parts.some(isRepeatedGroup)) return longest;
+  return Math.min(longest, longestWithin(PCRE_MATCH_LIMIT / parts.length, ways), LONGEST_TEXT_FOR_GROUPS);
 }

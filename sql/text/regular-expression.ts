@@ -1,5 +1,5 @@
 import { decline } from '../errors.js';
-import { mostSteps, type Ways, waysOf } from './backtracking.js';
+import { longestTextFor } from './backtracking.js';
 import {
   type Flags,
   isLookahead,
@@ -12,10 +12,8 @@ import {
   WORD,
 } from './regular-syntax.js';
 
-/** A match that could backtrack for longer than this is not begun. */
-const MOST_STEPS = 1e9;
-/** The servers' own limits are further off: on a pattern's size, and on the memory for backtracking into groups. */
-const [LONGEST_PATTERN, MOST_REPEATS, LONGEST_TEXT_FOR_GROUPS] = [4096, 100, 10_000];
+/** PCRE rejects a large pattern, in which it spells out each counted round of a group. */
+const [LONGEST_PATTERN, MOST_REPEATS] = [4096, 100];
 
 /** Characters that all three libraries, whatever their age, put into the same classes. */
 const ORDINARY =
@@ -90,7 +88,6 @@ export class RegularExpression {
   /** For text that is not ASCII, if that needs another. */
   private readonly widePattern: RegExp | undefined;
   private readonly doubtful: RegExp;
-  private readonly ways: Ways;
   private readonly longestText: number;
 
   constructor(written: string, given: RegularOptions) {
@@ -108,8 +105,7 @@ export class RegularExpression {
       ? compiled(translated.replaceAll('\\b', BOUNDARY), `g${flags}`)
       : undefined;
     this.doubtful = doubtsOf(source, tree, options);
-    this.ways = waysOf(tree, (a, b) => compiled(`(?=${a})(?:${b})`, flags).test(allOrdinary()));
-    this.longestText = parts.some(isRepeatedGroup) ? LONGEST_TEXT_FOR_GROUPS : Infinity;
+    this.longestText = longestTextFor(tree, (a, b) => compiled(`(?=${a})(?:${b})`, flags).test(allOrdinary()));
     this.keptGroups = keptGroupsOf(tree);
   }
 
@@ -134,7 +130,7 @@ export class RegularExpression {
   }
 
   private patternFor(text: string, from: number): RegExp {
-    if (mostSteps(this.ways, text.length) > MOST_STEPS || text.length > this.longestText || this.doubtful.test(text))
+    if (text.length > this.longestText || this.doubtful.test(text))
       decline('a regular expression meets text that is very long or has rare characters');
     const pattern = this.widePattern && NOT_ASCII.test(text) ? this.widePattern : this.pattern;
     pattern.lastIndex = from;

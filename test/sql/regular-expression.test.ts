@@ -30,6 +30,7 @@ test.each(['(a)\\1', 'a++', '(?<=a)b', '(|a)?', 'a(?i)b', '(a', 'a)', '^*', '[[:
 
 test('a search that could take too long is not begun', () => {
   expect(() => compile('a*a*a*a*b').find('a'.repeat(1000))).toThrow('very long');
+  expect(() => compile('^(a|b)+(a|c)+(a|d)+x|y').find('a'.repeat(300))).toThrow('very long');
 });
 
 test('a replacement cannot refer to a group that a later round may pass over', () => {
