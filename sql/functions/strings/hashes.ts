@@ -22,8 +22,13 @@ const digest = defineSpelling('digest', (text: Text, algorithm: Text) =>
   digestOf(algorithm.toString('latin1'), text.toBuffer()),
 );
 
+/** FIELD becomes a CASE of integers. */
+const comparesText = (expr: Expr): boolean =>
+  expr.kind === 'call' &&
+  (/^(regexp.*|locate|greatest|least)$/.test(expr.name) || (expr.name === 'case' && expr.type.kind === 'integer'));
+
 function hash(algorithm: string, arg: Expr, context: Context): Expr {
-  if (isMysql(context) && arg.kind === 'call' && /^(regexp.+|greatest|least)$/.test(arg.name))
+  if (isMysql(context) && comparesText(arg))
     declineIfSource(context, 'MySQL compares bytes in a function whose result it hashes');
   return digest(newText(128, context), bytesOf(arg, context), constant(Buffer.from(algorithm), binaryText(8)));
 }
