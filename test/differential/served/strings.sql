@@ -5,7 +5,7 @@ SELECT id, LOCATE('é', CONCAT('e', word) COLLATE utf8mb4_unicode_ci), LOCATE('�
 SELECT id, LOCATE('a \0', CONCAT('a\0 ', word) COLLATE utf8mb4_unicode_ci) FROM kinds;
 SELECT id, FIND_IN_SET('é', LEFT(CONCAT('e,', word), id)), FIND_IN_SET('Z', s) FROM kinds;
 SELECT id, INSERT(word, 4, 1, 'x'), INSERT(word, 5, 1, 'x'), INSERT(lat, 4, 1, 'x') FROM kinds;
-SELECT id, word REGEXP '(?i)^STR.$|T', word REGEXP '(?-i)T', day REGEXP '^([0-9]+-)+\\d{2}$', day REGEXP '^(n|e|v|r)+$' FROM kinds;
+SELECT id, word REGEXP '(?i)^éT.$|A', word REGEXP '(?-i)T', day REGEXP '^([0-9]+-)+\\d{2}$', day REGEXP '^(n|e|v|r)+$' FROM kinds;
 SELECT id, day REGEXP '^(\\d{1,4}[-/]){2}(?=2)', CONCAT(day, '\nx') REGEXP '(?m)\\d$', CONCAT(day, '\nx') REGEXP '(?s)9.x' FROM kinds;
 SELECT id, REGEXP_INSTR(word, 't'), REGEXP_INSTR(CONCAT('😀', word), '\\w'), REGEXP_SUBSTR(word, '\\b\\w+\\b') FROM kinds;
 SELECT code, letter REGEXP '\\w', letter REGEXP '\\s', letter REGEXP '\\b', letter REGEXP '[[:alpha:]]' FROM letters WHERE code BETWEEN 191 AND 591 OR code BETWEEN 1024 AND 1153 OR code = 160;
