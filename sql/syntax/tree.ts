@@ -280,7 +280,7 @@ export interface Cast {
 }
 
 export type CastTarget =
-  | { readonly kind: 'signed' | 'unsigned' | 'float' | 'double' | 'date' }
+  | { readonly kind: 'signed' | 'unsigned' | 'float' | 'double' | 'date' | 'year' }
   | { readonly kind: 'decimal'; readonly precision: number; readonly scale: number }
   | { readonly kind: 'datetime' | 'time'; readonly scale: number }
   /** BINARY is `char` with the character set `binary`. */

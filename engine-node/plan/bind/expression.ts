@@ -118,7 +118,7 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
       return addInterval(bind(node.date), bind(node.amount), node.unit, node.operator === '+' ? 1 : -1, context);
     case 'call':
       if (buildsJson(node)) return bindJsonCall(node, node.args.map(bind), clause);
-      if (!readsManyRows(node)) return callFunction(node.name, node.args.map(bind), context);
+      if (!readsManyRows(node)) return bindPlainCall(node.name, node.args.map(bind), clause);
       if (!clause.aggregate) throw new MyriadError('misplacedAggregate', 'Invalid use of group function');
       return clause.aggregate(node);
   }
@@ -131,4 +131,13 @@ function bindIs({ value }: Is, operand: Expr, { scope: { statement } }: Clause):
     decline('IS NULL on a NOT NULL column that holds zero dates');
   }
   return isNull(asClock(operand));
+}
+
+/** The source takes these to be NULL for a NULL, and so makes an inner join of an outer one. */
+const TAKEN_FOR_STRICT = new Set(['char', 'char using', 'make_set', 'quote']);
+
+function bindPlainCall(name: string, args: readonly Expr[], { scope: { statement }, filters }: Clause): Expr {
+  if (filters && TAKEN_FOR_STRICT.has(name) && columnsOf(...args).some(({ id }) => statement.paddedColumns.has(id)))
+    declineIfSource(statement.context, 'a condition gives CHAR, MAKE_SET or QUOTE a column of an outer join');
+  return callFunction(name, args, statement.context);
 }
