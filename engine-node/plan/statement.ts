@@ -11,6 +11,9 @@ import type { Definition, Plan, Reuse, Subplan } from './logical.js';
 /** Each use of a table or common table expression takes new ids, so this bounds the size of a plan. */
 const MOST_COLUMNS = 20_000;
 
+/** What a derived table's column was before that table stored it. See `pushed-conditions.ts`. */
+export type Origin = Column | 'spelled otherwise' | 'unknown';
+
 /** What the steps of planning one statement share: its column ids, what is known of each, and its subplans. */
 export class Statement {
   /** A subplan reads only earlier ones. */
@@ -19,6 +22,7 @@ export class Statement {
   readonly openViews = new Set<ViewDefinition>();
   /** The columns of tables, as opposed to computed ones. */
   readonly storedColumns = new Set<ColumnId>();
+  readonly origins = new Map<ColumnId, Origin>();
   /** Those that an outer join may have made NULL. */
   readonly paddedColumns = new Set<ColumnId>();
   /** How many SELECTs have been bound, those of views and subqueries included. */

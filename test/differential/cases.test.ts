@@ -79,6 +79,18 @@ test.each([
   ['SELECT COUNT(*) OVER (ORDER BY CAST(id AS UNSIGNED) RANGE 2 PRECEDING) FROM cases.kinds', 'range'],
   ['SELECT BIT_AND(page) OVER (ORDER BY id ROWS 1 PRECEDING) FROM cases.visits', 'moving frame', 'mariadb'],
   ['SELECT COUNT(*) OVER (ORDER BY id RANGE 1.5 PRECEDING) FROM cases.visits', "RANGE's edge", 'mariadb'],
+  [
+    'SELECT * FROM (SELECT site, AVG(id * id) a FROM cases.visits GROUP BY site) d WHERE a >= 4.6667',
+    'before it is stored',
+    'mysql',
+  ],
+  [
+    'WITH w AS (SELECT AVG(id * id) a FROM cases.visits GROUP BY site) SELECT * FROM w WHERE a * 3 > 14',
+    'before it is stored',
+  ],
+  ["SELECT * FROM (SELECT id FROM cases.visits UNION ALL SELECT 'x') d WHERE id > '10'", 'before it is stored'],
+  ['SELECT * FROM (SELECT id FROM cases.visits UNION ALL SELECT 1.5) d WHERE LENGTH(id) = 3', 'before it is stored'],
+  ['SELECT a.id FROM cases.visits a LEFT JOIN cases.visits b ON b.site = a.site AND b.id = 0.6', 'looks it up'],
   ['SELECT ROUND(e, 0) * -3 FROM cases.kinds', 'ENUM is rounded'],
   ['SELECT NULLIF(2024, id) DIV (id * 1e-7) FROM cases.kinds GROUP BY id', 'range'],
   ['SELECT -COALESCE(~12, ~id) FROM cases.kinds', 'never varies'],

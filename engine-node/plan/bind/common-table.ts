@@ -1,5 +1,6 @@
 import type { CommonTable } from '../../../sql/syntax/tree.js';
 import { outerColumnsOf } from '../logical.js';
+import { copyOrigins, unroundedOf } from './pushed-conditions.js';
 import { bindQuery } from './query.js';
 import { bindRecursion } from './recursion.js';
 import type { BoundQuery, CommonTableReader, Scope } from './scope.js';
@@ -19,15 +20,14 @@ export function commonTableReader(table: CommonTable, scope: Scope): CommonTable
     );
     if (!bound.materialized) return bound;
     const { statement } = scope;
-    const subplan = asRows(
-      bound.plan,
-      bound.outputs.map(({ expr }) => expr),
-      statement,
-    );
+    const outputs = bound.outputs.map(({ expr }) => expr);
+    const values = [...outputs, ...unroundedOf(outputs, statement)];
+    const subplan = asRows(bound.plan, values, statement);
     if (outerColumnsOf(subplan.plan).length > 0) return bound;
     const share = statement.share(subplan);
     readShared = () => {
       const plan = share();
+      copyOrigins(values, plan.columns, statement);
       return { ...bound, plan, outputs: bound.outputs.map((output, i) => ({ ...output, expr: plan.columns[i]! })) };
     };
     return readShared();

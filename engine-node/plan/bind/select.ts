@@ -16,6 +16,7 @@ import { PlanChoices, type SourcePlan } from './plan-choices.js';
 import { bindExpression } from './expression.js';
 import { aliasOf, bindFrom } from './from.js';
 import { limited, orderMatters, sorted } from './ordered-rows.js';
+import { noteTerms } from './pushed-conditions.js';
 import type { Reader } from './query.js';
 import { regroup, type Stage } from './regroup.js';
 import { requireSureTotals } from './rollup-doubts.js';
@@ -85,7 +86,8 @@ class SelectBinder {
     if (oneRow || implied || !orderMatters(reader, limit, statement)) stage = { ...stage, order: [] };
     if (select.distinct && !oneRow && (reader !== 'exists' || limit)) {
       for (const { expr } of outputs) asKey(expr, statement.context);
-      const values = stage.outputs.map((expr) =>
+      const unstored = stage.outputs;
+      const values = unstored.map((expr) =>
         reader === 'client' ? shownDecimal(expr, statement.context) : stored(expr),
       );
       stage = regroup(
@@ -93,6 +95,7 @@ class SelectBinder {
         { keys: values, strategy: hints.groupStrategy('PQ_DISTINCT') },
         statement,
       );
+      for (const [i, column] of stage.outputs.entries()) noteTerms(column, [unstored[i]!], statement);
     }
     const trivialLimit = limit && limit.offset === 0 && limit.count > 0 && (oneRow || reader === 'exists');
     return {

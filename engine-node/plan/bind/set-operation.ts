@@ -11,6 +11,7 @@ import { INT } from '../../../sql/types.js';
 import { filter, outputIdsOf, type Plan, type Subplan, type Union } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { numbered } from '../windowed.js';
+import { noteTerms } from './pushed-conditions.js';
 import { bindQuery } from './query.js';
 import { asTableColumn, type BoundQuery, type Scope } from './scope.js';
 
@@ -86,6 +87,12 @@ export function bindSetOperation(operation: SetOperation, scope: Scope): BoundQu
     return body.all ? { plan, columns: plan.columns } : withoutRepeats({ plan, columns: plan.columns });
   };
   const { plan, columns } = combine(operation);
+  for (const [i, column] of columns.entries())
+    noteTerms(
+      column,
+      terms.map(({ outputs }) => outputs[i]!.expr),
+      statement,
+    );
   return { plan, outputs: leading.outputs.map(({ name }, i) => ({ name, expr: columns[i]! })), materialized: true };
 }
 

@@ -4,6 +4,7 @@ import { columnValue } from '../../../sql/functions/results.js';
 import type { TableName } from '../../../sql/schema.js';
 import type { DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
 import { statisticsOfTable } from '../estimate/statistics.js';
+import { keepingUnrounded } from './pushed-conditions.js';
 import { bindQuery } from './query.js';
 import { type BoundQuery, asTableColumn, type Relation, sameColumnName, sameTableName, type Scope } from './scope.js';
 import { bindView } from './view.js';
@@ -81,7 +82,11 @@ export function asTable(query: BoundQuery, renamed: readonly string[] | null, { 
   const exprs = query.outputs.map(({ expr }) => asTableColumn(expr, query.materialized, statement.context));
   // Plain queries stay expressions, which merge into their reader so that its conditions can reach the tables.
   const { plan, columns } = query.materialized
-    ? statement.name(query.plan, exprs.map(asStored))
+    ? keepingUnrounded(
+        statement.name(query.plan, exprs.map(asStored)),
+        query.outputs.map(({ expr }) => expr),
+        statement,
+      )
     : { plan: query.plan, columns: exprs.map(asStored) };
   return { ...query, plan, outputs: names.map((name, i) => ({ name, expr: rezoned(exprs[i]!, columns[i]!) })) };
 }

@@ -20,3 +20,5 @@ SELECT id, COUNT(*) OVER (), SUM(id) OVER (PARTITION BY site), SUM(id) OVER (PAR
 SELECT id, e FROM kinds UNION ALL SELECT 0, NULL ORDER BY 2, 1;
 -- name: ranks-are-unsigned-on-mysql
 SELECT id, IF(id > 2, RANK() OVER (ORDER BY site), -1), -ROW_NUMBER() OVER (ORDER BY id), NTILE(2) OVER (ORDER BY id) - 1 FROM visits;
+-- name: means-filtered-outside-their-table
+WITH w AS (SELECT site, AVG(id * id) a FROM visits GROUP BY site) SELECT x.site, y.a FROM w x LEFT JOIN w y ON y.site > x.site AND y.a >= 36 WHERE x.a >= 20.5;
