@@ -4,6 +4,7 @@ import type { ColumnSchema, IndexSchema, TableName, TableSchema } from '../sql/s
 import type { Dialect } from '../sql/session.js';
 import { quoteName, quoteTable } from '../sql/syntax/quoted.js';
 import type { ViewDefinition } from '../store/version.js';
+import { asVirtual, withJsonCheck } from './column-definitions.js';
 import { type ForeignKey, readForeignKeys } from './foreign-keys.js';
 import { Selection } from './selection.js';
 import { readServerSettings } from './server-settings.js';
@@ -104,13 +105,10 @@ export async function readCatalog(
         definitions.push({ ...base, excluded: excluded ?? NO_SELECT });
         continue;
       }
-      const held = ownColumns.map((column) =>
-        withJsonCheck(
-          toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!)),
-          text,
-          dialect,
-        ),
-      );
+      const held = ownColumns.map((column) => {
+        const listed = toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!));
+        return column.EXTRA!.includes('VIRTUAL') ? asVirtual(listed, text) : withJsonCheck(listed, text, dialect);
+      });
       definitions.push({
         ...base,
         excluded: selection.has(table) ? undefined : BY_PATTERN,
@@ -178,26 +176,13 @@ function whyExcluded({ TABLE_TYPE: type, ENGINE: engine }: Row, columns: readonl
 }
 
 function toColumn(row: Row, selected: boolean): ColumnSchema {
-  // A virtual column is computed at each read, and may depend on the clock or the connection.
-  const virtual = row.EXTRA!.includes('VIRTUAL');
   return {
     name: row.COLUMN_NAME!,
-    type: virtual || !selected ? null : columnType(row.COLUMN_TYPE!, row.COLLATION_NAME),
-    declaredType: row.COLUMN_TYPE! + (virtual ? ' virtual' : '') + (selected ? '' : ' (excluded)'),
+    type: selected ? columnType(row.COLUMN_TYPE!, row.COLLATION_NAME) : null,
+    declaredType: row.COLUMN_TYPE! + (selected ? '' : ' (excluded)'),
     nullable: row.IS_NULLABLE === 'YES',
     invisible: row.EXTRA!.includes('INVISIBLE'),
   };
-}
-
-/** MariaDB's JSON is text with a check, which makes its JSON functions nest the value instead of quoting it. */
-function withJsonCheck(column: ColumnSchema, createTable: string, { flavor }: Dialect): ColumnSchema {
-  const { type, name } = column;
-  if (flavor !== 'mariadb' || type?.kind !== 'string' || !createTable.includes('json_valid(')) return column;
-  const quoted = quoteName(name);
-  const line = createTable.split('\n').find((each) => each.startsWith(`  ${quoted} `));
-  if (line?.includes('json_valid(') === false) return column;
-  const isPlain = line?.replace(/,$/, '').endsWith(` CHECK (json_valid(${quoted}))`);
-  return { ...column, type: { ...type, nests: isPlain ? 'surely' : 'maybe' } };
 }
 
 function toKeys(

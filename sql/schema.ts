@@ -14,6 +14,8 @@ export interface ColumnSchema {
   readonly nullable: boolean;
   /** Left out of `SELECT *`. */
   readonly invisible: boolean;
+  /** Of a VIRTUAL column, which is not held: its expression as the source spells it, and the type of its values. */
+  readonly virtual?: { readonly expression: string; readonly type: SqlType };
 }
 
 export interface IndexSchema {
