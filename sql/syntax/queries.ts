@@ -5,6 +5,7 @@ import { parseCount } from './literals.js';
 import { parseName, parseNameList } from './names.js';
 import { parseSelect } from './select.js';
 import type { CommonTable, Limit, Ordering, Query, QueryBody, SetOperation } from './tree.js';
+import { parseValues } from './values.js';
 
 const STARTS_QUERY = new Set(['SELECT', 'WITH', 'VALUES', 'TABLE']);
 const CONTINUES_QUERY = new Set([')', 'UNION', 'INTERSECT', 'EXCEPT', 'ORDER', 'LIMIT', 'OFFSET', 'FETCH']);
@@ -71,6 +72,7 @@ function parseUnions(cursor: Cursor): QueryBody {
 }
 
 function parseTerm(cursor: Cursor): QueryBody {
+  if (!cursor.mariadb && cursor.sees('VALUES') && cursor.peek(-1).key === '(') return parseValues(cursor);
   cursor.refuse('VALUES', 'TABLE');
   if (!cursor.sees('(')) return parseSelect(cursor);
   const query = parseSubquery(cursor);
@@ -110,4 +112,9 @@ function parseLimit(cursor: Cursor): Limit | null {
   const first = parseLimitValue(cursor);
   if (cursor.accept(',')) return { offset: first, count: parseLimitValue(cursor) };
   return { count: first, offset: cursor.accept('OFFSET') ? parseLimitValue(cursor) : 0 };
+}
+
+/** MariaDB's, at the end of an aggregate's arguments. */
+export function parseInnerLimit(cursor: Cursor): { limit?: Limit } {
+  return cursor.mariadb && cursor.sees('LIMIT') ? { limit: parseLimit(cursor)! } : {};
 }

@@ -361,5 +361,7 @@ export interface FunctionCall {
   /** GROUP_CONCAT's own, or that of WITHIN GROUP. */
   readonly orderBy?: readonly Ordering[];
   readonly separator?: string;
+  /** Within MariaDB's GROUP_CONCAT and JSON_ARRAYAGG. */
+  readonly limit?: Limit;
   readonly over?: Window;
 }
