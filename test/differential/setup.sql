@@ -20,6 +20,17 @@ INSERT INTO undated VALUES (1, '0000-00-00', NULL, NULL), (2, '2024-01-01', '202
 CREATE TABLE tolls (id INT PRIMARY KEY, band INT AS (id % 2) STORED, KEY (band));
 INSERT INTO tolls (id) VALUES (1), (3), (5), (8);
 CREATE VIEW ranked AS SELECT site, SUM(cents) AS cents FROM visits GROUP BY site ORDER BY 2;
+CREATE VIEW dearest AS SELECT id, site, cents FROM visits ORDER BY cents DESC;
+CREATE TABLE orders (
+  id INT PRIMARY KEY, price DECIMAL(8,2), qty INT, buyer VARCHAR(20), placed DATETIME, paid TIMESTAMP NULL, doc JSON,
+  total DECIMAL(12,2) AS (price * qty), third DECIMAL(10,3) AS (price / 3), whole INT AS (total), half DECIMAL(8,2) AS (qty / 2),
+  shout VARCHAR(30) CHARACTER SET latin1 AS (CONCAT(UPPER(buyer), '!', id)), initials CHAR(3) AS (LEFT(buyer, 3)) COMMENT 'it''s short',
+  day DATE AS (DATE(placed)), yr SMALLINT AS (YEAR(placed)), due DATETIME AS (placed + INTERVAL 30 DAY), paid_day DATE AS (DATE(paid)),
+  size VARCHAR(5) AS (CASE WHEN qty > 2 THEN 'large' ELSE 'small' END), is_free TINYINT(1) AS (price = 0) INVISIBLE,
+  kind VARCHAR(10) AS (JSON_UNQUOTE(JSON_EXTRACT(doc, '$.k'))), KEY (yr));
+INSERT INTO orders (id, price, qty, buyer, placed, paid, doc) VALUES
+  (1, 19.99, 3, 'Zoé', '2024-02-29 23:00:00', '2024-03-01', '{"k": "web"}'), (2, 0.5, -1, 'Al Bo', '2023-12-31', NULL, '{"k": "Web"}'),
+  (3, NULL, 2, NULL, NULL, NULL, NULL), (4, 0, NULL, '', '2024-01-01', NULL, '{}'), (5, 2.5, 1, 'al', '2024-02-29', NULL, '{"k": 7}');
 INSERT INTO visits VALUES
   (1, 1, 1, 150, '2024-03-10 09:59:59.9', '2024-03-10 01:59:59'), (2, 1, 1, 275, '2024-03-10 10:00:00', '2024-03-10 03:00:00'),
   (3, 1, NULL, 1, '2024-11-03 08:30:00', '2024-11-03 01:30:00'), (4, 2, NULL, 0, '2024-11-03 09:10:00', '1960-01-01'),

@@ -84,6 +84,7 @@ export class AggregateCalls {
       });
       const group = {
         rows: this.rows,
+        readsAllRows: !this.grouped && !clause.scope.select?.where,
         windows: this.windows,
         statement,
         keep: (text: Expr) => accumulate('any', [text], text.type),

@@ -1,6 +1,6 @@
 import { aggregateFunctions } from '../../../sql/functions/aggregates.js';
-import type { Column, Expr } from '../../../sql/expression.js';
-import type { ColumnReference, FunctionCall } from '../../../sql/syntax/tree.js';
+import { type Column, columnsOf, type Expr } from '../../../sql/expression.js';
+import type { ColumnReference, FunctionCall, SelectExpression } from '../../../sql/syntax/tree.js';
 import type { Plan } from '../logical.js';
 import type { PlanChoices } from './plan-choices.js';
 import { findInFrom, resolveOuter, type Scope } from './scope.js';
@@ -11,6 +11,8 @@ export interface SubqueryJoin {
   readonly reads: readonly Column[];
   readonly adds: readonly Column[];
   attach(outer: Plan): Plan;
+  /** Set if it is no join, but names this value for a subquery to read. */
+  readonly computes?: Expr;
 }
 
 /** Where an expression stands, which decides what its names mean and what it may contain. */
@@ -20,6 +22,8 @@ export interface Clause {
   readonly resolve: (reference: ColumnReference) => Expr;
   /** Absent where aggregates are not allowed. */
   readonly aggregate?: (call: FunctionCall) => Expr;
+  /** In the select list: the items before this one. */
+  readonly earlier?: ReadonlyMap<SelectExpression, Expr>;
   /** Set in WHERE and ON. */
   readonly filters?: boolean;
   /** Set wherever aggregates are allowed, and within them. */
@@ -37,6 +41,15 @@ export function plainClause(scope: Scope): Clause {
     subqueries: [],
     filters: true,
     resolve: (reference) => findInFrom(scope, reference) ?? resolveOuter(scope, reference),
+  };
+}
+
+export function computing(column: Column, expr: Expr): SubqueryJoin {
+  return {
+    reads: columnsOf(expr),
+    adds: [column],
+    computes: expr,
+    attach: (input) => ({ kind: 'compute', input, definitions: [{ column, expr }] }),
   };
 }
 

@@ -1,6 +1,6 @@
 /** Turns a subquery's references to the enclosing row into conditions of a join. */
 import { decline } from '../../../sql/errors.js';
-import { type Column, type ColumnId, columnsOf, type Expr, readsOnly, substitute } from '../../../sql/expression.js';
+import { type Column, type ColumnId, columnsOf, type Expr, substitute } from '../../../sql/expression.js';
 import { predicate } from '../../../sql/functions/logic.js';
 import { type JoinKey, splitJoinConditions } from '../conditions.js';
 import {
@@ -8,7 +8,9 @@ import {
   expressionsOf,
   filter,
   idsOf,
+  type Join,
   join,
+  mapInputs,
   outerColumnsOf,
   outputIdsOf,
   outputsOf,
@@ -24,6 +26,8 @@ export interface Decorrelated {
   readonly conditions: readonly Expr[];
 }
 
+const TWO_LEVELS = 'a subquery is correlated with two levels of enclosing queries in a way that cannot become a join';
+
 type Lifted = Pick<Decorrelated, 'inner' | 'conditions'>;
 
 /**
@@ -31,10 +35,28 @@ type Lifted = Pick<Decorrelated, 'inner' | 'conditions'>;
  * The caller makes up for that.
  */
 export function decorrelate(outer: Plan, inner: Plan, statement: Statement): Decorrelated {
+  return decorrelatedNow(outer, inner, statement) ?? decline(TWO_LEVELS);
+}
+
+/** Where the outer rows' values depend on a query further out, the join stays dependent until that is decorrelated. */
+export function decorrelateOrDefer(outer: Plan, inner: Plan, statement: Statement): Decorrelated {
+  return decorrelatedNow(outer, inner, statement) ?? { outer, inner, conditions: [] };
+}
+
+function decorrelatedNow(outer: Plan, inner: Plan, statement: Statement): Decorrelated | undefined {
   const correlated = outerColumnsOf(inner);
   const lifted = lift(inner, idsOf(correlated), statement, true);
-  return lifted ? { outer, ...lifted } : throughDomain(outer, inner, correlated, statement);
+  if (lifted) return { outer, ...lifted };
+  const hasDomain = outerColumnsOf(outer).length === 0 && correlated.every(({ id }) => outputIdsOf(outer).has(id));
+  return hasDomain ? throughDomain(outer, inner, correlated, statement) : undefined;
 }
+
+/** No join may be left dependent in the end. */
+export function requireUncorrelated(plan: Plan): void {
+  if (outerColumnsOf(plan).length > 0) decline(TWO_LEVELS);
+}
+
+const isDeferred = ({ subquery, right }: Join): boolean => subquery !== undefined && outerColumnsOf(right).length > 0;
 
 const readsAny = (exprs: readonly Expr[], ids: ReadonlySet<ColumnId>): boolean =>
   columnsOf(...exprs).some(({ id }) => ids.has(id));
@@ -46,6 +68,7 @@ function lift(plan: Plan, ids: ReadonlySet<ColumnId>, statement: Statement, isRo
   const own = expressionsOf(plan);
   const [moved, kept] = [own.filter((expr) => readsAny([expr], ids)), own.filter((expr) => !readsAny([expr], ids))];
   if (plan.kind === 'join') {
+    if (isDeferred(plan)) return undefined;
     if (plan.type !== 'inner' && (moved.length > 0 || isCorrelated(plan.right, ids))) return undefined;
     const [left, right] = [lift(plan.left, ids, statement), lift(plan.right, ids, statement)];
     if (!left || !right) return undefined;
@@ -109,39 +132,39 @@ function liftThroughAggregate(
 export const bytewise = <E extends Expr>(expr: E): E =>
   expr.type.kind === 'string' ? { ...expr, type: { ...expr.type, collation: 'binary' } } : expr;
 
+/** Other kinds of node, and the keys of groups, only name their input's columns. */
+function mapExpressions(plan: Plan, map: (expr: Expr) => Expr): Plan {
+  if (plan.kind === 'filter' || plan.kind === 'join') return { ...plan, conditions: plan.conditions.map(map) };
+  if (plan.kind === 'compute')
+    return { ...plan, definitions: plan.definitions.map((each) => ({ ...each, expr: map(each.expr) })) };
+  if (plan.kind !== 'aggregate') return plan;
+  return { ...plan, accumulations: plan.accumulations.map((each) => ({ ...each, args: each.args.map(map) })) };
+}
+
 /** Runs the subquery once for all the different values that the outer rows would give it. */
 function throughDomain(outer: Plan, inner: Plan, correlated: readonly Column[], statement: Statement): Decorrelated {
-  if (outerColumnsOf(outer).length > 0 || !correlated.every((column) => readsOnly(column, outputIdsOf(outer)))) {
-    decline('a subquery is correlated with two levels of enclosing queries in a way that cannot become a join');
-  }
   const all = outputsOf(outer);
   const share = statement.share({ plan: outer, columns: all });
   const [rows, copy] = [share(), share()];
   const keys = correlated.map(({ id }) => bytewise(copy.columns[all.findIndex((column) => column.id === id)]!));
   const domain: Plan = { kind: 'aggregate', input: copy, keys, accumulations: [] };
   const ids = idsOf(correlated);
-  const rename = <E extends Expr>(expr: E): E =>
-    substitute(expr, (part) =>
-      part.kind === 'column' ? keys[correlated.findIndex(({ id }) => id === part.id)] : undefined,
-    ) as E;
+  const keyFor = (part: Expr): Expr | undefined =>
+    part.kind === 'column' ? keys[correlated.findIndex(({ id }) => id === part.id)] : undefined;
+  const renamed = (plan: Plan): Plan => mapExpressions(plan, (expr) => substitute(expr, keyFor));
+  const allRenamed = (plan: Plan): Plan => renamed(mapInputs(plan, allRenamed));
 
   const push = (plan: Plan, isRoot = false): Plan => {
     if (!isCorrelated(plan, ids)) return join('inner', plan, domain, []);
-    if (plan.kind === 'filter') return filter(push(plan.input), plan.conditions.map(rename));
+    if (plan.kind === 'filter' || plan.kind === 'compute') return renamed({ ...plan, input: push(plan.input) });
     if (plan.kind === 'sort') return push(plan.input);
-    if (plan.kind === 'compute') {
-      return {
-        ...plan,
-        input: push(plan.input),
-        definitions: plan.definitions.map((each) => ({ ...each, expr: rename(each.expr) })),
-      };
+    if (plan.kind === 'join' && isDeferred(plan)) {
+      const sides = decorrelate(push(plan.left), allRenamed(plan.right), statement);
+      return { ...plan, left: sides.outer, right: sides.inner, conditions: sides.conditions };
     }
-    if (plan.kind === 'join' && !isCorrelated(plan.right, ids))
-      return { ...plan, left: push(plan.left), conditions: plan.conditions.map(rename) };
-    if (plan.kind === 'aggregate' && (plan.keys.length > 0 || isRoot)) {
-      const accumulations = plan.accumulations.map((each) => ({ ...each, args: each.args.map(rename) }));
-      return { ...plan, input: push(plan.input), keys: [...plan.keys, ...keys], accumulations };
-    }
+    if (plan.kind === 'join' && !isCorrelated(plan.right, ids)) return renamed({ ...plan, left: push(plan.left) });
+    if (plan.kind === 'aggregate' && (plan.keys.length > 0 || isRoot))
+      return renamed({ ...plan, input: push(plan.input), keys: [...plan.keys, ...keys] });
     if (plan.kind === 'limit') return limitEach(push(plan.input), keys, plan, statement);
     if (plan.kind === 'window') return { ...plan, input: push(plan.input), partition: [...keys, ...plan.partition] };
     if (plan.kind === 'union') {

@@ -16,7 +16,15 @@ import type { Expression, Is } from '../../../sql/syntax/tree.js';
 import { type Clause, readsManyRows } from './clause.js';
 import { bindJsonCall, buildsJson } from './json-calls.js';
 import { bindLiteral } from './literal.js';
-import { bindExists, bindQuantified, bindScalarSubquery } from './subquery.js';
+import { outerAggregate } from './outer-references.js';
+import {
+  bindExists,
+  bindQuantified,
+  bindRowSubquery,
+  bindScalarSubquery,
+  isRow,
+  requireLikeTypes,
+} from './subquery.js';
 
 /** BETWEEN, COALESCE and aliases repeat their operands, so that nesting can double a size at each level. */
 const MOST_PARTS = 200_000;
@@ -46,7 +54,11 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
   const bind = (child: Expression): Expr => bindExpression(child, clause);
   const negatedIf = (negated: boolean, condition: Expr): Expr => (negated ? not(condition) : condition);
   const items = (row: Expression): Expr[] => {
-    const values = (row.kind === 'row' ? row.items : [row]).map(bind);
+    // MySQL does not always take a subquery that finds nothing for a row of NULLs there.
+    if (row.kind === 'subquery' && (node.kind !== 'binary' || node.operator === '<=>'))
+      decline("a subquery's row is compared by <=> or in a list");
+    const values =
+      row.kind === 'subquery' ? bindRowSubquery(row.query, clause) : (row.kind === 'row' ? row.items : [row]).map(bind);
     // Both servers assume that a NULL in a row fails any comparison, and so make an inner join of an outer one.
     if (!(isRequired && isRowEquality(node)) && columnsOf(...values).some(({ id }) => paddedColumns.has(id)))
       declineIfSource(context, 'a row with a column of an outer join is compared');
@@ -66,8 +78,10 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
       if (node.operator === '~') return callFunction('~', [bind(node.operand)], context);
       return node.operator === '-' ? negate(bind(node.operand), context) : not(bind(node.operand));
     case 'binary':
-      if (node.left.kind === 'row' && (isComparison(node.operator) || node.operator === '<=>')) {
-        return compareRows(node.operator, items(node.left), items(node.right), context);
+      if ((isRow(node.left) || isRow(node.right)) && (isComparison(node.operator) || node.operator === '<=>')) {
+        const [left, right] = [items(node.left), items(node.right)];
+        if (node.left.kind === 'subquery' || node.right.kind === 'subquery') requireLikeTypes(left, right, context);
+        return compareRows(node.operator, left, right, context);
       }
       return callFunction(node.operator, [bind(node.left), bind(node.right)], context);
     case 'logical':
@@ -81,7 +95,7 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
     case 'between':
       return negatedIf(node.negated, between(bind(node.operand), bind(node.low), bind(node.high), context));
     case 'inList':
-      if (node.operand.kind === 'row') {
+      if (isRow(node.operand)) {
         const row = items(node.operand);
         return negatedIf(node.negated, or(node.list.map((item) => compareRows('=', row, items(item), context))));
       }
@@ -119,9 +133,12 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
     case 'call':
       if (buildsJson(node)) return bindJsonCall(node, node.args.map(bind), clause);
       if (!readsManyRows(node)) return callFunction(node.name, node.args.map(bind), context);
-      if (!clause.aggregate) throw new MyriadError('misplacedAggregate', 'Invalid use of group function');
-      return clause.aggregate(node);
+      return outerAggregate(node, clause.scope) ?? clause.aggregate?.(node) ?? misplacedAggregate();
   }
+}
+
+function misplacedAggregate(): never {
+  throw new MyriadError('misplacedAggregate', 'Invalid use of group function');
 }
 
 function bindIs({ value }: Is, operand: Expr, { scope: { statement } }: Clause): Expr {

@@ -2,12 +2,11 @@ import { decline, MyriadError } from '../../../sql/errors.js';
 import type { Column } from '../../../sql/expression.js';
 import { compare } from '../../../sql/functions/comparisons.js';
 import { asStored, rezoned } from '../../../sql/functions/dates/timestamps.js';
-import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
 import type { Join, TableExpression } from '../../../sql/syntax/tree.js';
 import { join, outputIdsOf, type Plan } from '../logical.js';
-import { attachAll, plainClause, type SubqueryJoin } from './clause.js';
-import { bindExpression } from './expression.js';
+import { plainClause } from './clause.js';
 import { bindLateral, hasLateral, isLateral, uncorrelated } from './lateral.js';
+import { bindOuterCondition } from './outer-join.js';
 import { findColumn, type Relation, sameColumnName, type Scope, type ScopeColumn, valueOf } from './scope.js';
 import { bindTable } from './table.js';
 import { bindWhere } from './where.js';
@@ -41,7 +40,10 @@ function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
     return isLateral(node.right) ? uncorrelated(plan, scope.statement) : plan;
   };
   const [kept, other] = node.type === 'right' ? [written[1], written[0]] : written;
-  const padded = node.type === 'inner' ? other : asPadded(other, scope);
+  // A LATERAL aggregate's values are already in the left rows.
+  const isAlwaysMatched =
+    isLateral(node.right) && other.plan.kind === 'one-row' && node.on?.kind === 'boolean' && node.on.value;
+  const padded = node.type === 'inner' || isAlwaysMatched ? other : asPadded(other, scope);
   const [first, second] = node.type === 'right' ? [padded, kept] : [kept, padded];
 
   const tables = [...first.tables, ...second.tables];
@@ -55,6 +57,7 @@ function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
   const others = [...kept.columns, ...padded.columns].filter((column) => !pairs.flat().includes(column));
   const columns =
     node.using || node.natural ? [...pairs.map(([a]) => a), ...others] : [...first.columns, ...second.columns];
+  if (isAlwaysMatched) return { plan: kept.plan, tables, columns };
   const clause = plainClause({ ...scope, from: { tables, columns } });
   if (node.type === 'inner') {
     return {
@@ -64,17 +67,11 @@ function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
     };
   }
 
-  const conditions = node.on ? conjunctsOf(toCondition(bindExpression(node.on, clause))) : equalities;
+  const sides = node.on
+    ? bindOuterCondition(node.on, kept.plan, padded.plan, clause.scope)
+    : { left: kept.plan, right: padded.plan, conditions: equalities };
   for (const id of outputIdsOf(padded.plan)) scope.statement.paddedColumns.add(id);
-  const reads = (plan: Plan) => (subquery: SubqueryJoin) => subquery.reads.every(({ id }) => outputIdsOf(plan).has(id));
-  const onLeft = clause.subqueries.filter(reads(kept.plan));
-  const onRight = clause.subqueries.filter((subquery) => !onLeft.includes(subquery));
-  if (!onRight.every(reads(padded.plan))) decline("a subquery in an outer join's condition reads both sides");
-  return {
-    plan: joined('left', attachAll(kept.plan, onLeft), attachAll(padded.plan, onRight), conditions),
-    tables,
-    columns,
-  };
+  return { plan: joined('left', sides.left, sides.right, sides.conditions), tables, columns };
 }
 
 function commonColumns({ using, natural }: Join, kept: Relation, padded: Relation): [ScopeColumn, ScopeColumn][] {

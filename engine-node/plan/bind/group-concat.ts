@@ -19,24 +19,28 @@ import type { Statement } from '../statement.js';
 import { UP_TO_ROW } from '../window-calls.js';
 import type { OrderKey } from '../windowed.js';
 import { membersOf } from './json-calls.js';
+import { hasSort, sureOrderOf } from './row-order.js';
 import type { WindowList } from './window-list.js';
 
-/** Without ORDER BY any order is right. That of the primary keys is the likeliest to be the source's. */
-function keyOrder(rows: Plan, statement: Statement): OrderKey[] {
-  const nodes = nodesOf(rows);
-  if (nodes.some(({ kind }) => kind === 'sort'))
+/** Without ORDER BY any order is right. A sorted table's, or else the primary keys', is the likeliest on the source. */
+function impliedOrder({ rows, statement, readsAllRows }: Group): OrderKey[] {
+  const inherited = readsAllRows ? sureOrderOf(rows, statement) : undefined;
+  if (!inherited && hasSort(rows, statement))
     declineIfSource(statement.context, "GROUP_CONCAT may follow a subquery's order");
-  return nodes
+  const byKeys = nodesOf(rows)
     .flatMap((node) =>
       node.kind === 'scan'
         ? statement.version.tables[node.table]!.schema.primaryKey.map((position) => node.columns[position])
         : [],
     )
     .flatMap((column) => (column && outputIdsOf(rows).has(column.id) ? [{ expr: column, descending: false }] : []));
+  return [...(inherited ?? []).map(({ column, descending }) => ({ expr: column, descending })), ...byKeys];
 }
 
 interface Group {
   readonly rows: Plan;
+  /** Without WHERE and GROUP BY, for which the source might index or sort them. */
+  readonly readsAllRows: boolean;
   readonly windows: WindowList;
   readonly statement: Statement;
   /** Turns a value that all of the group's rows have into one of the group. */
@@ -85,9 +89,10 @@ function joinParts(
   call: FunctionCall,
   args: readonly Expr[],
   written: readonly OrderKey[],
-  { rows, windows, statement, keep }: Group,
+  group: Group,
   joining: Joining,
 ): Expr {
+  const { windows, statement, keep } = group;
   if (args.some(({ kind, type }) => kind !== 'column' && type.kind === 'double' && type.decimals !== undefined))
     declineIfSource(statement.context, 'a temporary table may clip a computed DOUBLE(m,d)');
   const values = args.map(stored);
@@ -111,7 +116,15 @@ function joinParts(
     }
     text = choose([isFirst], [text, constant(null, text.type)]);
   }
-  const order = asked.length > 0 ? asked : call.distinct ? byValue : keyOrder(rows, statement);
+  const order = asked.length > 0 ? asked : call.distinct ? byValue : impliedOrder(group);
+  if (call.limit) {
+    const { offset, count } = call.limit;
+    if (asked.length === 0 || offset > 0 || count === 0)
+      decline(`this LIMIT in ${call.name.toUpperCase()} is not supported`);
+    const place = windows.add({ partition: [isNull(text)], order }, { kind: 'span', frame: UP_TO_ROW }, BIGINT, []);
+    const isKept = predicate('<=', [place, integer(Math.min(count, Number.MAX_SAFE_INTEGER))]);
+    text = choose([isKept], [text, constant(null, text.type)]);
+  }
   const separator = new TextEncoder().encode(joining.separator);
   withCollation(constant(separator, { ...type, collation: 'utf8mb4_bin' }), type);
   const { charset } = collationOf(type);

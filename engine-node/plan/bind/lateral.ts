@@ -2,7 +2,7 @@
 import { decline } from '../../../sql/errors.js';
 import { declineIfSource } from '../../../sql/functions/operation.js';
 import type { DerivedTable, TableExpression } from '../../../sql/syntax/tree.js';
-import { type Join, nodesOf, outerColumnsOf, outputIdsOf } from '../logical.js';
+import { inputsOf, type Join, outerColumnsOf, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { attachAll, plainClause } from './clause.js';
 import { decorrelate } from './decorrelate.js';
@@ -16,6 +16,12 @@ export const isLateral = (node: TableExpression): node is DerivedTable => node.k
 export const hasLateral = (node: TableExpression): boolean =>
   node.kind === 'join' ? hasLateral(node.left) || hasLateral(node.right) : isLateral(node);
 
+/** Leaves out those of subqueries. */
+function ownAggregatesIn(plan: Plan): number {
+  const inputs = plan.kind === 'join' && plan.subquery ? [plan.left] : inputsOf(plan);
+  return inputs.reduce((sum, input) => sum + ownAggregatesIn(input), Number(plan.kind === 'aggregate'));
+}
+
 /** The two sides of the join. An aggregate has a row even where it finds none, so it becomes part of the left side. */
 export function bindLateral(node: DerivedTable, left: Relation, scope: Scope): [Relation, Relation] {
   const outer = { ...scope, from: left };
@@ -23,7 +29,7 @@ export function bindLateral(node: DerivedTable, left: Relation, scope: Scope): [
   const lone = loneAggregate(bound.plan);
   if (!lone) return [left, relationOf(asTable(bound, node.columns, scope), node.alias)];
   if (lone.having.length > 0) decline('a LATERAL aggregate has HAVING');
-  if (nodesOf(bound.plan).filter(({ kind }) => kind === 'aggregate').length > 1)
+  if (ownAggregatesIn(bound.plan) > 1)
     declineIfSource(scope.statement.context, "MySQL may keep an earlier row's DISTINCT aggregate in a LATERAL table");
   const clause = plainClause(outer);
   const over = joinAggregate(lone.aggregate, clause);

@@ -1,14 +1,17 @@
 import type { Query } from '../../../sql/syntax/tree.js';
 import { attachAll, type Clause } from './clause.js';
 import { commonTableReader } from './common-table.js';
+import { requireUncorrelated } from './decorrelate.js';
 import { limited, orderMatters, sorted } from './ordered-rows.js';
+import { limitedInWindowOrder } from './row-order.js';
 import type { BoundQuery, Scope } from './scope.js';
 import { bindKey, columnsFirst } from './select-list.js';
-import { bindSelect } from './select.js';
+import { type Block, bindSelect } from './select.js';
 import { bindSetOperation } from './set-operation.js';
+import { type OrderedView, requireSureOrder } from './view.js';
 
-/** Who reads a query: the client, a FROM clause, an expression that takes its values, or EXISTS. */
-export type Reader = 'client' | 'table' | 'value' | 'exists';
+/** Who reads a query: the client, a FROM clause, one that takes on a view's order, an expression that takes its values, or EXISTS. */
+export type Reader = 'client' | 'table' | 'ordered view' | 'value' | 'exists';
 
 /** `scope` holds what the query inherits: common tables, and the enclosing query if it may refer to one. */
 export function bindQuery(query: Query, inherited: Scope, reader: Reader): BoundQuery {
@@ -22,7 +25,7 @@ export function bindQuery(query: Query, inherited: Scope, reader: Reader): Bound
   const { body, orderBy } = query;
   const { selectLimit } = statement.context;
   const limit = query.limit ?? (reader === 'client' && selectLimit !== null ? { count: selectLimit, offset: 0 } : null);
-  if (body.kind === 'select') return bindSelect({ select: body, orderBy, limit, reader }, scope);
+  if (body.kind === 'select') return bindBlock({ select: body, orderBy, limit, reader }, scope);
 
   const rows = body.kind === 'query' ? bindQuery(body, scope, 'table') : bindSetOperation(body, scope);
   const clause: Clause = { scope, subqueries: [], resolve: columnsFirst(scope, rows.outputs) };
@@ -36,4 +39,12 @@ export function bindQuery(query: Query, inherited: Scope, reader: Reader): Bound
     statement,
   );
   return { ...rows, plan: limited(plan, limit), materialized: true };
+}
+
+function bindBlock(block: Block, scope: Scope): BoundQuery {
+  const orderedViews: OrderedView[] = [];
+  const bound = bindSelect(block, { ...scope, select: block.select, orderedViews });
+  for (const view of orderedViews) requireSureOrder(view, block, bound.plan);
+  if (!scope.outer) requireUncorrelated(bound.plan);
+  return { ...bound, plan: limitedInWindowOrder(bound.plan, scope.statement) };
 }

@@ -1,46 +1,14 @@
 import { decline } from '../../../sql/errors.js';
-import { type Column, constant, type Expr } from '../../../sql/expression.js';
-import { withCollation } from '../../../sql/functions/collations.js';
-import { choose } from '../../../sql/functions/conditionals.js';
-import { rescale } from '../../../sql/functions/decimals.js';
-import { isNull, predicate } from '../../../sql/functions/logic.js';
-import type { Context } from '../../../sql/functions/operation.js';
-import { callFunction } from '../../../sql/functions/registry.js';
-import { declineOutside, withinDigits } from '../../../sql/functions/scaled-integers.js';
-import { toText } from '../../../sql/functions/to-text.js';
+import type { Column, Expr } from '../../../sql/expression.js';
+import { predicate } from '../../../sql/functions/logic.js';
 import type { CommonTable, QueryBody } from '../../../sql/syntax/tree.js';
-import { heldScale, isExactNumber, type SqlType } from '../../../sql/types.js';
 import { type Iteration, join, nodesOf, outerColumnsOf, type Subplan } from '../logical.js';
+import { anchorItems, likeAnchor } from './recursive-columns.js';
 import { asTableColumn, type BoundQuery, type Scope } from './scope.js';
 import { appended, asRows, bindTerm, termsOf, withoutRepeats } from './set-operation.js';
 
 /** Thrown by a table that is read before its first rows are known. */
 class SelfReference extends Error {}
-
-/** Later rows must fit the first ones' columns. The source would round, cut or refuse those that do not. */
-function fitted(value: Expr, type: SqlType, longest: number, context: Context): Expr {
-  if (value.type.kind === 'null') return constant(null, type);
-  if (type.kind === 'string') {
-    const text = withCollation(toText(value, context), type);
-    const length = declineOutside(callFunction('char_length', [text], context), 0, longest);
-    return choose([isNull(length)], [constant(null, type), text]);
-  }
-  if (isExactNumber(type) && isExactNumber(value.type) && heldScale(value.type) <= heldScale(type)) {
-    if (type.kind !== 'integer')
-      return withinDigits(rescale(value, type), type.kind === 'decimal' ? type.precision : 0);
-    const most = 2 ** (Math.min(type.bits, 53) - 1) - 1;
-    return declineOutside(rescale(value, type), type.unsigned ? 0 : -most, most);
-  }
-  return JSON.stringify(value.type) === JSON.stringify(type) ? value : decline('a recursive column changes its type');
-}
-
-/** How long a string the source surely makes room for. */
-function roomIn(anchor: QueryBody, position: number, value: Expr): number {
-  const item = anchor.kind === 'select' ? anchor.items[position] : undefined;
-  const node = item?.kind === 'expression' ? item.expression : undefined;
-  if (node?.kind === 'cast' && node.target.kind === 'char') return node.target.length ?? 0;
-  return value.type.kind === 'string' && (node?.kind === 'column' || node?.kind === 'string') ? value.type.length : 0;
-}
 
 /** Undefined if the table does not read itself after all. */
 export function bindRecursion({ name, query, columns: renamed }: CommonTable, scope: Scope): BoundQuery | undefined {
@@ -95,14 +63,13 @@ export function bindRecursion({ name, query, columns: renamed }: CommonTable, sc
     const last = iteration('last');
     return asQuery(last, last.columns);
   });
+  const items = anchorItems(anchor!, first, statement);
   const parts = steps.map((term) => {
     const { plan, outputs } = bindTerm(term, ready, values.length);
     if (nodesOf(plan).filter((node) => node.kind === 'iteration' && node.recursion === recursion).length !== 1) {
       decline('a recursive table is read more than once in a step');
     }
-    const exprs = outputs.map(({ expr }, i) =>
-      fitted(expr, values[i]!.type, roomIn(anchor!, i, values[i]!), statement.context),
-    );
+    const exprs = outputs.map(({ expr }, i) => likeAnchor(expr, items[i], values[i]!.type, statement.context));
     return asRows(plan, exprs, statement);
   });
   const union = appended(parts, statement);

@@ -1,11 +1,14 @@
-import { columnsOf, type Expr } from '../../../sql/expression.js';
+import { decline, MyriadError } from '../../../sql/errors.js';
+import { columnsOf, type Expr, identityOf } from '../../../sql/expression.js';
 import type { GroupStrategy, Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { OrderKey } from '../windowed.js';
 import type { AggregateCalls } from './aggregate-calls.js';
-import { attachAll, type SubqueryJoin } from './clause.js';
+import { attachAll, computing, type SubqueryJoin } from './clause.js';
 import { group } from './group.js';
 import type { Rollup } from './rollup.js';
+import type { Scope, ScopeColumn } from './scope.js';
+import { UNSETTLED } from './uniform.js';
 import type { WindowList } from './window-list.js';
 
 /** A block part-way through its clauses: its rows so far, and what is still to be computed from them. */
@@ -21,17 +24,37 @@ export interface Regrouping {
   readonly strategy: GroupStrategy | undefined;
   readonly calls?: AggregateCalls;
   readonly rollup?: Rollup;
+  readonly from?: Scope['from'];
   readonly subqueries?: readonly SubqueryJoin[];
   /** Those that come after the grouping, which are rewritten in place. */
   readonly windows?: WindowList;
 }
 
+/** ROLLUP blanks its keys, but not a view's or a virtual column that is computed from them. */
+function refuseComputedColumns(exprs: readonly Expr[], keys: readonly Expr[], columns: readonly ScopeColumn[]): void {
+  const values = columns.flatMap(({ value }) => (value instanceof MyriadError ? [] : [value]));
+  const computed = new Set(
+    values.filter((value) => value.kind === 'call' && columnsOf(value).length > 0).map(identityOf),
+  );
+  const grouped = new Set(keys.map(identityOf));
+  const check = (expr: Expr): void => {
+    if (expr.kind !== 'call' || grouped.has(identityOf(expr))) return;
+    if (computed.has(identityOf(expr))) decline(UNSETTLED);
+    expr.args.forEach(check);
+  };
+  exprs.forEach(check);
+}
+
 /** Subqueries that keys or aggregates read are joined before the grouping, and the others after it. */
 export function regroup(
   stage: Stage,
-  { keys, strategy, calls, rollup, subqueries = [], windows }: Regrouping,
+  { keys, strategy, calls, rollup, from, subqueries = [], windows }: Regrouping,
   statement: Statement,
 ): Stage {
+  if (rollup && from) {
+    const later = [...stage.outputs, ...stage.having, ...stage.order.map(({ expr }) => expr)];
+    refuseComputedColumns([...later, ...(windows?.expressions ?? [])], keys, from.columns);
+  }
   const early = new Set(columnsOf(...keys, ...(calls?.expressions ?? [])).map(({ id }) => id));
   const before = new Set<SubqueryJoin>();
   for (const subquery of subqueries.toReversed()) {
@@ -39,7 +62,6 @@ export function regroup(
     before.add(subquery);
     for (const { id } of subquery.reads) early.add(id);
   }
-  const after = subqueries.filter((subquery) => !before.has(subquery));
   const grouping = group(attachAll(stage.plan, [...before].toReversed()), keys, { calls, rollup, strategy }, statement);
   const rewritten = {
     outputs: stage.outputs.map(grouping.over),
@@ -47,6 +69,9 @@ export function regroup(
     order: stage.order.map((key) => ({ ...key, expr: grouping.over(key.expr) })),
   };
   windows?.rewrite(grouping.over);
+  const after = subqueries
+    .filter((subquery) => !before.has(subquery))
+    .map((each) => (each.computes ? computing(each.adds[0]!, grouping.over(each.computes)) : each));
   for (const { reads } of after) reads.forEach(grouping.keep);
   return { ...rewritten, plan: attachAll(grouping.plan(), after) };
 }

@@ -3,11 +3,14 @@ import type { Expr } from '../../../sql/expression.js';
 import { stored } from '../../../sql/functions/decimals.js';
 import type { Context } from '../../../sql/functions/operation.js';
 import { indirectJson, storable } from '../../../sql/functions/results.js';
-import type { ColumnReference } from '../../../sql/syntax/tree.js';
+import type { ColumnReference, Select } from '../../../sql/syntax/tree.js';
 import { COERCIBILITY } from '../../../sql/types.js';
 import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { BlockHints } from './block-hints.js';
+import type { Clause } from './clause.js';
+import { aliasInSubquery } from './outer-references.js';
+import type { OrderedView } from './view.js';
 
 export interface NamedExpr {
   readonly name: string;
@@ -58,7 +61,13 @@ export interface Scope {
   readonly aliases?: readonly string[];
   /** Whether the block has an ORDER BY. */
   readonly isOrdered?: boolean;
+  /** The block as it was written. */
+  readonly select?: Select;
+  /** Gains the views in its FROM clause whose order it may take on. */
+  readonly orderedViews?: OrderedView[];
   readonly outer?: Scope;
+  /** Of an `outer` scope: the clause in which the subquery stands. */
+  readonly site?: Clause;
   readonly hints?: BlockHints;
 }
 
@@ -95,6 +104,8 @@ export function findInFrom(scope: Scope, { database, table, name }: ColumnRefere
 export function resolveOuter({ outer }: Scope, reference: ColumnReference): Expr {
   const { table, name } = reference;
   if (!outer) throw new MyriadError('unknownColumn', `Unknown column '${table === null ? name : `${table}.${name}`}'`);
+  const aliased = aliasInSubquery(outer, reference);
+  if (aliased) return aliased;
   if (table === null && outer.aliases?.some((alias) => sameColumnName(alias, name))) {
     decline(`a subquery may mean the alias ${name} of an enclosing query`);
   }

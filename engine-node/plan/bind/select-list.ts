@@ -1,14 +1,19 @@
 /** The select list, and how the other clauses refer to it. */
 import { MyriadError } from '../../../sql/errors.js';
 import { type Expr, identityOf } from '../../../sql/expression.js';
-import type { ColumnReference, Expression, SelectItem } from '../../../sql/syntax/tree.js';
+import type { ColumnReference, Expression, SelectExpression, SelectItem } from '../../../sql/syntax/tree.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
 import { findInFrom, type NamedExpr, resolveOuter, sameColumnName, type Scope, tablesNamed, valueOf } from './scope.js';
 
 export function bindSelectList(items: readonly SelectItem[], clause: Clause): NamedExpr[] {
+  const earlier = new Map<SelectExpression, Expr>();
   return items.flatMap((item) => {
-    if (item.kind === 'expression') return [{ name: item.name, expr: bindExpression(item.expression, clause) }];
+    if (item.kind === 'expression') {
+      const expr = bindExpression(item.expression, { ...clause, earlier });
+      earlier.set(item, expr);
+      return [{ name: item.name, expr }];
+    }
     const { scope } = clause;
     const columns =
       item.table === null

@@ -5,12 +5,14 @@ import { compare } from '../../../sql/functions/comparisons.js';
 import { choose, firstNotNull } from '../../../sql/functions/conditionals.js';
 import { hasHiddenDigits } from '../../../sql/functions/decimals.js';
 import { and, conjunctsOf, isNull, isTrue, not, or, toCondition } from '../../../sql/functions/logic.js';
-import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
+import { type Context, declineIfSource, isMysql } from '../../../sql/functions/operation.js';
+import { handedOn } from '../../../sql/functions/results.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
 import { noNullMet, onlyRow } from '../../../sql/functions/subqueries.js';
-import type { Expression, InSubquery, Quantified, Query } from '../../../sql/syntax/tree.js';
+import type { Expression, InSubquery, Quantified, Query, QueryBody } from '../../../sql/syntax/tree.js';
 import { BIGINT, INT, type SqlType } from '../../../sql/types.js';
 import {
+  type Accumulation,
   type Aggregate,
   filter,
   idsOf,
@@ -21,7 +23,7 @@ import {
   type Plan,
 } from '../logical.js';
 import type { Clause } from './clause.js';
-import { decorrelate } from './decorrelate.js';
+import { decorrelateOrDefer } from './decorrelate.js';
 import { bindExpression } from './expression.js';
 import { bindQuery, type Reader } from './query.js';
 
@@ -38,7 +40,12 @@ function bindRows(query: Query, clause: Clause, reader: Reader, width?: number):
   const { scope } = clause;
   const { plan, outputs, hints } = bindQuery(
     query,
-    { statement: scope.statement, commonTables: scope.commonTables, outer: scope, hints: scope.hints },
+    {
+      statement: scope.statement,
+      commonTables: scope.commonTables,
+      outer: { ...scope, site: clause },
+      hints: scope.hints,
+    },
     reader,
   );
   if (width !== undefined && outputs.length !== width)
@@ -48,7 +55,7 @@ function bindRows(query: Query, clause: Clause, reader: Reader, width?: number):
 
 function addJoin(clause: Site, type: JoinType, plan: Plan, adds: readonly Column[]): void {
   const attach = (rows: Plan): Join => {
-    const { outer, inner, conditions } = decorrelate(rows, plan, clause.scope.statement);
+    const { outer, inner, conditions } = decorrelateOrDefer(rows, plan, clause.scope.statement);
     return {
       kind: 'join',
       type,
@@ -106,21 +113,57 @@ export function joinAggregate(aggregate: Aggregate, clause: Site): (expr: Expr) 
     );
 }
 
-export function bindScalarSubquery(query: Query, clause: Clause): Expr {
-  const { plan, values, site } = bindRows(query, clause, 'value', 1);
-  const value = values[0]!;
+/** The values of a subquery that may have one row at most, as expressions over an aggregate's row. */
+function asOneRow({ plan, values, site }: Rows): { aggregate: Aggregate; results: Expr[] } {
   const lone = loneAggregate(plan);
   if (lone) {
-    const result = lone.having.length > 0 ? choose([and(lone.having)], [value, constant(null, value.type)]) : value;
-    return overAggregate(lone.aggregate, result, site);
+    const { aggregate, having } = lone;
+    const ifKept = (value: Expr): Expr => choose([and(having)], [value, constant(null, value.type)]);
+    return { aggregate, results: having.length > 0 ? values.map(ifKept) : [...values] };
   }
-  const { statement } = clause.scope;
-  const [count, any] = [statement.newColumn(BIGINT, false), statement.newColumn(value.type, true)];
-  const accumulations: Aggregate['accumulations'] = [
-    { column: count, accumulator: 'count', args: [] },
-    { column: any, accumulator: 'any', args: [value] },
-  ];
-  return overAggregate({ kind: 'aggregate', input: plan, keys: [], accumulations }, onlyRow(count, any), site);
+  const { statement } = site.scope;
+  const count = statement.newColumn(BIGINT, false);
+  const picks = values.map((value): Accumulation => {
+    return { column: statement.newColumn(value.type, true), accumulator: 'any', args: [value] };
+  });
+  const accumulations: Accumulation[] = [{ column: count, accumulator: 'count', args: [] }, ...picks];
+  return {
+    aggregate: { kind: 'aggregate', input: plan, keys: [], accumulations },
+    results: picks.map(({ column }) => onlyRow(count, column)),
+  };
+}
+
+export function bindScalarSubquery(query: Query, clause: Clause): Expr {
+  const rows = bindRows(query, clause, 'value', 1);
+  const { aggregate, results } = asOneRow(rows);
+  return overAggregate(aggregate, results[0]!, rows.site);
+}
+
+/** Whether it is written with several values. */
+export function isRow(node: Expression): boolean {
+  const isWide = (body: QueryBody): boolean =>
+    body.kind === 'select' ? body.items.length > 1 : isWide(body.kind === 'query' ? body.body : body.left);
+  return node.kind === 'row' || (node.kind === 'subquery' && isWide(node.query));
+}
+
+export function bindRowSubquery(query: Query, clause: Clause): Expr[] {
+  const { context } = clause.scope.statement;
+  const rows = bindRows(query, clause, 'value');
+  requireShownDigits(rows.values, context);
+  const { aggregate, results } = asOneRow(rows);
+  return results.map(joinAggregate(aggregate, rows.site)).map((value) => handedOn(value, context));
+}
+
+/** MariaDB does not convert the values of a subquery's row as it would others. */
+export function requireLikeTypes(left: readonly Expr[], right: readonly Expr[], context: Context): void {
+  const classOf = ({ type }: Expr): string => ('collation' in type ? type.collation : type.kind);
+  if (left.some((value, i) => right[i] && classOf(value) !== classOf(right[i])))
+    declineIfSource(context, "a subquery's row is compared with values of other types");
+}
+
+function requireShownDigits(compared: readonly Expr[], context: Context): void {
+  if (compared.some(hasHiddenDigits))
+    declineIfSource(context, "how a subquery compares quotients depends on the source's plan");
 }
 
 /** With `type` semi or anti, rows that fail are dropped by the join, and what is returned is left to check. */
@@ -168,12 +211,13 @@ function fitsIn({ type }: Expr, other: SqlType): boolean {
 
 function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   const { context } = clause.scope.statement;
+  if (node.operand.kind === 'subquery' && isRow(node.operand))
+    decline("a subquery's row is sought in another subquery");
   const operands = (node.operand.kind === 'row' ? node.operand.items : [node.operand]).map((item) =>
     bindExpression(item, clause),
   );
   const { plan, values, site } = bindRows(node.query, clause, 'value', operands.length);
-  if ([...operands, ...values].some(hasHiddenDigits))
-    declineIfSource(context, "how a subquery compares quotients depends on the source's plan");
+  requireShownDigits([...operands, ...values], context);
   const isAll = node.kind === 'quantified' && node.quantifier === 'all';
   if (node.kind === 'quantified' && operands.length > 1) decline('ANY or ALL of a row is not supported');
   const compared = and(

@@ -7,6 +7,7 @@ import { statisticsOfTable } from '../estimate/statistics.js';
 import { bindQuery } from './query.js';
 import { type BoundQuery, asTableColumn, type Relation, sameColumnName, sameTableName, type Scope } from './scope.js';
 import { bindView } from './view.js';
+import { withVirtualColumns } from './virtual-columns.js';
 
 export function bindTable(node: TableReference | DerivedTable, scope: Scope): Relation {
   if (node.kind === 'derived')
@@ -43,13 +44,14 @@ function bindStoredTable(node: TableReference, scope: Scope): Relation {
     ({ type, nullable }, i) => type && statement.newColumn(type, nullable, statistics[i]),
   );
   for (const column of scanned) if (column) statement.storedColumns.add(column.id);
-  const columns = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
+  const stored = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
     name,
     value: scanned[i]
       ? columnValue(scanned[i], context)
       : new MyriadError('declined', `the column ${node.name}.${name} (${declaredType}) is not mirrored`),
     invisible,
   }));
+  const columns = withVirtualColumns(stored, table.schema.columns, statement);
   const alias = node.alias ?? node.name;
   return {
     plan: {

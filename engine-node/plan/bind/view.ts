@@ -1,12 +1,21 @@
 import { decline } from '../../../sql/errors.js';
+import { isMysql } from '../../../sql/functions/operation.js';
 import { parseQuery } from '../../../sql/syntax/parse.js';
 import type { ViewDefinition } from '../../../store/version.js';
+import { nodesOf, type Plan } from '../logical.js';
 import { bindQuery } from './query.js';
 import type { BoundQuery, Scope } from './scope.js';
+import type { Block } from './select.js';
+import { loneAggregate } from './subquery.js';
 import { asTable } from './table.js';
 
+export interface OrderedView {
+  readonly name: string;
+  readonly materialized: boolean;
+}
+
 /** The source stores a view in its default syntax, and reads the literals in the collation of the view's maker. */
-export function bindView(view: ViewDefinition, { statement, hints, isOrdered }: Scope): BoundQuery {
+export function bindView(view: ViewDefinition, { statement, hints, isOrdered, orderedViews }: Scope): BoundQuery {
   const { context } = statement;
   if (statement.openViews.has(view)) decline(`the view ${view.name} reads itself`);
   const query = parseQuery(view.definition, { dialect: context.dialect, sqlMode: '' });
@@ -14,11 +23,28 @@ export function bindView(view: ViewDefinition, { statement, hints, isOrdered }: 
   statement.views.add(view);
   statement.openViews.add(view);
   statement.context = { ...context, database: view.database, collationConnection: view.collation };
-  const bound = bindQuery(query, scope, 'table');
+  // MariaDB hands a view's ORDER BY to a reader that has none, though it ignores a derived table's.
+  const lendsOrder = query.orderBy.length > 0 && !query.limit && !isOrdered && !isMysql(context);
+  const bound = bindQuery(query, scope, lendsOrder ? 'ordered view' : 'table');
   statement.context = context;
   statement.openViews.delete(view);
-  // MariaDB hands a merged view's ORDER BY to a reader that has none, though it ignores a derived table's.
-  if (query.orderBy.length > 0 && !query.limit && !isOrdered && context.dialect.flavor === 'mariadb')
-    decline(`the view ${view.name} has an order of its own`);
+  if (lendsOrder) orderedViews!.push({ name: view.name, materialized: bound.materialized });
   return asTable(bound, view.columns, scope);
+}
+
+/** Whether the rows come straight from a sort. A condition could make the source index them, and lose that order. */
+function followsSort(plan: Plan, mayFilter: boolean): boolean {
+  const keepsOrder = plan.kind === 'compute' || plan.kind === 'limit' || (plan.kind === 'filter' && mayFilter);
+  return keepsOrder ? followsSort(plan.input, mayFilter) : plan.kind === 'sort';
+}
+
+/** Declines a block, which has no ORDER BY, unless it plainly shows the view's order or cannot show it. */
+export function requireSureOrder(view: OrderedView, { select, limit, reader }: Block, plan: Plan): void {
+  const isGrouped = select.groupBy.length > 0;
+  const isPlainRead = reader === 'client' && !isGrouped && followsSort(plan, limit === null);
+  // The order of a materialized view does not outlast a grouping, and a join keeps it or not by its plan.
+  const isOpen = reader === 'exists' || reader === 'value' || (view.materialized && (isGrouped || reader === 'client'));
+  const isUnseen = loneAggregate(plan) !== undefined || (limit === null && isOpen);
+  const hasUnorderedWindow = nodesOf(plan).some((node) => node.kind === 'window' && node.order.length === 0);
+  if (!isPlainRead && (!isUnseen || hasUnorderedWindow)) decline(`the view ${view.name} has an order of its own`);
 }
