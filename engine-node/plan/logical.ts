@@ -256,6 +256,6 @@ export function outputIdsOf(plan: Plan): ReadonlySet<ColumnId> {
 /** The columns that a plan reads from an enclosing query. */
 export function outerColumnsOf(plan: Plan): Column[] {
   const inputs = inputsOf(plan);
-  const own = columnsOf(...expressionsOf(plan)).filter(({ id }) => !inputs.some((input) => outputIdsOf(input).has(id)));
-  return columnsOf(...own, ...inputs.flatMap(outerColumnsOf));
+  const read = columnsOf(...expressionsOf(plan), ...inputs.flatMap(outerColumnsOf));
+  return read.filter(({ id }) => !inputs.some((input) => outputIdsOf(input).has(id)));
 }

@@ -5,7 +5,7 @@ import { parseCast, parseConvert } from './casts.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression, parseExpressions } from './expressions.js';
 import { parseInterval, parseSimpleTimeUnit, parseTimeUnit } from './intervals.js';
-import { parseOrderBy } from './queries.js';
+import { parseInnerLimit, parseOrderBy } from './queries.js';
 import type { Expression } from './tree.js';
 
 /** Reads what is between a function's parentheses. `name` is in lower case. */
@@ -33,8 +33,7 @@ const parseGroupConcat: ArgumentSyntax = (cursor, name) => {
   const separated = cursor.accept('SEPARATOR');
   if (separated && cursor.peek().kind !== 'string') decline('a SEPARATOR that is not a plain string');
   const separator = separated ? cursor.next().value : ',';
-  cursor.refuse('LIMIT');
-  return { ...call(name, args), distinct, orderBy, separator };
+  return { ...call(name, args), distinct, orderBy, separator, ...parseInnerLimit(cursor) };
 };
 
 const parseArrayAggregate: ArgumentSyntax = (cursor, name) => {
@@ -42,8 +41,7 @@ const parseArrayAggregate: ArgumentSyntax = (cursor, name) => {
   const distinct = cursor.accept('DISTINCT');
   const args = parseExpressions(cursor);
   const orderBy = parseOrderBy(cursor);
-  cursor.refuse('LIMIT');
-  return { ...call(name, args), distinct, orderBy };
+  return { ...call(name, args), distinct, orderBy, ...parseInnerLimit(cursor) };
 };
 
 const parseSubstring: ArgumentSyntax = (cursor) => {

@@ -10,7 +10,7 @@ import type { Reader } from './query.js';
 
 /** Whether the reader can tell the order of a query's rows. MariaDB ignores that of a derived table. */
 export function orderMatters(reader: Reader, limit: Limit | null, { context }: Statement): boolean {
-  if (reader === 'client' || (limit !== null && reader !== 'exists')) return true;
+  if (reader === 'client' || reader === 'ordered view' || (limit !== null && reader !== 'exists')) return true;
   return reader === 'table' && context.dialect.flavor === 'mysql';
 }
 

@@ -181,7 +181,7 @@ class SelectBinder {
     rollup?.requireSureRows(rows.plan, keys, calls.all, this.block.select.distinct, !windows.isEmpty);
     const strategy = grouped ? hints.groupStrategy('PQ_GROUPBY', aliasOf(this.block.select.from)) : undefined;
     const stage = grouped
-      ? regroup(rows, { keys, strategy, calls, rollup, subqueries, windows }, statement)
+      ? regroup(rows, { keys, strategy, calls, rollup, from: this.scope.from, subqueries, windows }, statement)
       : { ...rows, plan: attachAll(rows.plan, subqueries) };
     return { ...stage, plan: windows.attach(filter(stage.plan, stage.having)), having: [] };
   }

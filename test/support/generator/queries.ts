@@ -43,6 +43,20 @@ const SHAPES = [
   'SELECT {group} AS g, {A.overall} FROM {a} GROUP BY g',
   'SELECT {A.overall} FROM {a}',
   'SELECT a.id, {A.trend} AS r, {beside} FROM {a}{joined}',
+  'SELECT a.id, (a.k, {A.key}) {cmp} (SELECT b.k, {B.key} FROM {b} WHERE b.id {cmp} a.id ORDER BY b.id LIMIT 1) AS paired FROM {a}',
+  'SELECT a.id AS paired FROM {a} WHERE {not}({A.key}, a.k) {cmp} (SELECT {B.key}, b.k FROM {b} WHERE b.id = 3)',
+  'SELECT a.id AS paired FROM {a} WHERE (SELECT {B.windowed}, MIN(b.k) FROM {b} WHERE b.k = a.k) {cmp} ({A.exact}, a.k)',
+  'SELECT a.k, (SELECT COUNT(*) FROM {b} WHERE {B.key} {cmp} {extreme}({A.key})) AS reaching FROM {a} GROUP BY a.k{keyOrder}',
+  'SELECT a.k AS reaching FROM {a} GROUP BY a.k HAVING {not}EXISTS (SELECT 1 FROM {b} WHERE {B.exact} {cmp} {A.windowed})',
+  'SELECT a.id, {A.any} AS named, (SELECT named FROM {b} WHERE b.id = a.k) FROM {a}{joined}',
+  'SELECT a.k % 3 AS named, COUNT(*), (SELECT {B.aggregate} FROM {b} WHERE b.k {cmp} named) FROM {a}{joined} GROUP BY named',
+  'SELECT a.id, (SELECT SUM((SELECT COUNT(*) FROM {c} WHERE c.k {cmp} b.k OR {AC.bool})) FROM {b} WHERE b.k {cmp} a.k) AS nested FROM {a}',
+  'SELECT a.id AS nested FROM {a} WHERE {not}EXISTS (SELECT 1 FROM {b} WHERE b.k = a.k AND b.id {not}IN (SELECT c.k FROM {c} WHERE c.id {cmp} a.id AND {BC.bool} GROUP BY c.k))',
+  'SELECT a.id, {A.key} AS named FROM {a}{joined} ORDER BY (SELECT COUNT(*) FROM {b} WHERE {B.key} {cmp} named), a.id LIMIT 9',
+  'SELECT a.k % 3 AS named, COUNT(*) FROM {a}{joined} GROUP BY named HAVING COUNT(*) {cmp} (SELECT COUNT(*) FROM {b} WHERE b.k {cmp} named)',
+  'SELECT a.id, b.id AS latest FROM {a} LEFT JOIN {b} ON b.k = a.k AND {not}EXISTS (SELECT 1 FROM {c} WHERE c.k {cmp} a.k AND {BC.bool})',
+  'WITH RECURSIVE r AS (SELECT 1 AS step, {A.key} AS v FROM {a} UNION ALL SELECT step + 1, {B.key} FROM r JOIN {b} ON b.id = step WHERE step < 3) SELECT * FROM r',
+  'SELECT GROUP_CONCAT(d.v) AS listed FROM (SELECT {A.key} AS v FROM {a} ORDER BY {A.exact} {direction}, a.id LIMIT 9) d',
 ];
 
 const MYSQL_SHAPES = [
@@ -51,6 +65,12 @@ const MYSQL_SHAPES = [
   'SELECT a.id, d.n, d.v FROM {a} {lateral} (SELECT COUNT(*) AS n, {B.aggregate} AS v FROM {b} WHERE b.k {cmp} a.k) d ON d.n {cmp} 1',
   'SELECT a.id, d.k, d.n FROM {a} {lateral} (SELECT b.k, COUNT(*) + a.id AS n FROM {b} WHERE b.id {cmp} a.id GROUP BY b.k) d ON TRUE',
   'SELECT a.k, GROUPING(a.k, a.id), RANK() OVER (ORDER BY a.k, a.id) FROM {a} GROUP BY a.k, a.id WITH ROLLUP',
+  'SELECT a.id, d.listed FROM {a} {lateral} (SELECT JSON_ARRAYAGG(e.id) AS listed FROM (SELECT b.id FROM {b} WHERE b.k {cmp} a.k ORDER BY {B.key} {direction}, b.id LIMIT 3) e) d ON TRUE',
+  'SELECT a.id, d.n, d.v AS listed FROM {a} {lateral} (SELECT COUNT(*) AS n, {B.aggregate} AS v FROM {b} WHERE b.k {cmp} a.k) d ON TRUE',
+];
+
+const MARIADB_SHAPES = [
+  'SELECT a.k, GROUP_CONCAT({A.key} ORDER BY a.id {direction} LIMIT 2) AS listed FROM {a} GROUP BY a.k',
 ];
 
 const CHOICES: Record<string, readonly string[] | undefined> = {
@@ -65,6 +85,8 @@ const CHOICES: Record<string, readonly string[] | undefined> = {
   beside: ['1', 'RANK() OVER (ORDER BY a.c1)'],
   joined: ['', ' WHERE a.k = 1', ' JOIN t0 z ON z.id = a.k'],
   ordered: ['', ' ORDER BY g DESC', ' ORDER BY r, g'],
+  extreme: ['MIN', 'MAX'],
+  keyOrder: ['', ' ORDER BY 2, 1'],
   not: ['', 'NOT '],
   quantifier: ['ANY', 'ALL'],
   direction: ['ASC', 'DESC'],
@@ -102,7 +124,9 @@ export function generateQuery(dice: Dice, tables: readonly Table[], isMysql: boo
   };
   const keyKind = dice.pick(['int', 'dec', 'text', 'date', 'time'] as const);
   const shape =
-    dice.below(2) === 0 ? 'SELECT a.id, {A.any} FROM {a}' : dice.pick(isMysql ? [...SHAPES, ...MYSQL_SHAPES] : SHAPES);
+    dice.below(2) === 0
+      ? 'SELECT a.id, {A.any} FROM {a}'
+      : dice.pick([...SHAPES, ...(isMysql ? MYSQL_SHAPES : MARIADB_SHAPES)]);
   return shape.replace(/\{(?:([A-Z]+)\.)?(\w+)\}/g, (_, scope: string | undefined, name: string) => {
     if (!scope) return aliased[name] ? `${aliased[name].name} ${name}` : dice.pick(CHOICES[name]!);
     const aliases = scope.toLowerCase().split('');
