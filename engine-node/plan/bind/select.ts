@@ -188,7 +188,7 @@ class SelectBinder {
     if (rollup) requireSureTotals({ block: this.block, stage: rows, keys, calls: calls.all, windows }, statement);
     const strategy = grouped ? hints.groupStrategy('PQ_GROUPBY', aliasOf(this.block.select.from)) : undefined;
     const stage = grouped
-      ? regroup(rows, { keys, strategy, calls, rollup, subqueries, windows }, statement)
+      ? regroup(rows, { keys, strategy, calls, rollup, from: this.scope.from, subqueries, windows }, statement)
       : { ...rows, plan: attachAll(rows.plan, subqueries) };
     return { ...stage, plan: windows.attach(filter(stage.plan, stage.having)), having: [] };
   }

@@ -1,6 +1,6 @@
 /** Functions that build a string by changing, repeating or padding another. */
 import { decline } from '../../errors.js';
-import type { Expr } from '../../expression.js';
+import { type Expr, someCall } from '../../expression.js';
 import { findBytes } from '../../text/find-bytes.js';
 import { isTextual } from '../../types.js';
 import { Text } from '../../values/text.js';
@@ -101,6 +101,8 @@ function endRule(text: Expr, context: Context): number {
   return isMysql84(context) ? APPENDS : UNKNOWN;
 }
 
+const isMadeOfNumbers = (text: Expr): boolean => someCall(text, ({ name }) => name.startsWith('spell'));
+
 const inserted = defineOperation('insert', {
   create: (signature) => {
     const units = unitsOf(signature);
@@ -153,6 +155,8 @@ export const buildingFunctions: Record<string, SqlFunction> = {
     bind: ([text, position, length, part], context) => {
       const texts = toTextsLikeFirst([text!, part!], context);
       if (!isTextual(text!.type)) decline('INSERT into a value that is no string');
+      if (!joinsSafely(text!, part!) && !isMysql(context) && isMadeOfNumbers(text!))
+        decline('MariaDB garbles text that is not ASCII when it inserts it into digits');
       return inserted(
         resultOf(texts, ANY_LENGTH),
         ...texts,
