@@ -3,7 +3,7 @@ SELECT AVG(cents) FROM visits UNION ALL SELECT AVG(price) FROM kinds UNION ALL S
 SELECT 100 * AVG(cents) FROM visits GROUP BY site UNION ALL SELECT 0.5e0;
 SELECT SUM(cents * 0.5) FROM visits UNION ALL SELECT 'total';
 -- name: branches-of-several-scales
-SELECT id, IF(id % 2, price, 0), CASE WHEN id = 1 THEN -id / 3 WHEN id < 4 THEN IF(id = 2, -1.5, 7) END FROM kinds ORDER BY word, id;
+SELECT id, IF(id % 2, price + 0, 0), CASE WHEN id = 1 THEN -id / 3 WHEN id < 4 THEN IF(id = 2, -1.5, 7) END FROM kinds ORDER BY word, id;
 SELECT site, CASE WHEN COUNT(page) = 0 OR site = 3 THEN 0 ELSE SUM(cents) / COUNT(*) END r FROM visits GROUP BY site ORDER BY r, site;
 SELECT IF(cents > 99, 0.25, 0) band, COUNT(*) FROM visits GROUP BY band;
 SELECT id, (SELECT IF(SUM(cents) > 99, AVG(cents), 0) FROM visits WHERE site = k.id) FROM kinds k;
