@@ -89,6 +89,12 @@ const parseTimestampDiff: ArgumentSyntax = (cursor, name) => {
   return call(name, [unit, parseAfter(cursor, ','), parseAfter(cursor, ',')]);
 };
 
+const parseGetFormat: ArgumentSyntax = (cursor, name) => {
+  const kind = ['DATE', 'TIME', 'DATETIME', 'TIMESTAMP'].find((key) => cursor.accept(key)) ?? cursor.fail();
+  const value = kind === 'TIMESTAMP' ? 'datetime' : kind.toLowerCase();
+  return call(name, [{ kind: 'string', value, charset: null }, parseAfter(cursor, ',')]);
+};
+
 const parseMod: ArgumentSyntax = (cursor) => {
   return { kind: 'binary', operator: '%', left: parseExpression(cursor), right: parseAfter(cursor, ',') };
 };
@@ -113,6 +119,7 @@ const SYNTAXES: readonly (readonly [names: string, syntax: ArgumentSyntax])[] = 
   ['DATE_ADD DATE_SUB ADDDATE SUBDATE', parseDateShift],
   ['TIMESTAMPADD', parseTimestampAdd],
   ['TIMESTAMPDIFF', parseTimestampDiff],
+  ['GET_FORMAT', parseGetFormat],
   ['MOD', parseMod],
   ['ROW', parseRow],
 ];

@@ -4,22 +4,23 @@ import { type Expr, literalText } from '../../expression.js';
 import { BIGINT, heldScale, INT, isTemporal } from '../../types.js';
 import { dayOf, fullYear, monthOf, SECONDS_PER_DAY, yearOf } from '../../values/calendar.js';
 import { addExact, type Exact, multiplyExact, rangeOf } from '../../values/exact.js';
-import { parseTime } from '../../values/temporal-text.js';
-import { binary, type Context, defineOperation, momentsOf, type SqlFunction, unary } from '../operation.js';
+import { parseMoment, parseTime } from '../../values/temporal-text.js';
+import { binary, type Context, defineOperation, isMysql, momentsOf, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { requireOneKind, toInteger } from '../to-number.js';
 import {
   clippedTime,
   MICROSECOND_DIGITS,
-  requireReal,
+  requireRealOrZero,
   timeType,
   toDate,
+  toShownTime,
   toTemporal,
   toTime,
   widened,
 } from './conversions.js';
-import { isInCalendar, toDayNumber, toInstant } from './instants.js';
-import { addSeconds, MICROSECONDS_IN, MONTHS_IN } from './intervals.js';
+import { isInCalendar, toCountedInstant, toDayNumber, toInstant } from './instants.js';
+import { addInterval, addSeconds, MICROSECONDS_IN, MONTHS_IN } from './intervals.js';
 import { castingDate } from './zero-dates.js';
 
 const { integer } = scaled;
@@ -66,7 +67,8 @@ function timeOrDate(value: Expr, context: Context): Expr {
   if (value.type.kind === 'time' || isTemporal(value.type)) return value;
   const text = literalText(value) ?? '';
   if (parseTime(text)) return toTime(value);
-  return text.includes(':') ? toTemporal(value, context) : decline('a value may be either a time or a date');
+  const isMoment = text.includes(':') && parseMoment(text) !== null;
+  return isMoment ? toTemporal(value, context) : decline('a value may be either a time or a date');
 }
 
 function timeDifference(later: Expr, earlier: Expr, context: Context): Expr {
@@ -77,7 +79,7 @@ function timeDifference(later: Expr, earlier: Expr, context: Context): Expr {
   const [to, from] = values.map((value) =>
     value.type.kind === 'time'
       ? scaled.shift(BIGINT, value, scale - heldScale(value.type))
-      : toInstant(requireReal(value), scale),
+      : toCountedInstant(value, scale),
   );
   return clippedTime(scaled.subtract(BIGINT, to!, from!), scale);
 }
@@ -87,8 +89,8 @@ function plusTime(start: Expr, amount: Expr, sign: 1 | -1, context: Context): Ex
   if (time.type.kind !== 'time' || (start.type.kind !== 'time' && start.type.kind !== 'datetime')) {
     decline('a time is added to something other than a TIME or DATETIME');
   }
-  // Unlike with an INTERVAL, MariaDB counts on from a zero month or day.
-  const from = start.type.kind === 'time' ? start : requireReal(start);
+  // Whether the servers count on from a zero month or day depends on the function around this one.
+  const from = start.type.kind === 'time' ? start : requireRealOrZero(start);
   return addSeconds(from, scaled.multiply(BIGINT, time, integer(sign)), heldScale(time.type));
 }
 
@@ -114,9 +116,17 @@ function addToPeriod(period: Expr, count: Expr): Expr {
   return scaled.add({ ...BIGINT, declaredDigits: 5 }, year, month);
 }
 
+function addMonths(start: Expr, count: Expr, context: Context): Expr {
+  if (isMysql(context) || context.dialect.version < 100601) decline('ADD_MONTHS is not supported');
+  return addInterval(start, count, 'month', 1, context);
+}
+
 export const dateArithmeticFunctions: Record<string, SqlFunction> = {
   date: unary((arg, context) => castingDate(arg, context, (value) => toDate(value, context))),
-  time: unary((value) => scaled.relabel(timeType(heldScale(toTime(value).type)), toTime(value))),
+  time: unary((value, context) => {
+    const time = toShownTime(value, context);
+    return scaled.relabel(timeType(heldScale(time.type)), time);
+  }),
   timestamp: { arity: [1, 2], bind: timestamp },
   datediff: binary((later, earlier, context) =>
     scaled.subtract(BIGINT, toDayNumber(later, context), toDayNumber(earlier, context)),
@@ -125,6 +135,7 @@ export const dateArithmeticFunctions: Record<string, SqlFunction> = {
   timediff: binary(timeDifference),
   addtime: binary((start, time, context) => plusTime(start, time, 1, context)),
   subtime: binary((start, time, context) => plusTime(start, time, -1, context)),
+  add_months: binary(addMonths),
   period_add: binary(addToPeriod),
   period_diff: binary((later, earlier) => scaled.subtract(BIGINT, months(later), months(earlier))),
 };

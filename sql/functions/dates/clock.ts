@@ -1,13 +1,13 @@
 /** The present, and times counted from 1970. */
 import { decline, required } from '../../errors.js';
 import { constant, type Expr, literalText } from '../../expression.js';
-import { BIGINT, COERCIBILITY, heldScale, isTemporal, type StringType } from '../../types.js';
+import { BIGINT, COERCIBILITY, heldScale, type StringType } from '../../types.js';
 import { SECONDS_PER_DAY } from '../../values/calendar.js';
 import { addExact, type Exact, rangeOf } from '../../values/exact.js';
 import { LAST_32_BIT_SECOND, offsetAt, type ZoneRules } from '../../values/zone.js';
 import { choose } from '../conditionals.js';
 import { comingOutEven, secondsType } from '../decimals.js';
-import { isNull } from '../logic.js';
+import { isNull, predicate } from '../logic.js';
 import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { toNumber } from '../to-number.js';
@@ -15,7 +15,17 @@ import { MICROSECOND_DIGITS, requireReal, toDate, toTemporal, toTime } from './c
 import { dateFormat } from './format.js';
 import { fromInstant, shownSeconds, toInstant } from './instants.js';
 import { asStored } from './timestamps.js';
-import { findZone, fromLocal, movedRange, offsetOfLocal, rulesOf, sessionZone, toLocal, UTC } from './zones.js';
+import {
+  findZone,
+  fromLocal,
+  movedRange,
+  offsetOfLocal,
+  rulesOf,
+  sessionZone,
+  toLocal,
+  UTC,
+  wholeSeconds,
+} from './zones.js';
 
 /** The last second that the source converts to and from a date, if we know it. */
 function lastSecond(context: Context): number | undefined {
@@ -39,12 +49,12 @@ function now(zone: (context: Context) => Expr, part: (value: Expr, context: Cont
 /** NULL for an instant that the source does not convert. */
 const convertible = defineOperation('convertibleInstant', {
   create: () => (instant: Exact, unit: number, last: number, isSure: number) => {
-    const seconds = Number(instant) / unit;
-    if (seconds >= last + 1) return isSure ? null : decline('a time past 2038 is converted');
-    return seconds < 0 ? null : instant;
+    if (instant >= (last + 1) * unit) return isSure ? null : decline('a time past 2038 is converted');
+    return instant < 0 ? null : instant;
   },
   mayBeNull: () => true,
-  range: ([, unit, last]) => rangeOf(0, unit!.max * (last!.max + 1)),
+  range: ([instant, unit, last]) =>
+    rangeOf(...[instant!.min, instant!.max].map((bound) => Math.max(0, Math.min(bound, unit!.max * (last!.max + 1))))),
 });
 
 function limits(scale: number, context: Context): Expr[] {
@@ -61,18 +71,23 @@ function fromUnixTime([arg, format]: readonly Expr[], context: Context): Expr {
   return format ? dateFormat(local, format, context) : local;
 }
 
+/** MariaDB gives 0 or NULL for a zero TIMESTAMP, by whether its plan reads it straight from a table. */
+const hasSureZero = ({ type }: Expr, context: Context): boolean => isMysql(context) || !('isTimestamp' in type);
+
 function unixTimestamp([arg]: readonly Expr[], context: Context): Expr {
   if (!arg) return scaled.integer(Math.floor(context.statementTime() / 1e6));
   const stored = asStored(arg);
   const value = toTemporal(stored, context);
   const scale = heldScale(value.type);
-  const instant = fromLocal(toInstant(requireReal(value)), scale, stored === arg ? sessionZone(context) : UTC);
-  const last = BigInt(lastSecond(context) ?? LAST_32_BIT_SECOND) * 10n ** BigInt(scale);
+  const local = toInstant(hasSureZero(value, context) ? value : requireReal(value));
+  const instant = fromLocal(local, scale, stored === arg ? sessionZone(context) : UTC);
   const type = scale === 0 ? BIGINT : secondsType(12, scale);
-  const seconds = scaled.relabel(type, scaled.declineOutside(instant, 10 ** scale, addExact(last, 0)));
-  if (!isMysql(context) || isTemporal(arg.type)) return seconds;
-  // MySQL gives 0 for what is no date.
-  return choose([isNull(arg), isNull(value)], [constant(null, type), constant(0, type), seconds]);
+  if (!isMysql(context)) return convertible(type, instant, ...limits(scale, context));
+  // MySQL gives 0 for what is no date or out of range, as the first second is.
+  const seconds = convertible(BIGINT, instant, ...limits(scale, context));
+  const counts = predicate('>=', [seconds, scaled.integer(10 ** scale)]);
+  const result = choose([counts, isNull(stored)], [seconds, constant(null, BIGINT), scaled.integer(0)]);
+  return scaled.relabel({ ...type, ...(scale > 0 && { mayBeCut: true }) }, result);
 }
 
 /** A time that the source does not convert stays as it is. */
@@ -80,14 +95,12 @@ const moved = defineOperation('movedBetweenZones', {
   create: ({ args }) => {
     const [from, to] = args.slice(-2).map(rulesOf) as [ZoneRules, ZoneRules];
     return (local: Exact, unit: number, last: number, isSure: number) => {
-      const shown = Number(local) / unit;
+      const shown = wholeSeconds(local, unit);
       if (isSure && shown > last + SECONDS_PER_DAY) return local;
-      const offset = offsetOfLocal(from, Math.floor(shown));
+      const offset = offsetOfLocal(from, shown);
       const seconds = shown - offset;
-      if (Math.abs(seconds) < 1 || Math.abs(seconds - last) < 1 || (seconds > last && !isSure)) {
-        decline('CONVERT_TZ at the edge of the times that the source converts');
-      }
-      return seconds < 0 || seconds > last ? local : addExact(local, (offsetAt(to, seconds) - offset) * unit);
+      if (seconds > last && !isSure) decline('a time past 2038 is converted');
+      return seconds < 1 || seconds > last ? local : addExact(local, (offsetAt(to, seconds) - offset) * unit);
     };
   },
   range: ([local, unit]) => movedRange(local!, unit!),

@@ -6,12 +6,21 @@ import { isRealDate, LAST_DATE, LAST_HOUR, SECONDS_PER_DAY } from '../../values/
 import { addExact, type Exact, multiplyExact, powerOfTen, type Range, rangeOf } from '../../values/exact.js';
 import { Moments } from '../../values/moments.js';
 import { readerFor } from '../../values/read.js';
-import { type Moment, parseMoment, parseTime } from '../../values/temporal-text.js';
-import type { Text } from '../../values/text.js';
+import {
+  dateDigitsOf,
+  isWords,
+  type Moment,
+  parseMoment,
+  parseTime,
+  secondsOfDigits,
+} from '../../values/temporal-text.js';
+import { Text } from '../../values/text.js';
 import { type Context, defineOperation, isMysql, momentsOf } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
-import { toText } from '../to-text.js';
+import { newText, toText } from '../to-text.js';
+import { defineReader } from './text-readers.js';
 import { asClock } from './timestamps.js';
+import { withoutZoneSuffix } from './zone-suffix.js';
 
 export const MICROSECOND_DIGITS = 6;
 export const LONGEST_TIME = (LAST_HOUR + 1) * 3600 - 1;
@@ -45,8 +54,8 @@ export function momentConstant(moment: Moment): Constant {
 }
 
 /** What becomes of zero parts in a string depends on the function and on sql_mode. */
-export function parseRealMoment(text: string): Moment | null {
-  const moment = parseMoment(text);
+export function parseRealMoment(text: string, checksDays = false): Moment | null {
+  const moment = parseMoment(text, checksDays);
   return !moment || isRealDate(moment.date) ? moment : decline('a string names a date with zero parts');
 }
 
@@ -54,16 +63,20 @@ const [readDate, readSeconds] = [readerFor(DATE), readerFor(datetimeType(0))];
 const SECONDS = new Moments(datetimeType(0));
 const WHOLE_SECONDS_LENGTH = 'YYYY-MM-DD hh:mm:ss'.length;
 
-const readMoment = defineOperation('readMoment', {
+/** An argument for operations that read dates from text. MariaDB lets February 30 pass inside some functions. */
+export const dayCheck = (context: Context): Expr =>
+  scaled.integer(Number(isMysql(context) && !context.sqlMode.includes('ALLOW_INVALID_DATES')));
+
+const readMoment = defineReader('readMoment', {
   create: ({ type }) => {
     const [made, unit] = [new Moments(type), type.kind === 'date' ? 0 : 10 ** heldScale(type)];
-    return (text: Text) => {
+    return (text: Text, checksDays: number) => {
       const { bytes, start, end } = text;
       const seconds = end - start === WHOLE_SECONDS_LENGTH ? readSeconds(bytes, start, end) : undefined;
       const date =
         seconds === undefined ? (readDate(bytes, start, end) as number | undefined) : SECONDS.dateOf(seconds);
       if (date !== undefined && isRealDate(date)) return made.at(date, SECONDS.timeOf(seconds ?? 0) * unit);
-      const moment = parseRealMoment(text.toString('latin1'));
+      const moment = parseRealMoment(text.toString('latin1'), checksDays === 1);
       return moment && momentValue(moment, type);
     };
   },
@@ -75,11 +88,22 @@ function requireShownDate({ type }: Expr): void {
   if ('hidesDate' in type) decline('MySQL misreads text from NULLIF as a date or time');
 }
 
-function dateText(expr: Expr, context: Context): Expr {
+const isPlainInteger = (type: SqlType): boolean => type.kind === 'integer' && !type.zerofill && !type.isYear;
+
+const dateDigits = defineOperation('dateDigits', {
+  create: () => {
+    const out = new Text();
+    return (number: Exact) => out.write(dateDigitsOf(Number(number)), 'latin1');
+  },
+});
+
+/** Text or an integer as text that spells the same date. */
+export function dateText(expr: Expr, context: Context): Expr {
   const { type } = expr;
   requireShownDate(expr);
-  const readable = type.kind === 'string' ? !type.isJson : type.kind === 'integer' && type.zerofill === undefined;
-  return readable ? toText(expr, context) : decline(`a ${type.kind} is used as a date`);
+  if (isPlainInteger(type)) return dateDigits(newText('YYYYMMDDhhmmss'.length, context), expr);
+  if (type.kind !== 'string' || type.isJson) decline(`a ${type.kind} is used as a date`);
+  return withoutZoneSuffix(toText(expr, context), context);
 }
 
 /** The source looks at the value of text that never varies, and so knows its digits before we do. */
@@ -98,20 +122,30 @@ export function digitsInText(expr: Expr, context: Context): number {
   return kind === 'column' ? decline('a formatted date is stored and then read as a time') : 0;
 }
 
-const real = defineOperation('realDate', {
-  create: (signature) => {
-    const { given, made } = momentsOf(signature);
-    return (value: Exact) => {
-      const date = given.dateOf(value);
-      return isRealDate(date) ? made.at(date, given.timeOf(value)) : beyondCalendar();
-    };
-  },
-  offsets: 'moments',
-  range: ([value]) => value!,
-});
+function defineCalendarCheck(name: string, allowsZero: boolean) {
+  return defineOperation(name, {
+    create: (signature) => {
+      const { given, made } = momentsOf(signature);
+      return (value: Exact) => {
+        const date = given.dateOf(value);
+        if (isRealDate(date)) return made.at(date, given.timeOf(value));
+        return allowsZero && value === 0 ? 0 : beyondCalendar();
+      };
+    },
+    offsets: 'moments',
+    range: ([value]) => value!,
+  });
+}
+
+const real = defineCalendarCheck('realDate', false);
+const realOrZero = defineCalendarCheck('realOrZeroDate', true);
 
 /** For where the servers disagree on zero dates. */
 export const requireReal = (value: Expr): Expr => real(value.type, value);
+
+/** For where they disagree only on zero parts. */
+export const requireRealOrZero = (value: Expr): Expr =>
+  ('isUnchecked' in value.type ? real : realOrZero)(value.type, value);
 
 /** A date or datetime. Text that differs from row to row is read as `fallback`. */
 export function toTemporal(
@@ -124,7 +158,11 @@ export function toTemporal(
   const text = dateText(expr, context);
   const literal = literalText(text);
   if (literal === undefined)
-    return readMoment(expr.type.kind === 'integer' && fallback !== DATE ? datetimeType(0) : fallback, text);
+    return readMoment(
+      expr.type.kind === 'integer' && fallback !== DATE ? datetimeType(0) : fallback,
+      text,
+      dayCheck(context),
+    );
   const moment = parseRealMoment(literal);
   return moment ? momentConstant(moment) : decline('a constant is no date');
 }
@@ -168,11 +206,20 @@ const clockIn = (text: string) =>
   (/^\d{4}-.* .*:.*:/.test(text) ? parseRealMoment(text)?.clock : undefined) ??
   decline('a time is not spelled hh:mm:ss');
 
-const readTime = defineOperation('readTime', {
+const readTime = defineReader('readTime', {
   create:
     ({ type }) =>
-    (text: Text) =>
-      timeValue(text.toString('latin1'), heldScale(type)),
+    (text: Text) => {
+      const spelling = text.toString('latin1');
+      return isWords(spelling) ? null : timeValue(spelling, heldScale(type));
+    },
+  mayBeNull: () => true,
+  range: (_, { type }) => temporalRange(type),
+});
+
+const timeOfDigits = defineReader('timeOfDigits', {
+  create: () => (number: Exact) => secondsOfDigits(Number(number)),
+  mayBeNull: () => true,
   range: (_, { type }) => temporalRange(type),
 });
 
@@ -182,11 +229,22 @@ export function toTime(expr: Expr): Expr {
   if (type.kind === 'time') return expr;
   if (isNullConstant(expr)) return constant(null, timeType(0));
   if (isTemporal(type)) return scaled.remainder(timeType(heldScale(type)), widened(asClock(expr)), unitsPerDay(type));
+  if (isPlainInteger(type)) {
+    const time = timeOfDigits(timeType(0), expr);
+    return isNullConstant(time) ? decline('a constant is no time') : time;
+  }
   if (type.kind !== 'string' || type.isJson) return decline(`a ${type.kind} is used as a time`);
   const literal = literalText(expr);
   requireVarying(expr);
   requireShownDate(expr);
   return readTime(timeType(literal === undefined ? MICROSECOND_DIGITS : clockIn(literal).fraction.length), expr);
+}
+
+/** As `toTime`, for where the digits that the source allows for in text show in the result. */
+export function toShownTime(expr: Expr, context: Context): Expr {
+  const time = toTime(expr);
+  const isVaryingText = expr.type.kind === 'string' && expr.kind !== 'constant';
+  return isVaryingText ? readTime(timeType(digitsInText(expr, context)), expr) : time;
 }
 
 /** Scaled seconds as a TIME. The servers clip longer ones, each with its own fraction. */

@@ -1,7 +1,7 @@
 /** Dates and times to and from counts of days and seconds. */
 import { decline } from '../../errors.js';
 import type { Expr } from '../../expression.js';
-import { BIGINT, DATE, heldScale } from '../../types.js';
+import { BIGINT, DATE, heldScale, isExactNumber } from '../../types.js';
 import {
   dayNumber,
   EPOCH_DAY,
@@ -16,7 +16,7 @@ import { comingOutEven, secondsType } from '../decimals.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { toInteger, toNumber } from '../to-number.js';
-import { clippedTime, LONGEST_TIME, temporalRange, timeType, toTemporal, toTime } from './conversions.js';
+import { clippedTime, LONGEST_TIME, temporalRange, timeType, toShownTime, toTemporal } from './conversions.js';
 import { dateOfDays, shownSeconds, toDayNumber, toInstant } from './instants.js';
 
 const nineDigits = (value: Expr): Expr => scaled.withinDigits(toInteger(value), 9);
@@ -29,25 +29,31 @@ function secondsToTime(arg: Expr, context: Context): Expr {
 }
 
 function timeToSeconds(arg: Expr, context: Context): Expr {
-  const time = toTime(arg);
+  const time = toShownTime(arg, context);
   const scale = heldScale(time.type);
   if (scale > 0 && !isMysql(context)) return scaled.relabel(secondsType(10, scale), time);
   return scaled.roundings.towardZero(BIGINT, time, scale);
 }
 
 const timeFromParts = defineOperation('makeTime', {
-  create: () => (hours: Exact, minutes: Exact, seconds: Exact) => {
-    if (minutes < 0 || minutes > 59 || seconds < 0 || seconds > 59) return null;
-    const size = Math.min(Math.abs(Number(hours)) * 3600 + Number(minutes) * 60 + Number(seconds), LONGEST_TIME);
-    return hours < 0 ? -size : size;
+  create: ({ type }) => {
+    const unit = 10 ** heldScale(type);
+    return (hours: number, minutes: number, seconds: Exact) => {
+      if (minutes < 0 || minutes > 59 || seconds < 0 || seconds >= 60 * unit) return null;
+      const size = (Math.abs(hours) * 3600 + minutes * 60) * unit + Number(seconds);
+      if (size > LONGEST_TIME * unit && unit > 1) decline('the servers clip the fraction of a long time differently');
+      return (hours < 0 ? -1 : 1) * Math.min(size, LONGEST_TIME * unit);
+    };
   },
   mayBeNull: () => true,
   range: (_, { type }) => temporalRange(type),
 });
 
-function makeTime(parts: readonly Expr[]): Expr {
-  if (parts[2]!.type.kind !== 'integer') decline('MAKETIME with seconds that are not an integer');
-  return timeFromParts(timeType(0), ...parts.map(nineDigits));
+function makeTime([hours, minutes, given]: readonly Expr[], context: Context): Expr {
+  if (!isExactNumber(given!.type)) decline('MAKETIME with seconds that are not an exact number');
+  const { seconds, scale } = shownSeconds(comingOutEven(toNumber(given!)), 'MAKETIME', context);
+  const parts = [nineDigits(hours!), nineDigits(minutes!), scaled.withinDigits(seconds, 9 + scale)];
+  return timeFromParts(timeType(scale), ...parts);
 }
 
 const nthDayOfYear = defineOperation('nthDayOfYear', {

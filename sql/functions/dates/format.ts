@@ -13,12 +13,12 @@ import { opaqueText } from '../results.js';
 import { newText, textConstant } from '../to-text.js';
 import { beyondCalendar, dateIn, MICROSECOND_DIGITS, toDate, toTemporal, toTime, widened } from './conversions.js';
 import { isInCalendar } from './instants.js';
+import { ENGLISH, TIME_NAMES, type TimeNames } from './locales.js';
+import { standardFormat } from './standard-formats.js';
 
-export const MONTH_NAMES =
-  'January February March April May June July August September October November December'.split(' ');
-export const DAY_NAMES = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
-export const abbreviated = (names: readonly string[]): string[] => names.map((name) => name.slice(0, 3));
+/** In characters. */
 const LONGEST_FIELD = 9;
+const MOST_BYTES_IN_FIELD = 24;
 
 /** False if the date lacks what is asked for, which makes the result NULL. */
 type Step = (out: Text, date: number, second: number, microsecond: number) => boolean;
@@ -56,14 +56,10 @@ const DATE_STEPS: Record<string, Step | undefined> = {
   y: number(2, (date) => yearOf(date) % 100),
   m: number(2, monthOf),
   c: number(1, monthOf),
-  M: word(MONTH_NAMES, monthIndex),
-  b: word(abbreviated(MONTH_NAMES), monthIndex),
   d: number(2, dayOf),
   e: number(1, dayOf),
   D: word(ORDINALS, dayOf),
   j: number(3, (date) => dayOfYear(real(date))),
-  W: word(DAY_NAMES, weekday),
-  a: word(abbreviated(DAY_NAMES), weekday),
   w: word('1234560'.split(''), weekday),
   U: number(2, (date) => weekOf(real(date), 0)),
   u: number(2, (date) => weekOf(real(date), 1)),
@@ -72,6 +68,8 @@ const DATE_STEPS: Record<string, Step | undefined> = {
   X: number(4, (date) => Math.floor(yearWeekOf(real(date), 2) / 100)),
   x: number(4, (date) => Math.floor(yearWeekOf(real(date), 3) / 100)),
 };
+
+const NAMED_FIELDS: Record<string, Field | undefined> = { M: monthIndex, b: monthIndex, W: weekday, a: weekday };
 
 const TIME_STEPS: Record<string, Step | undefined> = {
   H: number(2, hour),
@@ -94,22 +92,25 @@ export function formatParts(format: string): string[] {
   return expanded.match(/%.|[^%]+|%/gsu) ?? [];
 }
 
-function stepFor(part: string): Step {
+function stepFor(part: string, names: TimeNames): Step {
   const letter = part.startsWith('%') && part.length > 1 ? part.slice(1) : undefined;
+  const named = letter && NAMED_FIELDS[letter];
+  if (named) return word(names[letter as keyof TimeNames].split('|'), named);
   return (letter && (DATE_STEPS[letter] ?? TIME_STEPS[letter])) || word([letter ?? part], () => 0);
 }
 
 const formatted = defineOperation('formatDate', {
   create: (signature) => {
-    const [value, format] = signature.args;
+    const [value, format, locale] = signature.args;
     const moments = momentsOf(signature).given;
     const pattern = Buffer.from(format!.value as Uint8Array);
-    const steps = formatParts(pattern.toString()).map(stepFor);
+    const names = TIME_NAMES.get(Buffer.from(locale!.value as Uint8Array).toString())!;
+    const steps = formatParts(pattern.toString()).map((part) => stepFor(part, names));
     const scale = heldScale(value!.type);
     const unit = 10 ** scale;
     const toMicroseconds = 10 ** (MICROSECOND_DIGITS - scale);
     const isTime = value!.type.kind === 'time';
-    const out = new Text().reserve(1 + pattern.length + steps.length * LONGEST_FIELD);
+    const out = new Text().reserve(1 + pattern.length + steps.length * MOST_BYTES_IN_FIELD);
     return (given: Exact) => {
       const date = isTime ? 0 : moments.dateOf(given);
       const time = isTime ? Math.abs(Number(given)) : moments.timeOf(given);
@@ -125,18 +126,25 @@ const formatted = defineOperation('formatDate', {
   mayBeNull: () => true,
 });
 
-const usesAny = (steps: typeof DATE_STEPS, parts: readonly string[]): boolean =>
+const usesAny = (steps: Record<string, unknown>, parts: readonly string[]): boolean =>
   parts.some((part) => part.startsWith('%') && steps[part.slice(1)]);
+
+function localeOf({ lcTimeNames, collationConnection }: Context): string {
+  const names = TIME_NAMES.get(lcTimeNames);
+  const isSure = names === ENGLISH || (names !== undefined && collationConnection.startsWith('utf8'));
+  return isSure ? lcTimeNames : decline('the names of months and days in this lc_time_names are not known');
+}
 
 function format(value: Expr, pattern: Expr, context: Context): Expr {
   const text = literalText(pattern) || decline('a date format is empty or not a constant');
   const parts = formatParts(text);
-  if (context.lcTimeNames !== 'en_US' && parts.some((part) => /^%[MbWa]$/.test(part)))
-    decline('lc_time_names is not en_US');
+  const hasNames = usesAny(NAMED_FIELDS, parts);
   if (parts.some((part) => /^%[zZ]$/.test(part))) decline('a date format names the time zone');
-  if (value.type.kind === 'time' && usesAny(DATE_STEPS, parts)) decline('a time is given the format of a date');
+  if (value.type.kind === 'time' && (hasNames || usesAny(DATE_STEPS, parts)))
+    decline('a time is given the format of a date');
   const type = newText(text.length * LONGEST_FIELD, context);
-  return formatted({ ...type, showsNoDecimals: true }, value, withCollation(pattern, type));
+  const locale = textConstant(hasNames ? localeOf(context) : 'en_US', context);
+  return formatted({ ...type, showsNoDecimals: true }, value, withCollation(pattern, type), locale);
 }
 
 /** A format that shows no time is given just the date, which has few enough values to be formatted once each. */
@@ -154,6 +162,7 @@ const inCalendar = defineOperation('inCalendar', {
 
 export const formatFunctions: Record<string, SqlFunction> = {
   date_format: binary(dateFormat),
+  get_format: binary(standardFormat),
   time_format: binary((value, pattern, context) => format(toTime(value), pattern, context)),
   monthname: unary((value, context) => dateFormat(toDate(value, context), textConstant('%M', context), context)),
   dayname: unary((value, context) => {

@@ -12,6 +12,9 @@ import {
   isRealDate,
   LAST_DAY,
   monthOf,
+  packDate,
+  SECONDS_PER_DAY,
+  yearOf,
 } from '../../values/calendar.js';
 import { addExact, divideExact, type Exact, multiplyExact, type Range, rangeOf } from '../../values/exact.js';
 import type { Moments } from '../../values/moments.js';
@@ -69,20 +72,36 @@ export function datetimeAt(instant: Exact, moments: Moments): Exact | null {
   return date && moments.at(date, rest < 0 ? rest + perDay : rest);
 }
 
-const instant = defineOperation('toInstant', {
-  create: (signature) => {
-    const { given } = momentsOf(signature);
-    return (value: Exact) => instantOf(value, given);
-  },
-  mayBeNull: () => true,
-  range: ([value], signature) => {
-    const { given } = momentsOf(signature);
-    const { min, max } = given.yearsIn(value!, 1);
-    const days = [min, max + 1].map((year) => Math.max(0, Math.min(Math.round(year * DAYS_PER_YEAR), LAST_DAY + 1)));
-    return rangeOf(...days.map((day) => (day - EPOCH_DAY) * given.perDay));
-  },
-  offsets: 'moments',
-});
+/** The day number that the servers give any date where they do not check it: 2024-03-00 is 2024-02-29. */
+function countedDay(date: number): number {
+  if (date === 0) return 0;
+  if (yearOf(date) === 0) return beyondCalendar();
+  // The month 0 is the 31 days before January.
+  return monthOf(date) === 0 ? dayNumber(date + packDate(0, 1, 0)) - 31 : dayNumber(date);
+}
+
+const countedInstantOf = (value: Exact, moments: Moments): Exact =>
+  addExact(multiplyExact(countedDay(moments.dateOf(value)) - EPOCH_DAY, moments.perDay), moments.timeOf(value));
+
+function defineInstant(name: string, of: typeof instantOf) {
+  return defineOperation(name, {
+    create: (signature) => {
+      const { given } = momentsOf(signature);
+      return (value: Exact) => of(value, given);
+    },
+    mayBeNull: () => true,
+    range: ([value], signature) => {
+      const { given } = momentsOf(signature);
+      const { min, max } = given.yearsIn(value!, 1);
+      const days = [min, max + 1].map((year) => Math.max(0, Math.min(Math.round(year * DAYS_PER_YEAR), LAST_DAY + 1)));
+      return rangeOf(...days.map((day) => (day - EPOCH_DAY) * given.perDay));
+    },
+    offsets: 'moments',
+  });
+}
+
+const instant = defineInstant('toInstant', instantOf);
+const countedInstant = defineInstant('toCountedInstant', countedInstantOf);
 
 const datetime = defineOperation('fromInstant', {
   create: (signature) => {
@@ -127,6 +146,9 @@ export const later = defineOperation('later', {
 });
 
 export const toInstant = (value: Expr, scale = heldScale(value.type)): Expr => instant(BIGINT, widened(value, scale));
+/** For a function that counts on from zero parts. */
+export const toCountedInstant = (value: Expr, scale: number): Expr =>
+  countedInstant(BIGINT, widened('isUnchecked' in value.type ? requireReal(value) : value, scale));
 export const fromInstant = (value: Expr, scale: number): Expr => datetime(datetimeType(scale), value);
 
 function roundsFractions(context: Context): boolean {
@@ -149,14 +171,32 @@ export function shownSeconds(number: Expr, functionName: string, context: Contex
   return { seconds: withDigits(number, heldScale(number.type), scale, context), scale };
 }
 
+const rounded = defineOperation('roundedDatetime', {
+  create: (signature) => {
+    const { given, made } = momentsOf(signature);
+    const [step, perSecond] = [given.perDay / made.perDay, made.perDay / SECONDS_PER_DAY];
+    return (value: Exact) => {
+      const [date, exactTime] = [given.dateOf(value), given.timeOf(value)];
+      const time = Math.floor((exactTime + step / 2) / step);
+      // The servers check the date only to carry into its seconds.
+      if (time % perSecond === 0 && time * step > exactTime && !isRealDate(date)) beyondCalendar();
+      if (time < made.perDay) return made.at(date, time);
+      const next = dateOfDay(dayNumber(date) + 1);
+      return next && made.at(next, 0);
+    };
+  },
+  mayBeNull: () => true,
+  range: ([value], signature) => {
+    const { given, made } = momentsOf(signature);
+    return made.rangeOfYears(given.yearsIn(value!, 1));
+  },
+  offsets: 'moments',
+});
+
 /** A date or datetime as a DATETIME(`scale`). */
 export function toDatetime(value: Expr, scale: number, context: Context): Expr {
   const own = heldScale(value.type);
   if (scale >= own) return widened(value, scale);
   if (!roundsFractions(context)) return scaled.roundings.towardZero(datetimeType(scale), value, own - scale);
-  const half = scaled.integer(10 ** (own - scale) / 2);
-  return fromInstant(
-    scaled.roundings.down(BIGINT, scaled.add(BIGINT, toInstant(requireReal(value)), half), own - scale),
-    scale,
-  );
+  return rounded(datetimeType(scale), value);
 }

@@ -15,7 +15,9 @@ import { numericSource, toDecimal, toInteger } from '../to-number.js';
 import { newText, toText } from '../to-text.js';
 import {
   beyondCalendar,
+  dateText,
   datetimeType,
+  dayCheck,
   digitsInText,
   MICROSECOND_DIGITS,
   parseRealMoment,
@@ -129,8 +131,8 @@ function addSpan(value: Expr, { of, count, scale }: Span): Expr {
 }
 
 const hasClock = defineOperation('hasClock', {
-  create: () => (text: Text) => {
-    const clock = parseRealMoment(text.toString('latin1'))?.clock;
+  create: () => (text: Text, checksDays: number) => {
+    const clock = parseRealMoment(text.toString('latin1'), checksDays === 1)?.clock;
     return clock?.fraction ? decline('date arithmetic on text with a fraction') : Number(clock !== undefined);
   },
   range: () => rangeOf(0, 1),
@@ -139,13 +141,13 @@ const hasClock = defineOperation('hasClock', {
 /** The result is text too: a date or a datetime, row by row. */
 function addToText(start: Expr, span: Span, context: Context): Expr {
   if (span.scale > 0) decline('date arithmetic on text with a fraction');
-  const text = toText(start, context);
+  const text = start.type.kind === 'null' ? toText(start, context) : dateText(start, context);
   if (collationOf(text.type).charset === 'binary') decline('date arithmetic on a binary string');
   const scale = isMysql(context) || start.kind === 'constant' ? 0 : digitsInText(start, context);
   const [moment, date] = [toTemporal(start, context, datetimeType(scale)), toDate(start, context)];
   const starts = [moment, span.of === 'seconds' ? widened(date, heldScale(moment.type)) : date];
   const results = starts.map((value) => toText(addSpan(value, span), context));
-  const test = hasClock(INT, text);
+  const test = hasClock(INT, text, dayCheck(context));
   const result = test.kind === 'constant' ? results[test.value ? 0 : 1]! : choose([test], results);
   return {
     ...result,

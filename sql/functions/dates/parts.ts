@@ -4,11 +4,13 @@ import type { Expr } from '../../expression.js';
 import { BIGINT, DATE, heldScale, INT, isTemporal, type SqlType } from '../../types.js';
 import { dayNumber, dayOf, dayOfYear, daysInMonth, monthOf, packDate, yearOf } from '../../values/calendar.js';
 import { rangeOf } from '../../values/exact.js';
+import { isWords, parseMoment } from '../../values/temporal-text.js';
+import type { Text } from '../../values/text.js';
 import { weekdayOf, weekOf, yearWeekOf } from '../../values/weeks.js';
 import { type Context, declineIfSource, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { toInteger } from '../to-number.js';
-import { MICROSECOND_DIGITS, requireReal, temporalRange, toDate, toTime } from './conversions.js';
+import { dateText, MICROSECOND_DIGITS, requireReal, temporalRange, toDate, toTime } from './conversions.js';
 import { defineOfDate } from './instants.js';
 
 type Part = (value: Expr, context: Context) => Expr;
@@ -91,6 +93,21 @@ export function fieldsIn(unit: string): (keyof typeof FIELDS)[] {
   return FIELD_NAMES.slice(first, last! + 1);
 }
 
+/** MariaDB's EXTRACT may read digits alone, or text that is no date, as a length of time. */
+const notInterval = defineOperation('notInterval', {
+  create: () => (text: Text) => {
+    const spelling = text.toString('latin1');
+    const isSure = isWords(spelling) || (/\d[-/]/.test(spelling) && parseMoment(spelling) !== null);
+    return isSure ? text : decline('MariaDB may extract the days of a time');
+  },
+});
+
+function daysOfText(arg: Expr, context: Context): Expr {
+  if (arg.type.kind === 'integer') decline('MariaDB extracts the days of a time from a number');
+  const text = dateText(arg, context);
+  return day(notInterval(text.type, text), context);
+}
+
 /** `isColumn` says that the argument names a table's column. */
 export function extract(unit: string, arg: Expr, isColumn: boolean, context: Context): Expr {
   if (unit === 'week') return week.bind([requireReal(toDate(arg, context))], context);
@@ -100,6 +117,8 @@ export function extract(unit: string, arg: Expr, isColumn: boolean, context: Con
     decline('a day and time are extracted from a constant or text');
   if (unit.startsWith('day_') && !isColumn && isMysql(context))
     declineIfSource(context, 'MySQL may drop the day that is extracted with the time of a computed value');
+  if (unit === 'day' && !isMysql(context) && (arg.type.kind === 'string' || arg.type.kind === 'integer'))
+    return daysOfText(arg, context);
   // In MariaDB the hours of a long TIME spill into days.
   const spills = (name: string): boolean => name === 'hour' && !isMysql(context);
   return fields

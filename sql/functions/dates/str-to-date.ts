@@ -1,4 +1,4 @@
-/** STR_TO_DATE, for text that fits its format. The servers make different things of text that does not. */
+/** STR_TO_DATE, for text that fits its format or plainly does not. The servers make different things of the rest. */
 import { decline } from '../../errors.js';
 import { type Expr, literalText } from '../../expression.js';
 import { DATE, heldScale, type SqlType } from '../../types.js';
@@ -13,10 +13,12 @@ import {
 } from '../../values/calendar.js';
 import type { Text } from '../../values/text.js';
 import { firstWeekStart } from '../../values/weeks.js';
-import { binary, type Context, defineOperation, type SqlFunction } from '../operation.js';
+import { binary, type Context, defineOperation, isMysql, type SqlFunction } from '../operation.js';
+import { integer } from '../scaled-integers.js';
 import { toText } from '../to-text.js';
 import { datetimeType, MICROSECOND_DIGITS, momentValue, temporalRange, timeType } from './conversions.js';
-import { abbreviated, DAY_NAMES, formatParts, MONTH_NAMES } from './format.js';
+import { formatParts } from './format.js';
+import { ENGLISH } from './locales.js';
 
 type FieldName =
   | 'year'
@@ -37,10 +39,10 @@ type Specifier = readonly [field: FieldName, pattern: string, read?: (text: stri
 
 /** A number takes all the digits that it can, and never gives one back. */
 const digits = (most: number): string => `\\d{${most}}|\\d{1,${most - 1}}(?!\\d)`;
-const named = (field: FieldName, names: readonly string[], first: number): Specifier => [
+const named = (field: FieldName, names: string, first: number): Specifier => [
   field,
-  `(?:${names.join('|')})(?![a-z])`,
-  (text) => names.findIndex((name) => name.toLowerCase() === text.toLowerCase()) + first,
+  `(?:${names})(?![a-z])`,
+  (text) => names.split('|').findIndex((name) => name.toLowerCase() === text.toLowerCase()) + first,
 ];
 const twoDigits = (field: FieldName, letters: string) =>
   letters.split('').map((letter) => [letter, [field, digits(2)]]);
@@ -63,11 +65,11 @@ const SPECIFIERS: Record<string, Specifier | undefined> = {
   x: ['weekYear', '\\d{4}'],
   j: ['dayOfYear', digits(3)],
   f: ['microsecond', digits(6), (text) => Number(text.padEnd(6, '0'))],
-  M: named('month', MONTH_NAMES, 1),
-  b: named('month', abbreviated(MONTH_NAMES), 1),
-  W: named('weekday', DAY_NAMES, 0),
-  a: named('weekday', abbreviated(DAY_NAMES), 0),
-  p: named('half', ['AM', 'PM'], 0),
+  M: named('month', ENGLISH.M, 1),
+  b: named('month', ENGLISH.b, 1),
+  W: named('weekday', ENGLISH.W, 0),
+  a: named('weekday', ENGLISH.a, 0),
+  p: named('half', 'AM|PM', 0),
 };
 
 const misfit = (): never => decline('STR_TO_DATE of text that does not fit its format');
@@ -103,20 +105,53 @@ function compile(format: string): { pattern: RegExp; specifiers: Specifier[] } {
   return { pattern: new RegExp(`^${pieces.join('')}$`), specifiers };
 }
 
+const DIGITS_READ: Record<string, number | undefined> = {
+  Y: 4,
+  y: 2,
+  m: 2,
+  c: 2,
+  d: 2,
+  e: 2,
+  H: 2,
+  k: 2,
+  i: 2,
+  s: 2,
+  S: 2,
+};
+
+/** Matches text that follows the format up to a letter in place of a number, or to the wrong separator. */
+function sureMisfits(format: string): RegExp {
+  const never = '(?!)';
+  const pattern = formatParts(format).reduceRight((rest, part) => {
+    const most = part.startsWith('%') && DIGITS_READ[part.slice(1)];
+    if (most) return `(?:[a-zA-Z]|(?:${digits(most)})${rest})`;
+    return /^[-/:.,]$/.test(part) ? `(?:(?![${part}])[!-~]|[${part}]${rest})` : never;
+  }, never);
+  return new RegExp(`^${pattern}`);
+}
+
+const isOutOfRange = ({ month = 0, day = 0, hour = 0, minute = 0, second = 0, dayOfYear, week }: Fields): boolean =>
+  dayOfYear === undefined && week === undefined && (month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59);
+
 const parsed = defineOperation('strToDate', {
   create: ({ type, args }) => {
     const format = Buffer.from(args[1]!.value as Uint8Array).toString();
     const { pattern, specifiers } = compile(format);
     const mode = format.includes('%V') ? 2 : 3;
-    return (text: Text) => {
-      const match = pattern.exec(text.toString('utf8')) ?? misfit();
+    const misfits = sureMisfits(format);
+    return (text: Text, _format: Text, refusesEmpty: number) => {
+      const spelling = text.toString('utf8');
+      const match = pattern.exec(spelling);
+      if (!match) return misfits.test(spelling) || (refusesEmpty && spelling === '') ? null : misfit();
       const fields: Fields = {};
       specifiers.forEach(([field, , read = Number], i) => (fields[field] = read(match[i + 1]!)));
+      if (isOutOfRange(fields)) return null;
       const fraction = heldScale(type) > 0 ? String(fields.microsecond).padStart(MICROSECOND_DIGITS, '0') : '';
       const date = type.kind === 'time' ? 0 : dateIn(fields, mode);
       return momentValue({ date, clock: { seconds: secondsIn(fields), fraction } }, type);
     };
   },
+  mayBeNull: () => true,
   range: (_, { type }) => temporalRange(type),
 });
 
@@ -133,7 +168,9 @@ function strToDate(text: Expr, pattern: Expr, context: Context): Expr {
   if (mixesWeeks || (type.kind === 'time' && context.sqlMode.includes('NO_ZERO')))
     decline('STR_TO_DATE with such a format');
   compile(format);
-  return parsed(type, toText(text, context), pattern);
+  // Empty text is the zero date, which MariaDB refuses or not by the function around it.
+  const refusesEmpty = isMysql(context) && context.sqlMode.includes('NO_ZERO_DATE');
+  return parsed(type, toText(text, context), pattern, integer(Number(refusesEmpty)));
 }
 
 export const parsingFunctions: Record<string, SqlFunction> = { str_to_date: binary(strToDate) };

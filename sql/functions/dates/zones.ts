@@ -46,7 +46,10 @@ export const findSessionZone = (context: Context): Expr | MyriadError =>
 
 export const sessionZone = (context: Context): Expr => required(findSessionZone(context));
 
-export const wholeSeconds = (instant: Exact, unit: number): number => Math.floor(Number(instant) / unit);
+export function wholeSeconds(instant: Exact, unit: number): number {
+  if (typeof instant === 'number') return Math.floor(instant / unit);
+  return Number(instant / BigInt(unit)) - Number(instant % BigInt(unit) < 0n);
+}
 
 /** A repeated time is its first occurrence, which is what the servers' own tables give. */
 export function offsetOfLocal(rules: ZoneRules, local: number): number {
