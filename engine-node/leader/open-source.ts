@@ -24,6 +24,8 @@ export interface OpenSource {
   readonly columns: ScanShape['columns'];
   /** Beyond those of the plan. */
   readonly conditions: readonly Expr[];
+  /** Those of a table that turned out to hold a date which the source might make zero. */
+  readonly oddColumns?: readonly Column[];
   readonly batches: readonly Batch[];
   readonly splits: Splits;
   /** The column that each batch is in the order of. */

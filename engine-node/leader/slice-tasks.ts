@@ -10,6 +10,7 @@ import type { ChunkShape } from '../runtime/chunk-writer.js';
 import type { Execution } from './execution.js';
 import { Feed } from './feed.js';
 import { usableKeyFilters } from './key-filters.js';
+import { oddDateGuards } from './odd-date-guard.js';
 import { type OpenSource, type Output, slabsOf } from './open-source.js';
 import { pagesOf } from './paging.js';
 import { type Assignment, supplied } from './running-tasks.js';
@@ -54,7 +55,7 @@ function scanShapeOf(
     rows: source.flow?.mostRows ?? source.whole?.rows ?? batches.reduce((sum, batch) => sum + batch.rows, 0),
     isPaged: source.pageIn !== undefined,
     isTable: slice.source.kind === 'table-scan',
-    conditions: [...source.conditions, ...conditions],
+    conditions: [...source.conditions, ...conditions, ...oddDateGuards(slice.source, source)],
     keyFilters: usableKeyFilters(keyFilters, source, joinTables, memory),
   };
 }
@@ -121,8 +122,7 @@ export function assignTasks(
   });
   execution.node.counters.Parallel_workers_created += assignments.length;
   const { chunks, mostRows, keepsValues } = first;
-  const checksLate =
-    pageIn !== undefined && slice.source.kind === 'table-scan' && slice.source.declinedOddness !== undefined;
+  const checksLate = pageIn !== undefined && slice.source.kind === 'table-scan' && slice.source.oddDates !== undefined;
   const mayDecline = first.mayDecline || checksLate;
   const mayFailLate = mayDecline || keepsValues || slice.steps.some(holdsRows) || flow?.mayFailLate === true;
   // EXPLAIN ANALYZE shows every task.

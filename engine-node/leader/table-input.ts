@@ -1,7 +1,7 @@
 /** Brings the columns that a table scan reads into the pool. */
-import { decline } from '../../sql/errors.js';
-import { type Column, constant } from '../../sql/expression.js';
+import { type Column, columnsOf, constant } from '../../sql/expression.js';
 import { collationOf } from '../../sql/functions/collations.js';
+import { declineOddDate } from '../../sql/functions/dates/zero-dates.js';
 import { predicate } from '../../sql/functions/logic.js';
 import { INT, isTemporal } from '../../sql/types.js';
 import type { Range } from '../../sql/values/exact.js';
@@ -18,6 +18,7 @@ import { bySegment } from './by-segment.js';
 import type { Execution } from './execution.js';
 import type { KeyNumbers } from './key-numbers.js';
 import { splitByKeyRange } from './key-range-splits.js';
+import { oddColumnsIn } from './odd-date-guard.js';
 import type { OpenSource } from './open-source.js';
 import { columnSizes, type PageIn } from './paging.js';
 import { splitRows } from './splits.js';
@@ -80,6 +81,8 @@ export async function openTable(
   const formats = columns.map(({ format }) => format);
   const wides = formats.flatMap(({ form }, i) => (needsRecords(form) ? [i] : []));
   const noneDeleted = segments.some(({ deletes }) => deletes) && zeros(segments, execution);
+  const isPaged = !share && segments.length > 1 && !execution.mayKeep(columnSizes(scan, table, segments, formats));
+  const oddColumns: Column[] = [];
   const pageIn: PageIn = async (index) => {
     const { rows, columns: chunks, deletes } = segments[index]!;
     const held = scan.columns.map(({ position }, i) =>
@@ -87,8 +90,9 @@ export async function openTable(
     );
     if (deletes) held.push(execution.hold(deletes.object, { ...requestFor(DELETED_FORMAT, rows), content: 'deletes' }));
     const loaded = await Promise.all(held.map(async ({ value }) => value));
-    if (loaded.some(({ oddness = 0 }) => oddness >= (scan.declinedOddness ?? Infinity)))
-      decline("whether a date that is not in the calendar becomes zero depends on the source's plan");
+    oddColumns.push(...oddColumnsIn(scan, loaded));
+    // A paged scan is compiled before its segments are seen, and so has no guards.
+    if (isPaged && oddColumns.length > 0) declineOddDate();
     for (const [i, column] of columns.entries()) column.isAscii &&= loaded[i]!.isAscii === true;
     if (noneDeleted && !deletes) loaded.push(noneDeleted);
     loaded.push(...numbers.map((each) => each.segments[index]!));
@@ -108,14 +112,19 @@ export async function openTable(
     conditions: noneDeleted ? [predicate('=', [DELETED, constant(0, INT)])] : [],
     sortedOn: sortedOn < 0 ? undefined : sortedOn,
   };
-  if (!share && segments.length > 1 && !execution.mayKeep(columnSizes(scan, table, segments, formats))) {
+  if (isPaged) {
     const splits = scan.byKeyRange
       ? splitByKeyRange(table, segments, execution.degree)
       : packSplits(segments.map(({ rows }, i) => [[i, 0, rows]]));
     return { ...source, batches: segments.map(({ rows }) => ({ rows, columns: [] })), splits, pageIn };
   }
   const batches = (await bySegment(segments, execution, pageIn)).map(({ batch }) => batch);
-  return { ...source, batches, splits: splitSegments(scan, table, segments, execution.degree) };
+  return {
+    ...source,
+    oddColumns: columnsOf(...oddColumns),
+    batches,
+    splits: splitSegments(scan, table, segments, execution.degree),
+  };
 }
 
 export function splitSegments(

@@ -1,6 +1,7 @@
 /** A plan as it runs: plain data, cut into slices at its exchanges. */
 import { type Column, type ColumnId, type Expr, visit } from '../../sql/expression.js';
 import type { Accumulation, Definition, Iteration, Join, JoinType, NumberColumn, SortKey, Window } from './logical.js';
+import type { OddDateRule } from './odd-dates.js';
 import type { Leaders } from './window-calls.js';
 
 /** Position in the plan's slices. The first ones are the statement's subplans, so `Shared.subquery` is one too. */
@@ -42,8 +43,8 @@ export interface TableScan extends Filtered {
   readonly byKeyRange?: true;
   /** Set when only the first rows in this order are kept. Once a sort has seen those, it turns the others away cheaply. */
   readonly bestFirst?: SortKey;
-  /** See `odd-dates.ts`. */
-  readonly declinedOddness?: number;
+  /** `columns` are those of its dates that the source might make zero. */
+  readonly oddDates?: OddDateRule & { readonly columns: readonly Column[] };
 }
 
 export interface Receive extends Filtered {

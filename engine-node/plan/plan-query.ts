@@ -10,13 +10,14 @@ import { factsOf } from '../table-facts.js';
 import { bindQuery } from './bind/query.js';
 import { type SourceWork, sourceWork } from './estimate/source-work.js';
 import { nodesOf, type Subplan } from './logical.js';
-import { leastOddnessZeroed } from './odd-dates.js';
+import { oddDateRuleOf } from './odd-dates.js';
 import type { PhysicalPlan } from './physical.js';
 import { KeyNumberer } from './rewrites/number-keys.js';
 import { rewrite } from './rewrites/rewrite.js';
 import { cutIntoSlices } from './slices/cut-into-slices.js';
 import type { Spilling } from './slices/spilling.js';
 import { Statement } from './statement.js';
+import { decliningUnreadableDates } from './unreadable-dates.js';
 
 export interface PlannedQuery {
   readonly plan: PhysicalPlan;
@@ -54,7 +55,7 @@ export function planQuery(request: PlanRequest, version: Version, spilling?: Spi
   const statement = new Statement(version, { ...session, standalone: version.standalone, statementTime }, hints);
   statement.acrossNodes = acrossNodes;
   const { plan: bound, outputs } = bindQuery(query, { statement, commonTables: [] }, 'client');
-  statement.declinedOddness = leastOddnessZeroed(query, bound, statement);
+  statement.oddDateRule = oddDateRuleOf(query, bound, statement);
   const result = statement.name(
     bound,
     outputs.map(({ expr }) => shown(expr, statement.context)),
@@ -76,10 +77,14 @@ export function planQuery(request: PlanRequest, version: Version, spilling?: Spi
       ({ database, name }) => ({ database, name }),
     ),
     columns: result.columns.map(({ type, nullable }, i) => ({ name: outputs[i]!.name, type, nullable })),
-    plan: cutIntoSlices({ plan: root, columns: result.columns }, statement, parallel, spilling),
+    plan: physical({ plan: root, columns: result.columns }, statement, parallel, spilling),
     forSpilling: (how) => planQuery(request, version, how).plan,
     numbered: acrossNodes ? undefined : withKeyNumbers({ plan: root, columns: result.columns }, statement, parallel),
   };
+}
+
+function physical(root: Subplan, statement: Statement, parallel: boolean, spilling?: Spilling): PhysicalPlan {
+  return decliningUnreadableDates(cutIntoSlices(root, statement, parallel, spilling), root.plan, statement);
 }
 
 /** It rewrites the statement's subplans, so it comes last. */
@@ -87,5 +92,5 @@ function withKeyNumbers(root: Subplan, statement: Statement, parallel: boolean):
   const numberer = new KeyNumberer(statement);
   const plan = numberer.rewriteStatement(root.plan);
   const { bytes } = numberer;
-  return bytes > 0 ? { plan: cutIntoSlices({ ...root, plan }, statement, parallel), bytes } : undefined;
+  return bytes > 0 ? { plan: physical({ ...root, plan }, statement, parallel), bytes } : undefined;
 }

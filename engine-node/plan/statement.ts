@@ -7,6 +7,7 @@ import type { SqlType } from '../../sql/types.js';
 import type { Version, ViewDefinition } from '../../store/version.js';
 import { type ColumnStatistics, statisticsOfExpression } from './estimate/statistics.js';
 import type { Definition, Plan, Reuse, Subplan } from './logical.js';
+import type { OddDateRule } from './odd-dates.js';
 
 /** Each use of a table or common table expression takes new ids, so this bounds the size of a plan. */
 const MOST_COLUMNS = 20_000;
@@ -23,8 +24,7 @@ export class Statement {
   readonly paddedColumns = new Set<ColumnId>();
   /** How many SELECTs have been bound, those of views and subqueries included. */
   queryBlocks = 0;
-  /** See `odd-dates.ts`. */
-  declinedOddness: number | undefined;
+  oddDateRule: OddDateRule | undefined;
   serialBecause: string | undefined;
   /** Whether its exchanges may cross the network. */
   acrossNodes = false;

@@ -139,7 +139,10 @@ class SliceCutter implements Cutter {
         return this.reuse(plan, demand);
       case 'filter': {
         const wanted = { ...demand, columns: needing(demand.columns, plan.conditions) };
-        const input = plan.input.kind === 'scan' ? this.scan(plan.input, wanted) : this.streamOf(plan.input, wanted);
+        const input =
+          plan.input.kind === 'scan'
+            ? this.scan(plan.input, wanted, demand.columns)
+            : this.streamOf(plan.input, wanted);
         return withConditions(input, plan.conditions);
       }
       case 'compute':
@@ -165,7 +168,8 @@ class SliceCutter implements Cutter {
     this.wantedOfSubplans.set(subplan, needing(this.wantedOfSubplans.get(subplan) ?? [], columns));
   }
 
-  private scan(plan: Scan, { columns: wanted, keyFilters }: Demand): Stream {
+  /** `passedOn` leaves out the columns that only the scan's own conditions read. */
+  private scan(plan: Scan, { columns: wanted, keyFilters }: Demand, passedOn = wanted): Stream {
     const { table, alias, serial, columns: all } = plan;
     const numbers = (plan.numbers ?? []).flatMap((each) =>
       wanted.has(each.column.id) ? [{ ...each, column: each.column.id }] : [],
@@ -173,15 +177,16 @@ class SliceCutter implements Cutter {
     const columns = all.flatMap((column, position) =>
       column && wanted.has(column.id) ? [{ column: column.id, position }] : [],
     );
-    const readsDates = all.some((column) => column && wanted.has(column.id) && isTemporal(column.type));
-    const declinedOddness = readsDates ? this.statement.declinedOddness : undefined;
+    const rule = this.statement.oddDateRule;
+    const atRisk = rule?.filtersFirst ? passedOn : wanted;
+    const dates = all.flatMap((column) => (column && atRisk.has(column.id) && isTemporal(column.type) ? [column] : []));
     const source = {
       kind: 'table-scan',
       table,
       alias,
       columns,
       numbers,
-      declinedOddness,
+      oddDates: rule && dates.length > 0 ? { ...rule, columns: dates } : undefined,
       conditions: [],
       keyFilters,
     } as const;
