@@ -52,6 +52,8 @@ export interface DecimalType {
   readonly unsureHiddenDigits?: boolean;
   /** Set when the source would not convert it to a DOUBLE, but compute it again as one. */
   readonly isRecomputed?: boolean;
+  /** Set when MySQL may cut it to an integer where it would round another DECIMAL, as it does for UNIX_TIMESTAMP. */
+  readonly mayBeCut?: boolean;
 }
 
 export interface DoubleType {

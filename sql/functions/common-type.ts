@@ -83,7 +83,8 @@ function commonExact(exprs: readonly Expr[], context: Context): SqlType {
   const types = exprs.map(({ type }) => type);
   const integer = types.every((type) => type.kind === 'integer') ? commonInteger(types, context) : undefined;
   if (integer) return integer;
-  const type = decimalType(most(exprs, wholeDigits), most(exprs, shownScale), most(exprs, heldScale));
+  const plain = decimalType(most(exprs, wholeDigits), most(exprs, shownScale), most(exprs, heldScale));
+  const type = types.some((each) => 'mayBeCut' in each) ? { ...plain, mayBeCut: true } : plain;
   return withFewestDigits(type, (zeroToo) => {
     const counted = exprs.filter(
       (expr) => !isNullConstant(expr) && (zeroToo || expr.kind !== 'constant' || expr.value !== 0),

@@ -15,6 +15,7 @@ import { labelOf } from '../values/labels.js';
 import { collationOf } from './collations.js';
 import { doubleTypeOf } from './common-type.js';
 import { comparesQuotedExactly, unifyForComparison } from './compared-types.js';
+import { asRangeOperands, requireSureLookup } from './dates/compared-constants.js';
 import { beforeZone } from './dates/timestamps.js';
 import { comingOutEven, hasHiddenDigits, requireSureDigits, stored } from './decimals.js';
 import { atBothBounds } from './last-digits.js';
@@ -106,7 +107,10 @@ function asCompared(side: Expr, other: Expr, context: Context): Expr {
 }
 
 export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, context: Context): Expr {
-  const args = operands([asCompared(left, right, context), asCompared(right, left, context)], context);
+  const sides = [asCompared(left, right, context), asCompared(right, left, context)];
+  const isRange = ['<', '<=', '>', '>='].includes(operator);
+  if (!isRange) requireSureLookup(sides, context);
+  const args = operands(isRange ? asRangeOperands(sides, context) : sides, context);
   const isFixed = args[0]!.type.kind === 'double' && [left, right].every(({ type }) => !isTextual(type));
   const decimals = isFixed ? doubleTypeOf([left, right]).decimals : undefined;
   if (decimals !== undefined) {
@@ -122,7 +126,7 @@ export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, c
 }
 
 export function between(value: Expr, low: Expr, high: Expr, context: Context): Expr {
-  const [operand, ...bounds] = operands([value, low, high], context) as [Expr, Expr, Expr];
+  const [operand, ...bounds] = operands(asRangeOperands([value, low, high], context), context) as [Expr, Expr, Expr];
   return and([ordered('>=', operand, bounds[0]), ordered('<=', operand, bounds[1])]);
 }
 

@@ -35,6 +35,7 @@ import {
 import { readerFor } from '../values/read.js';
 import { Text } from '../values/text.js';
 import { decimalType, MAX_PRECISION, requireSureDigits, rescale, secondsType } from './decimals.js';
+import { roundingDown } from './dates/cut-seconds.js';
 import { jsonNumber } from './json/scalars.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import * as scaled from './scaled-integers.js';
@@ -159,7 +160,7 @@ export function toInteger(expr: Expr): Expr {
   const source = numericSource(expr);
   switch (source.type.kind) {
     case 'decimal':
-      return scaled.shift(BIGINT, source, -heldScale(source.type));
+      return scaled.shift(BIGINT, source.type.mayBeCut ? roundingDown(source) : source, -heldScale(source.type));
     case 'double':
       if (source.type.isCast) decline('a value cast to DOUBLE or FLOAT is used as an integer');
       return doubleToInteger(BIGINT, source);

@@ -23,7 +23,7 @@ const SPACE_SENSITIVE = setOfWords(`
 
 /** Their arguments have a syntax that the tree cannot hold. */
 const UNSUPPORTED = setOfWords(`
-  COLUMN_ADD COLUMN_CREATE COLUMN_GET DEFAULT GET_FORMAT VALUES WEIGHT_STRING`);
+  COLUMN_ADD COLUMN_CREATE COLUMN_GET DEFAULT VALUES WEIGHT_STRING`);
 
 export function call(name: string, args: readonly Expression[]): FunctionCall {
   return { kind: 'call', name, args, distinct: false, star: false };

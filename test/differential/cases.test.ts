@@ -37,7 +37,6 @@ test.each([
   ["CONVERT_TZ(ts, '+00:00', 'No/Where')", 'no usable time zone'],
   ["word REGEXP '(a+)+b'", 'regular expression'],
   ['REPEAT(word, 1000000)', '1 MiB'],
-  ['TIMEDIFF(ts, ts)', 'not in the calendar'],
   ['IFNULL(flags, 0)', 'BIT'],
 ])('%s is declined', async (expression, reason) => {
   expect(await harness.compare(`SELECT ${expression} FROM cases.kinds`)).toEqual({
@@ -144,6 +143,16 @@ test.each([
   ['SELECT FIRST_VALUE(~id) OVER (ORDER BY id) * 1e0 FROM cases.kinds', 'range', 'mariadb'],
   ['SELECT (SELECT ~k.id FROM cases.kinds k WHERE k.id = v.id) > 1e0 FROM cases.visits v', 'range', 'mariadb'],
   ['SELECT FROM_UNIXTIME(id / 3) FROM cases.kinds', 'quotient'],
+  ['SELECT CAST(UNIX_TIMESTAMP(ts) AS SIGNED) FROM cases.kinds WHERE id = 5', 'cut or round', 'mysql'],
+  ["SELECT id FROM cases.kinds WHERE DATE(day) < '2024-01-01'", 'for zero', 'mariadb'],
+  ['SELECT MIN(DATE(day)) FROM cases.kinds', 'for zero', 'mariadb'],
+  ['SELECT EXTRACT(DAY FROM 20240220 + id) FROM cases.kinds', 'days of a time', 'mariadb'],
+  ["SELECT id FROM cases.visits WHERE seen = '2024-03-10 10:00:00.05'", 'cut the fraction', 'mariadb'],
+  ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
+  [
+    "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",
+    'becomes zero',
+  ],
 ])('%s is left to a source whose answer is in doubt', async (sql, reason, only = '') => {
   const isServed = only === (harness.isMysql ? 'mariadb' : 'mysql');
   const declined = { kind: 'declined', reason: expect.stringContaining(reason) };
