@@ -29,6 +29,8 @@ export interface IntegerType {
   readonly isYear?: boolean;
   /** Set where the source may take an unsigned value for a signed one on its way to a DOUBLE. */
   readonly mayLoseSign?: boolean;
+  /** Set on a comparison with a constant that was rounded, since it had more digits than the other side. */
+  readonly hasRoundedBound?: true;
   /** Set where the source reckons with fewer digits than a value may have. */
   readonly declaredDigits?: number;
 }
@@ -54,6 +56,8 @@ export interface DecimalType {
   readonly unsureHiddenDigits?: boolean;
   /** Set when the source would not convert it to a DOUBLE, but compute it again as one. */
   readonly isRecomputed?: boolean;
+  /** Set when MySQL may cut it to an integer where it would round another DECIMAL, as it does for UNIX_TIMESTAMP. */
+  readonly mayBeCut?: boolean;
 }
 
 export interface DoubleType {

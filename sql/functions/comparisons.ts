@@ -16,6 +16,7 @@ import { labelOf } from '../values/labels.js';
 import { collationOf } from './collations.js';
 import { doubleTypeOf } from './common-type.js';
 import { comparesQuotedExactly, unifyForComparison } from './compared-types.js';
+import { asRangeOperands } from './dates/compared-constants.js';
 import { beforeZone } from './dates/timestamps.js';
 import { comingOutEven, hasHiddenDigits, requireSureDigits, stored } from './decimals.js';
 import { atBothBounds } from './last-digits.js';
@@ -95,7 +96,8 @@ export function ordered(operator: Comparison, left: Expr, right: Expr): Expr {
   if (rest === 0) return ordered(operator, value, constant(divideExact(b, unit), value.type));
   if (operator === '=' || operator === '<>') return predicate(operator, [left, right]);
   const below = constant(addExact(divideExact(b, unit), rest < 0 ? -1 : 0), value.type);
-  return ordered(operator.startsWith('<') ? '<=' : '>', value, below);
+  const rounded = ordered(operator.startsWith('<') ? '<=' : '>', value, below);
+  return rounded.kind === 'call' ? { ...rounded, type: { ...INT, hasRoundedBound: true } } : rounded;
 }
 
 /** MariaDB compares what a decimal shows, with a number and in later versions with a quoted one. MySQL takes all it holds. */
@@ -107,7 +109,9 @@ function asCompared(side: Expr, other: Expr, context: Context): Expr {
 }
 
 export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, context: Context): Expr {
-  const args = operands([asCompared(left, right, context), asCompared(right, left, context)], context);
+  const sides = [asCompared(left, right, context), asCompared(right, left, context)];
+  const isRange = ['<', '<=', '>', '>='].includes(operator);
+  const args = operands(isRange ? asRangeOperands(sides, context) : sides, context);
   const isFixed = args[0]!.type.kind === 'double' && [left, right].every(({ type }) => !isTextual(type));
   const decimals = isFixed ? doubleTypeOf([left, right]).decimals : undefined;
   if (decimals !== undefined) {
@@ -123,10 +127,11 @@ export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, c
 }
 
 export function between(value: Expr, low: Expr, high: Expr, context: Context): Expr {
-  if ('decimals' in value.type && identityOf(low) === identityOf(high))
-    declineIfSource(context, 'MySQL may compare a DOUBLE(m,d) with equal bounds as it does with =');
-  const [operand, ...bounds] = operands([value, low, high], context) as [Expr, Expr, Expr];
-  return and([ordered('>=', operand, bounds[0]), ordered('<=', operand, bounds[1])]);
+  const [operand, ...bounds] = operands(asRangeOperands([value, low, high], context), context) as [Expr, Expr, Expr];
+  const tests = [ordered('>=', operand, bounds[0]), ordered('<=', operand, bounds[1])];
+  if (identityOf(low) === identityOf(high) && ('decimals' in value.type || 'hasRoundedBound' in tests[0]!.type))
+    declineIfSource(context, 'MySQL may round equal bounds as it does the operands of =');
+  return and(tests);
 }
 
 /** Beside a string, strings compare as text, and beside an exact number, exact ones exactly, whatever else is listed. */

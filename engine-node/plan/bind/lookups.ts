@@ -1,6 +1,6 @@
 /** To look a value up, the source first makes it fit the column, and may then not test the condition as it was written. */
 import { decline } from '../../../sql/errors.js';
-import { columnsOf, type Expr, identityOf, isCall, someCall } from '../../../sql/expression.js';
+import { type Call, columnsOf, type Expr, identityOf, isCall, readsOnly, someCall } from '../../../sql/expression.js';
 import { provided } from '../../../sql/functions/agreement.js';
 import { isComparison } from '../../../sql/functions/comparisons.js';
 import { isColumnInAnyZone } from '../../../sql/functions/dates/timestamps.js';
@@ -11,6 +11,7 @@ import { BIGINT, heldScale } from '../../../sql/types.js';
 import { packDate } from '../../../sql/values/calendar.js';
 import type { Exact } from '../../../sql/values/exact.js';
 import { Moments } from '../../../sql/values/moments.js';
+import { type Accumulation, expressionsOf, idsOf, nodesOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 
 const ROUNDED = 'the source may round a value to the digits of the column in which it looks it up';
@@ -42,6 +43,19 @@ function comparesZeroWithEarlyDate(side: Expr, other: Expr, statement: Statement
   if (!column || !('isTimestamp' in column.type) || other.kind !== 'constant' || !other.value) return false;
   const hasZero = statement.statisticsOf(columnsOf(column)[0]!.id).range?.min === 0;
   return hasZero && new Moments(side.type).dateOf(other.value as Exact) <= FIRST_WHOLE_DAY;
+}
+
+/** For a block without groups. If all that it asks for is at the ends of an index, the source looks its bounds up. */
+export function requireSureExtremes(rows: Plan, calls: readonly Accumulation[], statement: Statement): void {
+  const isAtEnd = ({ accumulator }: Accumulation): boolean => accumulator === 'min' || accumulator === 'max';
+  if (statement.context.standalone || !calls.every(isAtEnd)) return;
+  const aggregated = idsOf(columnsOf(...calls.flatMap(({ args }) => args)));
+  const isConverted = (side: Expr): boolean => (columnIn(side, statement) ?? side) !== side;
+  const roundsBound = (test: Call): boolean =>
+    isComparison(test.name) &&
+    readsOnly(test, aggregated) &&
+    ('hasRoundedBound' in test.type || test.args.some(isConverted));
+  if (nodesOf(rows).some((node) => expressionsOf(node).some((expr) => someCall(expr, roundsBound)))) decline(ROUNDED);
 }
 
 /** Takes a condition that every row must pass. */

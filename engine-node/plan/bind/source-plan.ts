@@ -10,6 +10,7 @@ import { closureIn } from '../dependencies.js';
 import { expressionsOf, idsOf, nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { AggregateCalls } from './aggregate-calls.js';
+import { requireSureExtremes } from './lookups.js';
 import type { SourcePlan } from './plan-choices.js';
 import type { Stage } from './regroup.js';
 import type { Block } from './select.js';
@@ -35,6 +36,7 @@ export function sourcePlanOf(
   const sortsAgain = written.some(({ expr }, i) => !keys[i] || identityOf(expr) !== identityOf(keys[i]));
   if (!windows.isEmpty && isMysql(context) && hasOneRowAtMost(plan, statement))
     declineIfSource(context, 'MySQL keeps other digits in a window over what it knows to be one row');
+  if (keys.length === 0 && calls.all.length > 0) requireSureExtremes(plan, calls.all, statement);
   if (!isMysql(context) && mayShareWrongSort(windows.specs))
     decline('MariaDB may give one sort to windows that need different ones');
   if (!windows.isEmpty && !isMysql(context) && keys.length > 0) {

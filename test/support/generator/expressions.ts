@@ -17,7 +17,7 @@ const LITERALS: Record<Kind, string[]> = {
   real: list('1e0; 2.5e0; -0.1e0; 1e10'),
   text: list("'a'; 'AB'; ''; 'b '; 'é'; '12'; '2.5'; ','; 'Zebra'; 'ss'"),
   date: list("DATE '2024-02-29'; '2021-01-03'; '2024-01-31 13:05:09'; TIMESTAMP '2000-01-01 00:00:00.5'"),
-  json: list("JSON_ARRAY(); JSON_OBJECT('a', 1)"),
+  json: list("JSON_ARRAY(1, 'a'); JSON_OBJECT('a', 1); JSON_OBJECT('bb', JSON_ARRAY(2)); JSON_ARRAY()"),
   time: list("TIME '10:20:30'; '12:00:00'; TIME '-00:00:01.5'"),
 };
 
@@ -59,9 +59,8 @@ export class Expressions {
   }
 
   /** A test of a column against constants, such as an index can answer. */
-  lookup(): string {
+  lookup(kind = this.dice.pick(KINDS), column = this.column(kind)): string {
     const { dice } = this;
-    const kind = dice.pick(KINDS);
     const value = (): string => dice.pick(dice.below(8) > 0 ? SOUGHT[kind]! : LITERALS[dice.pick(KINDS)]);
     const test = dice.pick([
       '= #',
@@ -75,7 +74,7 @@ export class Expressions {
       'NOT IN (#, #)',
       'BETWEEN # AND #',
     ]);
-    return `${this.column(kind)} ${test.replaceAll('#', value)}`;
+    return `${column} ${test.replaceAll('#', value)}`;
   }
 
   of(slot: Slot, depth: number): string {

@@ -24,6 +24,8 @@ export function generateQuery(dice: Dice, tables: readonly Table[], isMysql: boo
     c: dice.pick(tables),
   };
   const keyKind = dice.pick(['int', 'dec', 'text', 'date', 'time'] as const);
+  const soughtKind = keyKind === 'text' ? 'real' : keyKind;
+  let sought: string | undefined;
   const shape =
     dice.below(2) === 0
       ? 'SELECT a.id, {A.any} FROM {a}'
@@ -37,7 +39,8 @@ export function generateQuery(dice: Dice, tables: readonly Table[], isMysql: boo
     const key = (): string => expressions.column(keyKind);
     const windowed = (): string => `${dice.pick(['SUM', 'AVG', 'MIN', 'MAX', 'COUNT'])}(${exact()})`;
     if (name === 'key' || name === 'exact' || name === 'windowed') return { key, exact, windowed }[name]();
-    if (name === 'lookup') return expressions.lookup();
+    if (name === 'sought') return (sought = expressions.column(soughtKind));
+    if (name === 'lookup') return sought ? expressions.lookup(soughtKind, sought) : expressions.lookup();
     if (name === 'overall') return new OverGroups(dice, named).of('any', 1 + dice.below(2));
     if (name === 'report') return dice.pick(USES).replaceAll('#', dice.pick(MEANS).replace('#', exact));
     if (name === 'trend')

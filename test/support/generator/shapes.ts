@@ -5,6 +5,7 @@
 export const SHAPES = [
   'SELECT a.id FROM {a} WHERE {A.bool}',
   'SELECT a.id FROM {a} WHERE {A.lookup}',
+  'SELECT {extreme}({A.sought}) FROM {a} WHERE {A.lookup}',
   'SELECT COUNT(*), MAX(a.id) FROM {a} WHERE {A.lookup} {connective} {A.lookup}',
   'SELECT a.id, b.id FROM {a} {join} {b} ON a.k = b.k AND {B.lookup}',
   'SELECT a.id, b.id, {AB.any} FROM {a} {join} {b} ON a.k = b.k AND {AB.bool}',
