@@ -1,5 +1,6 @@
 import { decline } from '../errors.js';
 import { parseArithmetic } from './arithmetic.js';
+import { call } from './calls.js';
 import type { Cursor } from './cursor.js';
 import { parseExpressions } from './expressions.js';
 import { parseOperand } from './operands.js';
@@ -10,12 +11,13 @@ const PREDICATES = new Set(['IN', 'BETWEEN', 'LIKE', 'REGEXP', 'RLIKE']);
 
 /** The keyword of the predicate that comes next, past any NOT. */
 export function nextPredicate(cursor: Cursor): string | undefined {
-  cursor.refuse('SOUNDS LIKE', 'MEMBER OF');
+  cursor.refuse('SOUNDS LIKE');
+  if (!cursor.mariadb && cursor.sees('MEMBER', 'OF')) return 'MEMBER';
   const { key } = cursor.peek(cursor.sees('NOT') ? 1 : 0);
   return PREDICATES.has(key) ? key : undefined;
 }
 
-/** IN, BETWEEN, LIKE and REGEXP. MariaDB chains them, as in `a LIKE b IN (c)`; MySQL takes one. */
+/** IN, BETWEEN, LIKE, REGEXP and MEMBER OF. MariaDB chains them, as in `a LIKE b IN (c)`; MySQL takes one. */
 export function parsePredicate(cursor: Cursor): Expression {
   let operand = parseArithmetic(cursor);
   for (let keyword; (keyword = nextPredicate(cursor));) {
@@ -42,6 +44,9 @@ function parsePredicateOn(cursor: Cursor, operand: Expression): Expression {
       cursor.expect('AND');
       return { kind: 'between', operand, low, high: cursor.nested(() => parsePredicate(cursor)), negated };
     }
+    case 'MEMBER':
+      cursor.expect('OF');
+      return call('member of', [operand, cursor.parenthesized(parseOperand)]);
     case 'LIKE': {
       const parsePart = cursor.mariadb ? parseArithmetic : parseOperand;
       const pattern = parsePart(cursor);

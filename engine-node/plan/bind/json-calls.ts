@@ -1,13 +1,16 @@
-/** The functions that build JSON, which look at how their arguments were written. */
+/** The JSON functions that look at how their arguments were written, or have a syntax of their own. */
 import { decline } from '../../../sql/errors.js';
 import { columnsOf, type Expr } from '../../../sql/expression.js';
 import { isComparison } from '../../../sql/functions/comparisons.js';
-import { buildJson, type Member } from '../../../sql/functions/json/building.js';
+import { buildJson, castToJson, comparedJson, type Member } from '../../../sql/functions/json/building.js';
+import { isMemberOf } from '../../../sql/functions/json/containment.js';
+import { returnedValue } from '../../../sql/functions/json/returning.js';
 import { isMysql } from '../../../sql/functions/operation.js';
 import type { Expression, FunctionCall } from '../../../sql/syntax/tree.js';
 import type { Statement } from '../statement.js';
 import type { Clause } from './clause.js';
 
+const LITERALS = new Set(['number', 'boolean']);
 const TESTS = new Set(['boolean', 'logical', 'is', 'like', 'between', 'inList', 'inSubquery', 'quantified', 'exists']);
 /** These are truth values, or hand one on, on some server or under some plan. */
 const MAYBE_TESTS = /^(if|coalesce|null|greatest|least|min|max|any_|is|strcmp|regexp|json_|grouping)/;
@@ -19,6 +22,7 @@ function isBoolean(node: Expression, isPlain: boolean): Member['isBoolean'] {
     case 'unary':
       return node.operator === 'not';
     case 'call':
+      if (node.name === 'member of') return true;
       return (node.over !== undefined || MAYBE_TESTS.test(node.name)) && 'maybe';
     case 'column':
       return !isPlain && 'maybe';
@@ -27,15 +31,21 @@ function isBoolean(node: Expression, isPlain: boolean): Member['isBoolean'] {
   }
 }
 
-export function membersOf({ args }: FunctionCall, values: readonly Expr[], statement: Statement): Member[] {
+export function membersOf(
+  { args }: Pick<FunctionCall, 'args'>,
+  values: readonly Expr[],
+  statement: Statement,
+): Member[] {
   return values.map((value, i) => {
     const node = args[i]!;
-    const isPlain = node.kind === 'number' || (value.kind === 'column' && statement.storedColumns.has(value.id));
+    const isPlain = LITERALS.has(node.kind) || (value.kind === 'column' && statement.storedColumns.has(value.id));
     return { value, isPlain, isBoolean: isBoolean(node, isPlain) };
   });
 }
 
-export const buildsJson = ({ name }: FunctionCall): boolean => name === 'json_array' || name === 'json_object';
+const BUILDERS = new Set(['json_array', 'json_object', 'cast as json', 'member of', 'json_value returning']);
+
+export const buildsJson = ({ name }: FunctionCall): boolean => BUILDERS.has(name);
 
 export function bindJsonCall(
   call: FunctionCall,
@@ -44,9 +54,9 @@ export function bindJsonCall(
 ): Expr {
   if (filters && !isMysql(statement.context) && columnsOf(...values).some(({ id }) => statement.paddedColumns.has(id)))
     decline('MariaDB makes an inner join of an outer one whose columns a condition builds JSON from');
-  return buildJson(
-    call.name === 'json_array' ? 'array' : 'object',
-    membersOf(call, values, statement),
-    statement.context,
-  );
+  const [members, { context }] = [membersOf(call, values, statement), statement];
+  if (call.name === 'json_value returning') return returnedValue(values, context);
+  if (call.name === 'cast as json') return castToJson(members[0]!, context);
+  if (call.name === 'member of') return isMemberOf(comparedJson(members[0]!, context), values[1]!, context);
+  return buildJson(call.name === 'json_array' ? 'array' : 'object', members, context);
 }

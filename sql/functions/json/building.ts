@@ -1,10 +1,18 @@
 /** JSON made from SQL values. MySQL keeps it in a form of its own and prints that, whereas MariaDB joins text. */
 import { decline } from '../../errors.js';
 import { constant, type Expr, isNeverNull, isNullConstant, visit } from '../../expression.js';
-import { COERCIBILITY, heldScale, isDateOrTime, isTemporal, JSON_TYPE, type StringType } from '../../types.js';
+import {
+  COERCIBILITY,
+  heldScale,
+  isDateOrTime,
+  isExactNumber,
+  isTemporal,
+  JSON_TYPE,
+  type StringType,
+} from '../../types.js';
 import { SECONDS_PER_DAY } from '../../values/calendar.js';
 import { Text } from '../../values/text.js';
-import { collationNamed, collationOf, converted } from '../collations.js';
+import { collationOf, converted } from '../collations.js';
 import { choose, firstNotNull } from '../conditionals.js';
 import { MICROSECOND_DIGITS, requireReal, timeType, toTemporal, widened } from '../dates/conversions.js';
 import { isOfSeconds, shownScale } from '../decimals.js';
@@ -15,7 +23,8 @@ import { joined } from '../strings/characters.js';
 import { concat } from '../strings/concatenation.js';
 import { numericSource } from '../to-number.js';
 import { newText, printed, toText } from '../to-text.js';
-import { childrenOf, spellJson, stringIn } from './documents.js';
+import { documentOf } from './arguments.js';
+import { childrenOf, compareKeys, spellJson, stringIn } from './documents.js';
 import { plainTextEnd } from './tokens.js';
 
 /** Whether an integer is a truth value is in how it was written, not in its type. */
@@ -62,10 +71,7 @@ const withPoint = defineRewrite('jsonDouble', (text, _, result) =>
   result.write(text.toString('latin1').replace(/^-?\d+$/, '$&.0')),
 );
 
-const compareKeys = (a: Text, b: Text): number =>
-  a.length - b.length || collationNamed('binary').compare(a.bytes, a.start, a.end, b.bytes, b.start, b.end);
-
-/** MySQL orders keys by their length and then by their bytes, and keeps the last value of each. */
+/** MySQL orders the keys, and keeps the last value of each. */
 const ordered = defineRewrite('jsonOrdered', (text, isLastKnown, result) => {
   const children = childrenOf(text);
   const members = [];
@@ -102,7 +108,8 @@ function asText(value: Expr, context: Context): Expr {
   return isMysql(context) ? converted(text, mysqlText) : text;
 }
 
-const asString = (value: Expr, context: Context): Expr => quoted(asText(value, context), Number(!isMysql(context)));
+export const asString = (value: Expr, context: Context): Expr =>
+  quoted(asText(value, context), Number(!isMysql(context)));
 
 /** The value as MySQL holds it in JSON. */
 function mysqlScalar(value: Expr, isPlain: boolean): Expr {
@@ -125,6 +132,7 @@ function spelled({ value, isBoolean, isPlain }: Member, context: Context): Expr 
   const { type } = value;
   if (isBoolean === true) {
     const [yes, no] = [word('true', context), word('false', context)];
+    if (value.kind === 'constant') return value.value === null ? constant(null, yes.type) : value.value ? yes : no;
     return choose([value, not(value)], [yes, no, constant(null, yes.type)]);
   }
   if (type.kind === 'string' && type.nests === 'maybe')
@@ -141,6 +149,26 @@ function spelled({ value, isBoolean, isPlain }: Member, context: Context): Expr 
   return type.kind === 'double' && isMysql(context)
     ? withPoint(asText(printed(scalar, context), context))
     : asText(scalar, context);
+}
+
+/** CAST(... AS JSON), which reads text as a document. */
+export function castToJson(member: Member, context: Context): Expr {
+  const { value } = member;
+  if (isNullConstant(value)) return constant(null, JSON_TYPE);
+  if (value.type.kind === 'enum') decline('an ENUM is cast to JSON');
+  return { ...(value.type.kind === 'string' ? documentOf(value, context) : spelled(member, context)), type: JSON_TYPE };
+}
+
+/** The JSON that MySQL makes of a value to compare it with JSON. There, text is a string. */
+export function comparedJson(member: Member, context: Context): Expr {
+  const { value } = member;
+  const { type } = value;
+  if (isNullConstant(value)) return constant(null, mysqlText);
+  if (!isExactNumber(type) && type.kind !== 'double' && type.kind !== 'string')
+    decline(`JSON is compared with a ${type.kind}`);
+  if (member.isBoolean === true && !member.isPlain) decline('MySQL may compare a test with JSON as a number');
+  // How many zeros a constant ends in makes no difference here.
+  return spelled({ ...member, isPlain: member.isPlain || value.kind === 'constant' }, context);
 }
 
 function orElse(text: Expr, otherwise: string): Expr {

@@ -1,5 +1,7 @@
 /** JSON is held as text, and a part of it is a stretch of that, so that numbers keep their spelling. */
+import { holdsAt } from '../../text/find-bytes.js';
 import { Text } from '../../values/text.js';
+import { collationNamed } from '../collations.js';
 import { isJsonSpace, plainTextEnd, Tokens } from './tokens.js';
 
 const [SPACE, QUOTE, COMMA, COLON, OPEN_ARRAY, BACKSLASH, OPEN_OBJECT] = [0x20, 0x22, 0x2c, 0x3a, 0x5b, 0x5c, 0x7b];
@@ -13,6 +15,25 @@ export const isString = (part: Text): boolean => firstByte(part) === QUOTE;
 export const isNumber = (part: Text): boolean => NUMBER_STARTS.has(firstByte(part)!);
 export const isContainer = (part: Text): boolean => isArray(part) || isObject(part);
 export const isWord = (part: Text, word: 'true' | 'false' | 'null'): boolean => firstByte(part) === word.charCodeAt(0);
+
+/** In the order in which MySQL sorts them. */
+export const KINDS = ['null', 'number', 'string', 'object', 'array', 'boolean'] as const;
+
+export function kindOf(part: Text): (typeof KINDS)[number] {
+  if (isString(part)) return 'string';
+  if (isContainer(part)) return isArray(part) ? 'array' : 'object';
+  return isNumber(part) ? 'number' : isWord(part, 'null') ? 'null' : 'boolean';
+}
+
+export const [ONE, ZERO] = [Text.of(Buffer.from('1')), Text.of(Buffer.from('0'))];
+
+export const areSpelledAlike = (a: Text, b: Text): boolean => a.length === b.length && holdsAt(a, a.start, b);
+
+export const compareBytes = (a: Text, b: Text): number =>
+  collationNamed('binary').compare(a.bytes, a.start, a.end, b.bytes, b.start, b.end);
+
+/** MySQL orders keys by their length and then by their bytes. */
+export const compareKeys = (a: Text, b: Text): number => a.length - b.length || compareBytes(a, b);
 
 /** Whether a string has an escape that its characters need not have. */
 export const hasOddEscape = (part: Text): boolean => /\\[u/]/.test(part.toString('latin1'));

@@ -1,59 +1,28 @@
 import { decline } from '../../errors.js';
-import { type Constant, constant, type ConstantValue, type Expr, literalText } from '../../expression.js';
-import { COERCIBILITY, INT, isJson, JSON_TYPE, type StringType } from '../../types.js';
-import { rangeOf } from '../../values/exact.js';
+import type { Expr } from '../../expression.js';
+import { COERCIBILITY, INT, JSON_TYPE, type StringType } from '../../types.js';
 import { Text } from '../../values/text.js';
-import { collationOf } from '../collations.js';
 import { type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
-import { toText } from '../to-text.js';
-import { childrenOf, isContainer, isObject, isString, isWord, plainString, spellJson, stringIn } from './documents.js';
-import { parsePath, type Path, PathFinder } from './paths.js';
+import { integer } from '../scaled-integers.js';
+import { defineAtPath, documentOf, stepsIn, stepsOf, textOf } from './arguments.js';
+import {
+  childrenOf,
+  isContainer,
+  isObject,
+  isString,
+  isWord,
+  ONE,
+  plainString,
+  spellJson,
+  stringIn,
+  ZERO,
+} from './documents.js';
+import { inspectionFunctions } from './inspection.js';
+import { isPlainStep, leadsToOne, PathFinder } from './paths.js';
+import { jsonSearch } from './search.js';
 import { isJsonSpace } from './tokens.js';
+import { PathMatcher } from './wildcards.js';
 
-const WHOLE = constant(Buffer.from('$'), JSON_TYPE);
-
-export const pathIn = ({ value }: { readonly value?: ConstantValue }): Path =>
-  parsePath(Buffer.from(value as Uint8Array).toString());
-
-export function pathOf(path: Expr = WHOLE): Constant {
-  parsePath(literalText(path) ?? decline('a JSON function needs a constant path'));
-  return path as Constant;
-}
-
-export function documentOf(document: Expr, context: Context): Expr {
-  // MySQL would first bring text into its own spelling.
-  const isReadable = isMysql(context) ? isJson(document.type) : document.type.kind === 'string';
-  const text = toText(document, context);
-  return isReadable && collationOf(text.type).charset !== 'binary'
-    ? text
-    : decline('a JSON function of a value that is not JSON');
-}
-
-function defineAtPath(name: string, of: (part: Text, result: Text) => Text | number | null) {
-  const operation = defineOperation(name, {
-    create: ({ args }) => {
-      const finder = new PathFinder(pathIn(args[1]!));
-      const result = new Text();
-      return (document: Text) => {
-        const part = finder.find(document);
-        return part ? of(part, result) : null;
-      };
-    },
-    mayBeNull: () => true,
-    range: () => rangeOf(0, 2 ** 30),
-  });
-  return (
-    typeOf: (text: StringType) => Expr['type'],
-    [document, path, more]: readonly Expr[],
-    context: Context,
-  ): Expr => {
-    if (more) decline('a JSON function has several paths');
-    const text = documentOf(document!, context);
-    return operation(typeOf(text.type as StringType), text, pathOf(path));
-  };
-}
-
-const [ONE, ZERO] = [Text.of(Buffer.from('1')), Text.of(Buffer.from('0'))];
 const extracted = defineAtPath('jsonExtract', spellJson);
 const length = defineAtPath('jsonLength', (part) =>
   isContainer(part) ? childrenOf(part).length / (isObject(part) ? 2 : 1) : 1,
@@ -93,21 +62,51 @@ const unquoted = defineOperation('jsonUnquote', {
   },
 });
 
-function unquote(arg: Expr, context: Context): Expr {
-  const text = toText(arg, context);
-  if (arg.type.kind !== 'string' || collationOf(text.type).charset === 'binary')
-    decline('JSON_UNQUOTE of a value that is not text');
-  return unquoted(
+const unquote = (arg: Expr, context: Context): Expr =>
+  unquoted(
     { kind: 'string', collation: JSON_TYPE.collation, length: JSON_TYPE.length, coercibility: COERCIBILITY.literal },
-    text,
+    textOf(arg, context),
   );
+
+const matches = defineOperation('jsonExtractAll', {
+  create: ({ type, args: [, onMysql, ...given] }) => {
+    const paths = given.map(stepsIn);
+    const isOne = paths.length === 1 && paths[0]!.every(leadsToOne);
+    const matcher = new PathMatcher(paths, onMysql!.value === 1);
+    const [part, result] = [new Text(), new Text()];
+    const spell = (token: number): string => spellJson(matcher.tokens.view(token, part), result).toString('latin1');
+    return (document: Text) => {
+      const found = matcher.match(document).map(spell);
+      if (found.length === 0) return null;
+      result.write(isOne ? found[0]! : `[${found.join(', ')}]`, 'latin1');
+      const mayBeCut = !onMysql!.value && result.length > (type as StringType).length;
+      return mayBeCut ? decline('MariaDB may cut extracted JSON short') : result;
+    };
+  },
+  mayBeNull: () => true,
+});
+
+function extract(args: readonly Expr[], context: Context): Expr {
+  const typeOf = (text: StringType): StringType =>
+    isMysql(context) ? { ...JSON_TYPE, castsByKind: true } : { ...text, isJson: true };
+  const paths = args.slice(1).map((path) => stepsOf(path, context));
+  if (paths.length === 1 && stepsIn(paths[0]!).every(isPlainStep)) return extracted(typeOf, args, context);
+  const text = documentOf(args[0]!, context);
+  return matches(typeOf(text.type as StringType), text, integer(Number(isMysql(context))), ...paths);
+}
+
+const container = defineAtPath('jsonQuery', (part) => (isContainer(part) ? part : null));
+
+function query(args: readonly Expr[], context: Context): Expr {
+  if (isMysql(context)) decline('MySQL has no JSON_QUERY');
+  return container((text) => ({ ...text, nests: 'surely' }), args, context);
 }
 
 export const jsonFunctions: Record<string, SqlFunction> = {
-  json_extract: {
-    arity: [2, Infinity],
-    bind: (args, context) => extracted((text) => ({ ...text, isJson: true }), args, context),
-  },
+  ...inspectionFunctions,
+  json_extract: { arity: [2, Infinity], bind: extract },
+  json_query: { arity: [2, 2], bind: query },
+  json_search: jsonSearch,
   json_unquote: unary(unquote),
   json_length: { arity: [1, 2], bind: (args, context) => length(() => INT, args, context) },
   json_value: {
