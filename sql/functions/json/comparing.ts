@@ -66,6 +66,7 @@ export function unifyJson(exprs: readonly Expr[], context: Context): Expr[] {
   if (rest.length > 0 || isJson(other.type) || other.kind !== 'constant')
     decline('JSON is compared with a value that varies');
   if ('nests' in json.type) decline('JSON is compared away from where it is extracted');
+  if (json !== exprs[0] && !isMysql(context)) decline('MariaDB takes text for greater than JSON that is NULL');
   if (other.type.kind !== 'string' || other.type.collation === 'binary')
     decline(`JSON is compared with a ${other.type.kind}`);
   const unquoted = unquotedBeside(onlyString(json), other);

@@ -13,7 +13,7 @@ export const templates = {
   bool: `JSON_CONTAINS({json}, {document}); JSON_CONTAINS({json}, {document}, {path}); JSON_CONTAINS({document}, {json});
     JSON_CONTAINS_PATH({json}, 'one', '$.a', '$.bb.a'); {json} {cmp} 'a';
     CASE {json} WHEN 'null' THEN 1 WHEN 'a' THEN NULL ELSE 0 END = 1;
-    JSON_EXTRACT({json}, {path}) {jsontest} {jsonscalar}; {jsonscalar} {jsontest} JSON_EXTRACT({json}, {path});
+    JSON_EXTRACT({json}, {path}) {jsontest} {jsonscalar}; {jsonscalar} {cmp} JSON_EXTRACT({json}, {path});
     JSON_EXTRACT({json}, {path}) {jsontest} JSON_EXTRACT({document}, '$');
     JSON_EXTRACT({json}, {path}) IN ('x', '"a"', 'null'); JSON_EXTRACT({json}, {path}) NOT IN (12, 1, TRUE);
     JSON_EXTRACT({json}, {path}) BETWEEN 1 AND 2.5; JSON_TYPE({json}) = {jsontype}; JSON_VALID({text});
