@@ -120,6 +120,8 @@ export interface StringType {
   readonly mergedCoercibility?: number;
   /** JSON, as the source prints it. */
   readonly isJson?: boolean;
+  /** Set on JSON that MySQL has just extracted. It then reads a number from a string's characters, and 1 from `true`. */
+  readonly castsByKind?: boolean;
   /** Set when MariaDB puts it into other JSON unquoted. It then compares it as text, even if it `isJson`. */
   readonly nests?: 'surely' | 'maybe';
   /** Set when its numeric value is not what it spells: that of a hexadecimal literal is its `bytes`. */

@@ -31,6 +31,8 @@ import { sliceFunctions } from './strings/slices.js';
 import './casts.js';
 import './dates/intervals.js';
 import './json/building.js';
+import './json/keys.js';
+import './json/returning.js';
 import './strings/like.js';
 import './subqueries.js';
 

@@ -19,10 +19,10 @@ export const opaqueText = (text: Expr): Expr => ({
   type: { ...(text.type as StringType), asNumber: 'unknown' },
 });
 
-/** MariaDB compares what JSON means only right where it is extracted. */
+/** The servers are sure to look into JSON only right where it is extracted. */
 export function indirectJson(expr: Expr, context: Context): Expr {
-  const type = expr.type as StringType;
-  return type.isJson && !isMysql(context) ? { ...expr, type: { nests: 'surely', ...type } } : expr;
+  const { castsByKind, ...type } = expr.type as StringType;
+  return type.isJson ? { ...expr, type: isMysql(context) ? type : { nests: 'surely', ...type } } : expr;
 }
 
 /** MariaDB may forget that a result which it holds is unsigned: that of an aggregate, a subquery or a constant part. */

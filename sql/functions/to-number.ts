@@ -35,7 +35,7 @@ import {
 import { readerFor } from '../values/read.js';
 import { Text } from '../values/text.js';
 import { decimalType, MAX_PRECISION, requireSureDigits, rescale, secondsType } from './decimals.js';
-import { jsonNumber } from './json/scalars.js';
+import { jsonExactNumber, jsonNumber } from './json/scalars.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import * as scaled from './scaled-integers.js';
 
@@ -164,15 +164,15 @@ export function toInteger(expr: Expr): Expr {
       if (source.type.isCast) decline('a value cast to DOUBLE or FLOAT is used as an integer');
       return doubleToInteger(BIGINT, source);
     case 'string':
-      return isJson(type) ? jsonInteger(source) : textToInteger(BIGINT, source);
+      return isJson(type) ? jsonInteger(expr) : textToInteger(BIGINT, source);
     default:
       return source;
   }
 }
 
 /** The servers round JSON numbers differently. */
-const jsonInteger = (text: Expr): Expr =>
-  scaled.withinDigits(scaled.relabel(BIGINT, toDecimal(text, 0, 'exactly')), 18);
+const jsonInteger = (json: Expr): Expr =>
+  scaled.withinDigits(scaled.relabel(BIGINT, toDecimal(json, 0, 'exactly')), 18);
 
 const readDecimal = defineOperation('readDecimal', {
   create: ({ type }) => {
@@ -192,7 +192,7 @@ const readDecimal = defineOperation('readDecimal', {
 
 /** A double stands for the shortest digits that spell it. The result can be of any size. */
 export function toDecimal(expr: Expr, scale: number, mode: 'rounded' | 'exactly'): Expr {
-  const source = numericSource(expr);
+  const source = isJson(expr.type) ? jsonExactNumber(expr) : numericSource(expr);
   const type = decimalType(MAX_PRECISION - scale, scale);
   if (!isExactNumber(source.type)) return readDecimal(type, source, scaled.integer(Number(mode === 'exactly')));
   requireSureDigits(source);

@@ -109,6 +109,7 @@ export function toText(expr: Expr, context: Context): Expr {
 
 const plainText = ({
   isJson,
+  castsByKind,
   nests,
   asNumber,
   showsNoDecimals,

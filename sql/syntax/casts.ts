@@ -1,4 +1,5 @@
 import { decline } from '../errors.js';
+import { call } from './calls.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression } from './expressions.js';
 import { parseCount } from './literals.js';
@@ -14,6 +15,7 @@ export function parseCast(cursor: Cursor): Expression {
   const operand = parseExpression(cursor);
   cursor.refuse('AT TIME ZONE');
   cursor.expect('AS');
+  if (!cursor.mariadb && cursor.accept('JSON')) return call('cast as json', [operand]);
   return { kind: 'cast', operand, target: parseTarget(cursor) };
 }
 
@@ -47,7 +49,7 @@ function parseChar(cursor: Cursor): CastTarget {
   return { kind: 'char', length, charset };
 }
 
-function parseTarget(cursor: Cursor): CastTarget {
+export function parseTarget(cursor: Cursor): CastTarget {
   const { key } = cursor.peek();
   if (cursor.acceptAny('SIGNED', 'UNSIGNED')) {
     cursor.acceptAny('INTEGER', 'INT');

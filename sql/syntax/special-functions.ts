@@ -1,7 +1,7 @@
 import { decline } from '../errors.js';
 import { parseArithmetic } from './arithmetic.js';
 import { call } from './calls.js';
-import { parseCast, parseConvert } from './casts.js';
+import { parseCast, parseConvert, parseTarget } from './casts.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression, parseExpressions } from './expressions.js';
 import { parseInterval, parseSimpleTimeUnit, parseTimeUnit } from './intervals.js';
@@ -93,6 +93,14 @@ const parseMod: ArgumentSyntax = (cursor) => {
   return { kind: 'binary', operator: '%', left: parseExpression(cursor), right: parseAfter(cursor, ',') };
 };
 
+/** The type after RETURNING becomes a third argument, which is cast to it. */
+const parseJsonValue: ArgumentSyntax = (cursor, name) => {
+  const args = parseExpressions(cursor);
+  if (cursor.mariadb || args.length !== 2 || !cursor.accept('RETURNING')) return call(name, args);
+  const sample: Expression = { kind: 'cast', operand: { kind: 'number', text: '0' }, target: parseTarget(cursor) };
+  return call('json_value returning', [...args, sample]);
+};
+
 const parseRow: ArgumentSyntax = (cursor) => {
   const first = parseExpression(cursor);
   cursor.expect(',');
@@ -104,6 +112,7 @@ const SYNTAXES: readonly (readonly [names: string, syntax: ArgumentSyntax])[] = 
   ['STD STDDEV STDDEV_POP STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP', parseAggregate],
   ['GROUP_CONCAT', parseGroupConcat],
   ['JSON_ARRAYAGG', parseArrayAggregate],
+  ['JSON_VALUE', parseJsonValue],
   ['CAST', parseCast],
   ['CONVERT', parseConvert],
   ['SUBSTRING SUBSTR MID', parseSubstring],

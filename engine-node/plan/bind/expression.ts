@@ -15,6 +15,7 @@ import { like } from '../../../sql/functions/strings/like.js';
 import type { Expression, Is } from '../../../sql/syntax/tree.js';
 import { type Clause, readsManyRows } from './clause.js';
 import { bindJsonCall, buildsJson } from './json-calls.js';
+import { withoutJson } from './json-comparisons.js';
 import { bindLiteral } from './literal.js';
 import { bindExists, bindQuantified, bindScalarSubquery } from './subquery.js';
 
@@ -44,6 +45,8 @@ const isRowEquality = (node: Expression): boolean =>
 function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
   const { context, paddedColumns, storedColumns } = clause.scope.statement;
   const bind = (child: Expression): Expr => bindExpression(child, clause);
+  const operands = (operator: string, nodes: readonly Expression[]): readonly Expr[] =>
+    withoutJson({ operator, nodes, values: nodes.map(bind) }, clause.scope.statement);
   const negatedIf = (negated: boolean, condition: Expr): Expr => (negated ? not(condition) : condition);
   const items = (row: Expression): Expr[] => {
     const values = (row.kind === 'row' ? row.items : [row]).map(bind);
@@ -69,7 +72,7 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
       if (node.left.kind === 'row' && (isComparison(node.operator) || node.operator === '<=>')) {
         return compareRows(node.operator, items(node.left), items(node.right), context);
       }
-      return callFunction(node.operator, [bind(node.left), bind(node.right)], context);
+      return callFunction(node.operator, operands(node.operator, [node.left, node.right]), context);
     case 'logical':
       return (node.operator === 'and' ? and : or)(node.operands.map(bind));
     case 'is':
@@ -78,14 +81,18 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
       const escape = node.escape ? bind(node.escape) : undefined;
       return negatedIf(node.negated, like(bind(node.operand), bind(node.pattern), escape, context));
     }
-    case 'between':
-      return negatedIf(node.negated, between(bind(node.operand), bind(node.low), bind(node.high), context));
-    case 'inList':
+    case 'between': {
+      const [value, low, high] = operands('between', [node.operand, node.low, node.high]);
+      return negatedIf(node.negated, between(value!, low!, high!, context));
+    }
+    case 'inList': {
       if (node.operand.kind === 'row') {
         const row = items(node.operand);
         return negatedIf(node.negated, or(node.list.map((item) => compareRows('=', row, items(item), context))));
       }
-      return negatedIf(node.negated, inList(bind(node.operand), node.list.map(bind), context));
+      const [value, ...list] = operands('in', [node.operand, ...node.list]);
+      return negatedIf(node.negated, inList(value!, list, context));
+    }
     case 'inSubquery':
     case 'quantified':
       return bindQuantified(node, clause);

@@ -1,7 +1,7 @@
 import { columnsOf } from '../../../sql/expression.js';
 import { asStored } from '../../../sql/functions/dates/timestamps.js';
 import { stored } from '../../../sql/functions/decimals.js';
-import { asKey } from '../../../sql/functions/results.js';
+import { asSortKey } from '../../../sql/functions/json/keys.js';
 import type { Limit } from '../../../sql/syntax/tree.js';
 import { outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
@@ -19,7 +19,7 @@ export function sorted(plan: Plan, order: readonly OrderKey[], statement: Statem
   if (varying.length === 0) return plan;
   const { plan: input, columns } = statement.name(
     plan,
-    varying.map(({ expr }) => asStored(stored(asKey(expr, statement.context)))),
+    varying.map(({ expr }) => asStored(stored(asSortKey(expr, statement.context)))),
     ({ id }) => outputIdsOf(plan).has(id),
   );
   const keys = columns.map((column, i) => ({ column, descending: varying[i]!.descending }));

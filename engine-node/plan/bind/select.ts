@@ -3,6 +3,7 @@ import type { Expr } from '../../../sql/expression.js';
 import { hasHiddenDigits, shownDecimal, stored } from '../../../sql/functions/decimals.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
 import { declineIfSource } from '../../../sql/functions/operation.js';
+import { withJsonChecks } from '../../../sql/functions/json/keys.js';
 import { asKey } from '../../../sql/functions/results.js';
 import { add, integer, multiply } from '../../../sql/functions/scaled-integers.js';
 import type { Expression, FunctionCall, Limit, Ordering, Select } from '../../../sql/syntax/tree.js';
@@ -79,13 +80,12 @@ class SelectBinder {
     const implied = orderBy.length === 0 && select.distinct && !limit;
     if (oneRow || implied || !orderMatters(reader, limit, statement)) stage = { ...stage, order: [] };
     if (select.distinct && !oneRow && (reader !== 'exists' || limit)) {
-      for (const { expr } of outputs) asKey(expr, statement.context);
       const values = stage.outputs.map((expr) =>
         reader === 'client' ? shownDecimal(expr, statement.context) : stored(expr),
       );
       stage = regroup(
         { ...stage, outputs: values },
-        { keys: values, strategy: hints.groupStrategy('PQ_DISTINCT') },
+        { keys: withJsonChecks(values, statement.context), strategy: hints.groupStrategy('PQ_DISTINCT') },
         statement,
       );
     }
@@ -118,9 +118,9 @@ class SelectBinder {
       scope: { ...scope, aliases: select.groupBy.length > 0 ? scope.aliases : [] },
     });
     const names = columnsFirst(scope, outputs);
-    const keys = select.groupBy.map((node) =>
-      asKey(bindKey(node, outputs, { scope, subqueries, resolve: names }, false), scope.statement.context),
-    );
+    const { context } = scope.statement;
+    const written = select.groupBy.map((node) => bindKey(node, outputs, { scope, subqueries, resolve: names }, false));
+    const keys = rollup ? written.map((key) => asKey(key, context)) : withJsonChecks(written, context);
     const having =
       select.having &&
       bindExpression(select.having, this.clauseOf(names, havingNames(scope, outputs, select.groupBy, keys)));
