@@ -32,13 +32,18 @@ const notVanished = defineOperation('notVanished', {
   passes: ({ min }) => min >= 0,
 });
 
+/** MariaDB keeps the sign of a quotient whose digits are all 0. */
+export const withSureSign = (expr: Expr, context: Context): Expr =>
+  expr.kind === 'call' && expr.name === 'quotient' && expr.type.kind === 'decimal' && !isMysql(context)
+    ? notVanished(expr.type, expr, expr.args[0]!)
+    : expr;
+
 function operands(exprs: readonly Expr[], context: Context): Expr[] {
   exprs.forEach(requireSureDigits);
-  const checked = (expr: Expr): Expr =>
-    expr.kind === 'call' && expr.name === 'quotient' && expr.type.kind === 'decimal' && !isMysql(context)
-      ? notVanished(expr.type, expr, expr.args[0]!)
-      : expr;
-  return unifyForComparison(exprs.map(checked), context);
+  return unifyForComparison(
+    exprs.map((expr) => withSureSign(expr, context)),
+    context,
+  );
 }
 
 export const MIRRORED: Record<Comparison, Comparison> = {

@@ -1,8 +1,9 @@
 import { decline } from '../errors.js';
-import { columnsOf, constant, type Expr, isNullConstant, literalText, TRUE } from '../expression.js';
+import { columnsOf, constant, type Expr, isNeverNull, isNullConstant, literalText, TRUE } from '../expression.js';
 import {
   type DecimalType,
   heldScale,
+  INT,
   isDateOrTime,
   isExactNumber,
   isTemporal,
@@ -182,6 +183,22 @@ function element([index, ...list]: readonly Expr[], context: Context): Expr {
   return chosen.type.kind === 'string' && list.some(({ type }) => type.kind !== 'string') ? opaqueText(chosen) : chosen;
 }
 
+/** The servers search the bounds by halves, or compare as doubles, which comes to the same for short ones in order. */
+function interval([value, ...bounds]: readonly Expr[], context: Context): Expr {
+  const isPlain = (number: Expr): boolean =>
+    isExactNumber(number.type) && !hasHiddenDigits(number) && !('isYear' in number.type);
+  const rises = (bound: Expr, i: number): boolean =>
+    isNeverNull(bound) && (i === 0 || compare('<', bounds[i - 1]!, bound, context) === TRUE);
+  if (![value!, ...bounds].every(isPlain) || !bounds.every(rises))
+    decline('INTERVAL of other than an exact number and rising constants');
+  const [short, ...limits] = [value!, ...bounds].map((number) => withinDigits(number, DOUBLE_DIGITS));
+  const tests = limits.map((limit) => compare('<', short!, limit, context));
+  return choose(
+    [isNull(short!), ...tests],
+    [-1, ...bounds.keys(), bounds.length].map((place) => constant(place, INT)),
+  );
+}
+
 export const conditionalFunctions: Record<string, SqlFunction> = {
   if: { arity: [3, 3], bind: ([condition, ...results], context) => caseWhen([condition!], results, context) },
   coalesce: { arity: [1, Infinity], bind: coalesce },
@@ -191,5 +208,6 @@ export const conditionalFunctions: Record<string, SqlFunction> = {
   greatest: defineExtreme('greatest', 1),
   least: defineExtreme('least', -1),
   field: { arity: [2, Infinity], bind: field },
+  interval: { arity: [2, Infinity], bind: interval },
   elt: { arity: [2, Infinity], bind: element },
 };

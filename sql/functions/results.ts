@@ -4,6 +4,7 @@ import type { Column, Expr } from '../expression.js';
 import { type DoubleType, isJson, isTemporal, type SqlType, type StringType } from '../types.js';
 import { requireReal } from './dates/conversions.js';
 import { inSessionZone } from './dates/timestamps.js';
+import { inJsonOrder } from './json/keys.js';
 import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
 import { declineOutside, relabel } from './scaled-integers.js';
 import { printable, toText } from './to-text.js';
@@ -19,10 +20,10 @@ export const opaqueText = (text: Expr): Expr => ({
   type: { ...(text.type as StringType), asNumber: 'unknown' },
 });
 
-/** MariaDB compares what JSON means only right where it is extracted. */
+/** The servers are sure to look into JSON only right where it is extracted. */
 export function indirectJson(expr: Expr, context: Context): Expr {
-  const type = expr.type as StringType;
-  return type.isJson && !isMysql(context) ? { ...expr, type: { nests: 'surely', ...type } } : expr;
+  const { castsByKind, ...type } = expr.type as StringType;
+  return type.isJson ? { ...expr, type: isMysql(context) ? type : { nests: 'surely', ...type } } : expr;
 }
 
 /** MariaDB may forget that a result which it holds is unsigned: that of an aggregate, a subquery or a constant part. */
@@ -91,9 +92,10 @@ export function asKey(expr: Expr, context: Context): Expr {
   return expr;
 }
 
+/** A value that sorts as `expr` does on the source. */
 export function asSortKey(expr: Expr, context: Context): Expr {
   if ('mayBeEnum' in expr.type) decline("whether MIN or MAX of an ENUM sorts as text depends on the source's plan");
-  return asKey(expr, context);
+  return inJsonOrder(expr, context);
 }
 
 /** The value as it is sent to the client. */

@@ -1,5 +1,6 @@
 import { decline } from '../errors.js';
 import { parseArithmetic } from './arithmetic.js';
+import { call } from './calls.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression, seesTest } from './expressions.js';
 import { nextPredicate } from './predicates.js';
@@ -27,18 +28,19 @@ export function parseSimpleTimeUnit(cursor: Cursor): TimeUnit {
 /** `INTERVAL amount unit` */
 export function parseInterval(cursor: Cursor): Pick<DateArithmetic, 'amount' | 'unit'> {
   cursor.expect('INTERVAL');
-  const amount = parseExpression(cursor);
-  if (amount.kind === 'row') decline('the function INTERVAL is not supported');
-  return { amount, unit: parseTimeUnit(cursor) };
+  return { amount: parseExpression(cursor), unit: parseTimeUnit(cursor) };
 }
 
-/** `INTERVAL amount unit + date`, where the date reaches over all the arithmetic that follows. */
-export function parseLeadingInterval(cursor: Cursor): DateArithmetic {
-  const interval = parseInterval(cursor);
+/** `INTERVAL amount unit + date`, where the date reaches over all the arithmetic that follows, or the function. */
+export function parseLeadingInterval(cursor: Cursor): Expression {
+  cursor.expect('INTERVAL');
+  const amount = parseExpression(cursor);
+  if (amount.kind === 'row') return call('interval', amount.items);
+  const unit = parseTimeUnit(cursor);
   cursor.expect('+');
   if (cursor.sees('NOT')) decline('NOT after a leading INTERVAL is not supported');
   const date = parseArithmetic(cursor);
   // Whether the date takes in a comparison too depends on the server and its version.
   if (seesTest(cursor) || nextPredicate(cursor)) decline('a comparison after a leading INTERVAL needs parentheses');
-  return { kind: 'dateArithmetic', operator: '+', date, ...interval };
+  return { kind: 'dateArithmetic', operator: '+', date, amount, unit };
 }

@@ -2,7 +2,7 @@ import { decline, MyriadError } from '../../../sql/errors.js';
 import { columnsOf, type Expr } from '../../../sql/expression.js';
 import { negate } from '../../../sql/functions/arithmetic.js';
 import { cast, collate } from '../../../sql/functions/casts.js';
-import { between, compareRows, equalsEach, inList, isComparison } from '../../../sql/functions/comparisons.js';
+import { between, equalsEach, inList } from '../../../sql/functions/comparisons.js';
 import { caseWhen, NULL } from '../../../sql/functions/conditionals.js';
 import { addInterval } from '../../../sql/functions/dates/intervals.js';
 import { extract } from '../../../sql/functions/dates/parts.js';
@@ -15,16 +15,11 @@ import { like } from '../../../sql/functions/strings/like.js';
 import type { Expression, Is } from '../../../sql/syntax/tree.js';
 import { type Clause, readsManyRows } from './clause.js';
 import { bindJsonCall, buildsJson } from './json-calls.js';
+import { withoutJson } from './json-comparisons.js';
 import { bindLiteral } from './literal.js';
 import { outerAggregate } from './outer-references.js';
-import {
-  bindExists,
-  bindQuantified,
-  bindRowSubquery,
-  bindScalarSubquery,
-  isRow,
-  requireLikeTypes,
-} from './subquery.js';
+import { bindRowComparison, bindRowInList, comparesRows } from './row-comparisons.js';
+import { bindExists, bindQuantified, bindScalarSubquery, isRow } from './subquery.js';
 
 /** BETWEEN, COALESCE and aliases repeat their operands, so that nesting can double a size at each level. */
 const MOST_PARTS = 200_000;
@@ -46,24 +41,12 @@ export function bindExpression(node: Expression, clause: Clause, isRequired = fa
   return sizeOf(expr) > MOST_PARTS ? decline(`an expression has more than ${MOST_PARTS} parts`) : expr;
 }
 
-const isRowEquality = (node: Expression): boolean =>
-  node.kind === 'binary' ? node.operator === '=' : node.kind === 'inList' && !node.negated;
-
 function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
-  const { context, paddedColumns, storedColumns } = clause.scope.statement;
+  const { context, storedColumns } = clause.scope.statement;
   const bind = (child: Expression): Expr => bindExpression(child, clause);
+  const operands = (operator: string, nodes: readonly Expression[]): readonly Expr[] =>
+    withoutJson({ operator, nodes, values: nodes.map(bind) }, clause.scope.statement);
   const negatedIf = (negated: boolean, condition: Expr): Expr => (negated ? not(condition) : condition);
-  const items = (row: Expression): Expr[] => {
-    // MySQL does not always take a subquery that finds nothing for a row of NULLs there.
-    if (row.kind === 'subquery' && (node.kind !== 'binary' || node.operator === '<=>'))
-      decline("a subquery's row is compared by <=> or in a list");
-    const values =
-      row.kind === 'subquery' ? bindRowSubquery(row.query, clause) : (row.kind === 'row' ? row.items : [row]).map(bind);
-    // Both servers assume that a NULL in a row fails any comparison, and so make an inner join of an outer one.
-    if (!(isRequired && isRowEquality(node)) && columnsOf(...values).some(({ id }) => paddedColumns.has(id)))
-      declineIfSource(context, 'a row with a column of an outer join is compared');
-    return values;
-  };
   switch (node.kind) {
     case 'column':
       return clause.resolve(node);
@@ -78,12 +61,8 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
       if (node.operator === '~') return callFunction('~', [bind(node.operand)], context);
       return node.operator === '-' ? negate(bind(node.operand), context) : not(bind(node.operand));
     case 'binary':
-      if ((isRow(node.left) || isRow(node.right)) && (isComparison(node.operator) || node.operator === '<=>')) {
-        const [left, right] = [items(node.left), items(node.right)];
-        if (node.left.kind === 'subquery' || node.right.kind === 'subquery') requireLikeTypes(left, right, context);
-        return compareRows(node.operator, left, right, context);
-      }
-      return callFunction(node.operator, [bind(node.left), bind(node.right)], context);
+      if (comparesRows(node)) return bindRowComparison(node, clause, isRequired);
+      return callFunction(node.operator, operands(node.operator, [node.left, node.right]), context);
     case 'logical':
       return (node.operator === 'and' ? and : or)(node.operands.map(bind));
     case 'is':
@@ -92,14 +71,15 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
       const escape = node.escape ? bind(node.escape) : undefined;
       return negatedIf(node.negated, like(bind(node.operand), bind(node.pattern), escape, context));
     }
-    case 'between':
-      return negatedIf(node.negated, between(bind(node.operand), bind(node.low), bind(node.high), context));
-    case 'inList':
-      if (isRow(node.operand)) {
-        const row = items(node.operand);
-        return negatedIf(node.negated, or(node.list.map((item) => compareRows('=', row, items(item), context))));
-      }
-      return negatedIf(node.negated, inList(bind(node.operand), node.list.map(bind), context));
+    case 'between': {
+      const [value, low, high] = operands('between', [node.operand, node.low, node.high]);
+      return negatedIf(node.negated, between(value!, low!, high!, context));
+    }
+    case 'inList': {
+      if (isRow(node.operand)) return negatedIf(node.negated, bindRowInList(node, clause, isRequired));
+      const [value, ...list] = operands('in', [node.operand, ...node.list]);
+      return negatedIf(node.negated, inList(value!, list, context));
+    }
     case 'inSubquery':
     case 'quantified':
       return bindQuantified(node, clause);

@@ -1,7 +1,7 @@
 import { decline } from '../../../sql/errors.js';
 import { type Column, type ColumnId, columnsOf, constant, type Expr, identityOf } from '../../../sql/expression.js';
 import { stored } from '../../../sql/functions/decimals.js';
-import { asSortKey } from '../../../sql/functions/results.js';
+import { asKey, asSortKey } from '../../../sql/functions/results.js';
 import type { FunctionCall } from '../../../sql/syntax/tree.js';
 import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
 import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
@@ -129,11 +129,12 @@ export function bindWindowCall(
 ): Expr {
   if (call.distinct || (call.orderBy && !isPercentile(call.name)))
     decline(`${call.name.toUpperCase()} in this form over a window is not supported`);
+  const { context } = clause.scope.statement;
   const { partitionBy, orderBy, frame } = resolve(call.over!, named);
   const bindKey = (node: (typeof partitionBy)[number]): Expr =>
     node.kind === 'number'
       ? decline("a window's key is a bare number")
-      : stored(asSortKey(bindExpression(node, clause), clause.scope.statement.context));
+      : stored(asSortKey(asKey(bindExpression(node, clause), context), context));
   const spec: WindowSpec = {
     partition: partitionBy.map(bindKey),
     order: orderBy.map(({ expression, descending }) => ({ expr: bindKey(expression), descending })),
@@ -144,11 +145,11 @@ export function bindWindowCall(
     const keys = isMedian ? [{ expression: call.args[0]!, descending: false }] : (call.orderBy ?? []);
     const order = keys.map(({ expression, descending }) => ({ expr: bindKey(expression), descending }));
     const share = isMedian ? constant(0.5, DOUBLE) : bindExpression(call.args[0]!, clause);
-    return percentile(call.name, share, { ...spec, order }, list, clause.scope.statement.context);
+    return percentile(call.name, share, { ...spec, order }, list, context);
   }
   const args = call.args.map((arg) => bindExpression(arg, clause));
   return callOverWindow(call.name, args, {
-    context: clause.scope.statement.context,
+    context,
     planChoices: clause.planChoices!,
     compute: (computed, type, value) => list.add(spec, computed, type, value ? [value] : []),
     inFrame(computed, type, value) {

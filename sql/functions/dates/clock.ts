@@ -5,6 +5,7 @@ import { BIGINT, COERCIBILITY, heldScale, type StringType } from '../../types.js
 import { SECONDS_PER_DAY } from '../../values/calendar.js';
 import { addExact, type Exact, rangeOf } from '../../values/exact.js';
 import { LAST_32_BIT_SECOND, offsetAt, type ZoneRules } from '../../values/zone.js';
+import { withSureSign } from '../comparisons.js';
 import { choose } from '../conditionals.js';
 import { comingOutEven, secondsType } from '../decimals.js';
 import { isNull, predicate } from '../logic.js';
@@ -64,7 +65,7 @@ function limits(scale: number, context: Context): Expr[] {
 
 function fromUnixTime([arg, format]: readonly Expr[], context: Context): Expr {
   // The servers see more digits of a quotient here than it shows.
-  const number = context.standalone ? toNumber(arg!) : comingOutEven(toNumber(arg!));
+  const number = context.standalone ? toNumber(arg!) : comingOutEven(withSureSign(toNumber(arg!), context));
   const { seconds, scale } = shownSeconds(number, 'FROM_UNIXTIME', context);
   const instant = convertible(BIGINT, seconds, ...limits(scale, context));
   const local = fromInstant(toLocal(instant, scale, sessionZone(context)), scale);

@@ -22,3 +22,5 @@ SELECT id, e FROM kinds UNION ALL SELECT 0, NULL ORDER BY 2, 1;
 SELECT id, IF(id > 2, RANK() OVER (ORDER BY site), -1), -ROW_NUMBER() OVER (ORDER BY id), NTILE(2) OVER (ORDER BY id) - 1 FROM visits;
 -- name: means-filtered-outside-their-table
 WITH w AS (SELECT site, AVG(id * id) a FROM visits GROUP BY site) SELECT x.site, y.a FROM w x LEFT JOIN w y ON y.site > x.site AND y.a >= 36 WHERE x.a >= 20.5;
+-- name: interval-function
+SELECT id, INTERVAL(page, 1, 2.5), ELT(INTERVAL(cents, 0, 99, 150), 'low', 'middle', 'high') FROM visits;

@@ -13,7 +13,8 @@ export const templates = {
     {text} {cmp} {num}; {num} {cmp} {quoted}; {num} IN ({quoted}, {quoted})`,
   int: `{int} {op} {int}; {num} DIV {num}; {int} % {int}; -{int}; ABS({int}); SIGN({num}); {bool}; {int} & {int};
     {int} | {int}; {int} ^ {int}; ~{int}; {int} << {n}; {int} >> {n}; BIT_COUNT({int}); CAST({any} AS SIGNED);
-    CAST({any} AS UNSIGNED); ROUND({int}, {n}); FLOOR({dec}); CEIL({dec}); FIELD({same}, {same}, {same})`,
+    CAST({any} AS UNSIGNED); ROUND({int}, {n}); FLOOR({dec}); CEIL({dec}); FIELD({same}, {same}, {same});
+    INTERVAL({num}, 0, 2.5, 12)`,
   dec: `{dec} {op} {dec}; {dec} {op} {int}; {int} / {int}; {dec} / {dec}; {dec} % {dec}; -{dec}; ABS({dec});
     ROUND({dec}, {n}); TRUNCATE({dec}, {n}); CAST({any} AS DECIMAL(12,3)); ROUND({dec}, {int} % 4); TRUNCATE({dec}, {int} % 4)`,
   real: `{real} {op} {num}; {num} / {real}; {real} % {num}; -{real}; ABS({real}); ROUND({real}, {n});
