@@ -104,8 +104,8 @@ const zeroAtZero = (value: number): number | undefined => (value === 0 ? value :
 const oneAtZero = (value: number): number | undefined => (value === 0 ? 1 : undefined);
 const arcTangent = bounded(
   'atan',
-  (y, x = 1) => Math.atan2(y, x),
-  (y, x = 1) => (x > 0 ? zeroAtZero(y) : undefined),
+  (y, x?: number) => Math.atan2(y, x ?? 1),
+  (y, x?: number) => ((x ?? 1) > 0 ? zeroAtZero(y) : undefined),
   1,
   2,
 );

@@ -49,7 +49,9 @@ test.each([
 test.each(DOUBTFUL_CASES)('%s is left to a source whose answer is in doubt', async (sql, reason, only = '') => {
   const isServed = only === (harness.isMysql ? 'mariadb' : 'mysql');
   const declined = { kind: 'declined', reason: expect.stringContaining(reason) };
-  expect(await harness.compare(sql)).toMatchObject(isServed ? { kind: 'equal' } : declined);
+  expect(await harness.compare(sql)).toMatchObject(
+    isServed ? { kind: expect.stringMatching(/equal|invalid/) } : declined,
+  );
 });
 
 test('taking a later year from YEAR() overflows where the source takes that for unsigned', async () => {

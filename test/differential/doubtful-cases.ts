@@ -126,7 +126,7 @@ export const DOUBTFUL_CASES = [
     'WITH RECURSIVE r AS (SELECT y, id FROM cases.kinds UNION ALL SELECT 12, 0 FROM r WHERE id = 1) SELECT * FROM r',
     'another type',
   ],
-  ['SELECT size FROM cases.orders GROUP BY qty WITH ROLLUP', 'picks its value'],
+  ['SELECT size FROM cases.orders GROUP BY qty WITH ROLLUP', 'picks its value', 'mariadb'],
   ['SELECT half FROM cases.orders', "a session's settings"],
   ['SELECT paid_day FROM cases.orders', 'depend on the session'],
   ['SELECT id FROM cases.orders WHERE (SELECT 1, 2) < (price, qty)', 'other types'],
