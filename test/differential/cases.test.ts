@@ -49,9 +49,8 @@ test.each([
 test.each(DOUBTFUL_CASES)('%s is left to a source whose answer is in doubt', async (sql, reason, only = '') => {
   const isServed = only === (harness.isMysql ? 'mariadb' : 'mysql');
   const declined = { kind: 'declined', reason: expect.stringContaining(reason) };
-  expect(await harness.compare(sql)).toMatchObject(
-    isServed ? { kind: expect.stringMatching(/equal|invalid/) } : declined,
-  );
+  const alike = { kind: expect.stringMatching(/equal|invalid/) };
+  expect(await harness.compare(sql)).toMatchObject(isServed ? alike : declined);
 });
 
 test('taking a later year from YEAR() overflows where the source takes that for unsigned', async () => {
