@@ -4,7 +4,7 @@ import { call } from './calls.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression, seesTest } from './expressions.js';
 import { nextPredicate } from './predicates.js';
-import { type DateArithmetic, TIME_UNITS, type TimeUnit } from './tree.js';
+import { type DateArithmetic, type Expression, TIME_UNITS, type TimeUnit } from './tree.js';
 
 const SIMPLE_UNITS = TIME_UNITS.filter((unit) => !unit.includes('_'));
 

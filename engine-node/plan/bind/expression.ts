@@ -19,7 +19,8 @@ import { withoutJson } from './json-comparisons.js';
 import { bindLiteral } from './literal.js';
 import { outerAggregate } from './outer-references.js';
 import { bindRowComparison, bindRowInList, comparesRows } from './row-comparisons.js';
-import { bindExists, bindQuantified, bindScalarSubquery, isRow } from './subquery.js';
+import { bindExists, bindScalarSubquery, isRow } from './subquery.js';
+import { bindQuantified } from './quantified.js';
 
 /** BETWEEN, COALESCE and aliases repeat their operands, so that nesting can double a size at each level. */
 const MOST_PARTS = 200_000;

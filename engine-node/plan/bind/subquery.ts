@@ -1,16 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
-import { decline, MyriadError } from '../../../sql/errors.js';
-import { type Column, constant, type Expr, readsOnly, substitute, TRUE, UNKNOWN } from '../../../sql/expression.js';
-import { compare } from '../../../sql/functions/comparisons.js';
+import { MyriadError } from '../../../sql/errors.js';
+import { type Column, constant, type Expr, readsOnly, substitute, TRUE } from '../../../sql/expression.js';
 import { choose, firstNotNull } from '../../../sql/functions/conditionals.js';
 import { hasHiddenDigits } from '../../../sql/functions/decimals.js';
-import { and, conjunctsOf, isNull, isTrue, not, or, toCondition } from '../../../sql/functions/logic.js';
-import { type Context, declineIfSource, isMysql } from '../../../sql/functions/operation.js';
+import { and, isTrue, not, toCondition } from '../../../sql/functions/logic.js';
+import { type Context, declineIfSource } from '../../../sql/functions/operation.js';
 import { handedOn } from '../../../sql/functions/results.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
-import { comparedWithExtreme, noNullMet, onlyRow } from '../../../sql/functions/subqueries.js';
-import type { Expression, InSubquery, Quantified, Query, QueryBody } from '../../../sql/syntax/tree.js';
-import { BIGINT, INT, type SqlType } from '../../../sql/types.js';
+import { onlyRow } from '../../../sql/functions/subqueries.js';
+import type { Expression, Query, QueryBody } from '../../../sql/syntax/tree.js';
+import { BIGINT, INT } from '../../../sql/types.js';
 import {
   type Accumulation,
   type Aggregate,
@@ -24,7 +22,6 @@ import {
 } from '../logical.js';
 import type { Clause } from './clause.js';
 import { decorrelateOrDefer } from './decorrelate.js';
-import { bindExpression } from './expression.js';
 import { bindQuery, type Reader } from './query.js';
 
 interface Rows {
@@ -34,9 +31,9 @@ interface Rows {
 }
 
 /** The clause that a subquery stands in, with what hints ask for that subquery. */
-type Site = Clause & { readonly policy?: 'pushdown' | 'shared' };
+export type Site = Clause & { readonly policy?: 'pushdown' | 'shared' };
 
-function bindRows(query: Query, clause: Clause, reader: Reader, width?: number): Rows {
+export function bindRows(query: Query, clause: Clause, reader: Reader, width?: number): Rows {
   const { scope } = clause;
   const { plan, outputs, hints } = bindQuery(
     query,
@@ -161,13 +158,13 @@ export function requireLikeTypes(left: readonly Expr[], right: readonly Expr[], 
     declineIfSource(context, "a subquery's row is compared with values of other types");
 }
 
-function requireShownDigits(compared: readonly Expr[], context: Context): void {
+export function requireShownDigits(compared: readonly Expr[], context: Context): void {
   if (compared.some(hasHiddenDigits))
     declineIfSource(context, "how a subquery compares quotients depends on the source's plan");
 }
 
 /** With `type` semi or anti, rows that fail are dropped by the join, and what is returned is left to check. */
-function exists(plan: Plan, clause: Site, type: 'mark' | 'semi' | 'anti' = 'mark'): Expr {
+export function exists(plan: Plan, clause: Site, type: 'mark' | 'semi' | 'anti' = 'mark'): Expr {
   const { statement } = clause.scope;
   const test = (condition: Expr): Expr => (type === 'anti' ? not(condition) : condition);
   const lone = loneAggregate(plan);
@@ -191,76 +188,4 @@ function exists(plan: Plan, clause: Site, type: 'mark' | 'semi' | 'anti' = 'mark
 export function bindExists(query: Query, clause: Clause, type?: 'semi' | 'anti'): Expr {
   const { plan, site } = bindRows(query, clause, 'exists');
   return exists(plan, site, type);
-}
-
-/** `x op ANY (...)`, or its negation. IN and ALL are spelled with it. */
-interface AnyTest {
-  readonly negated: boolean;
-  /** The rows for which the comparison is true. */
-  readonly matches: Plan;
-  readonly site: Site;
-  /** Whether some row leaves it unknown. */
-  someUnknown(): Expr;
-}
-
-function fitsIn({ type }: Expr, other: SqlType): boolean {
-  if (type.kind !== 'integer' || other.kind !== 'integer')
-    return type.kind === 'null' || isDeepStrictEqual(type, other);
-  return type.unsigned === other.unsigned && type.bits <= other.bits;
-}
-
-function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
-  const { context } = clause.scope.statement;
-  if (node.operand.kind === 'subquery' && isRow(node.operand))
-    decline("a subquery's row is sought in another subquery");
-  const operands = (node.operand.kind === 'row' ? node.operand.items : [node.operand]).map((item) =>
-    bindExpression(item, clause),
-  );
-  const { plan, values, site } = bindRows(node.query, clause, 'value', operands.length);
-  requireShownDigits([...operands, ...values], context);
-  const isAll = node.kind === 'quantified' && node.quantifier === 'all';
-  if (node.kind === 'quantified' && operands.length > 1) decline('ANY or ALL of a row is not supported');
-  const operator = node.kind === 'quantified' ? node.operator : '=';
-  const isOrdering = operator !== '=' && operator !== '<>';
-  const compared = and(
-    operands.map((operand, i) =>
-      compare(operator, isOrdering ? comparedWithExtreme(operand, values[i]!, context) : operand, values[i]!, context),
-    ),
-  );
-  const condition = isAll ? not(compared) : compared;
-  const where = (test: Expr): Plan => filter(plan, conjunctsOf(test));
-  return {
-    negated: node.kind === 'quantified' ? isAll : node.negated,
-    matches: where(condition),
-    site,
-    someUnknown() {
-      if (operands.length > 1) return condition.nullable ? exists(where(isNull(condition)), clause) : not(TRUE);
-      // Two tests that do not compare the sides need no nested loop.
-      const [operand, value] = [operands[0]!, values[0]!];
-      const someNull = (): Expr => {
-        const found = exists(where(isNull(value)), clause);
-        return isMysql(context) || fitsIn(operand, value.type) ? found : toCondition(noNullMet(INT, found));
-      };
-      return or([
-        ...(operand.nullable ? [and([isNull(operand), exists(plan, clause)])] : []),
-        ...(value.nullable ? [someNull()] : []),
-      ]);
-    },
-  };
-}
-
-export function bindQuantified(node: InSubquery | Quantified, clause: Clause): Expr {
-  const test = bindAnyTest(node, clause);
-  const result = or([exists(test.matches, test.site), and([test.someUnknown(), UNKNOWN])]);
-  return test.negated ? not(result) : result;
-}
-
-/** If the whole condition is a test on a subquery, joins that so as to drop the rows that fail, and gives what is left. */
-export function bindAsSemiJoin(node: Expression, clause: Clause, negated = false): Expr | undefined {
-  if (node.kind === 'unary' && node.operator === 'not') return bindAsSemiJoin(node.operand, clause, !negated);
-  if (node.kind === 'exists') return bindExists(node.query, clause, negated ? 'anti' : 'semi');
-  if (node.kind !== 'inSubquery' && node.kind !== 'quantified') return undefined;
-  const test = bindAnyTest(node, clause);
-  if (test.negated === negated) return exists(test.matches, test.site, 'semi');
-  return and([exists(test.matches, test.site, 'anti'), not(test.someUnknown())]);
 }

@@ -6,7 +6,7 @@ import { attachAll, type Clause } from './clause.js';
 import { bindExpression } from './expression.js';
 import { asLookedUp } from './lookups.js';
 import { whereverTested } from './pushed-conditions.js';
-import { bindAsSemiJoin } from './subquery.js';
+import { bindAsSemiJoin } from './quantified.js';
 
 const conjunctNodes = (node: Expression): readonly Expression[] =>
   node.kind === 'logical' && node.operator === 'and' ? node.operands.flatMap(conjunctNodes) : [node];

@@ -8,17 +8,8 @@ import { parseMoment, parseTime } from '../../values/temporal-text.js';
 import { binary, type Context, defineOperation, isMysql, momentsOf, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { requireOneKind, toInteger } from '../to-number.js';
-import {
-  clippedTime,
-  MICROSECOND_DIGITS,
-  requireRealOrZero,
-  timeType,
-  toDate,
-  toShownTime,
-  toTemporal,
-  toTime,
-  widened,
-} from './conversions.js';
+import { MICROSECOND_DIGITS, requireRealOrZero, timeType, toDate, toTemporal, widened } from './conversions.js';
+import { clippedTime, toShownTime, toTime } from './to-time.js';
 import { isInCalendar, toCountedInstant, toDayNumber, toInstant } from './instants.js';
 import { addInterval, addSeconds, MICROSECONDS_IN, MONTHS_IN } from './intervals.js';
 import { castingDate } from './zero-dates.js';

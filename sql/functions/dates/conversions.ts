@@ -1,19 +1,12 @@
-/** Conversions to dates and times. */
+/** Conversions to dates and datetimes. */
 import { decline } from '../../errors.js';
 import { columnsOf, type Constant, constant, type Expr, isNullConstant, literalText } from '../../expression.js';
-import { BIGINT, DATE, type DatetimeType, heldScale, isTemporal, type SqlType, type TimeType } from '../../types.js';
+import { DATE, type DatetimeType, heldScale, isTemporal, type SqlType, type TimeType } from '../../types.js';
 import { isRealDate, LAST_DATE, LAST_HOUR, SECONDS_PER_DAY } from '../../values/calendar.js';
 import { addExact, type Exact, multiplyExact, powerOfTen, type Range, rangeOf } from '../../values/exact.js';
 import { Moments } from '../../values/moments.js';
 import { readerFor } from '../../values/read.js';
-import {
-  dateDigitsOf,
-  isWords,
-  type Moment,
-  parseMoment,
-  parseTime,
-  secondsOfDigits,
-} from '../../values/temporal-text.js';
+import { dateDigitsOf, type Moment, parseMoment } from '../../values/temporal-text.js';
 import { Text } from '../../values/text.js';
 import { type Context, defineOperation, isMysql, momentsOf } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
@@ -37,7 +30,7 @@ export function temporalRange(type: SqlType): Range {
   return rangeOf(-(LONGEST_TIME + 1) * unit, (LONGEST_TIME + 1) * unit);
 }
 
-function withFraction(seconds: number, fraction: string, scale: number): Exact {
+export function withFraction(seconds: number, fraction: string, scale: number): Exact {
   if (Number(fraction.slice(scale)) > 0) decline("a second's fraction in a string is cut short");
   return addExact(multiplyExact(seconds, 10 ** scale), Number(fraction.slice(0, scale).padEnd(scale, '0')));
 }
@@ -84,11 +77,11 @@ const readMoment = defineReader('readMoment', {
   range: (_, { type }) => temporalRange(type),
 });
 
-function requireShownDate({ type }: Expr): void {
+export function requireShownDate({ type }: Expr): void {
   if ('hidesDate' in type) decline('MySQL misreads text from NULLIF as a date or time');
 }
 
-const isPlainInteger = (type: SqlType): boolean => type.kind === 'integer' && !type.zerofill && !type.isYear;
+export const isPlainInteger = (type: SqlType): boolean => type.kind === 'integer' && !type.zerofill && !type.isYear;
 
 const dateDigits = defineOperation('dateDigits', {
   create: () => {
@@ -107,7 +100,7 @@ export function dateText(expr: Expr, context: Context): Expr {
 }
 
 /** The source looks at the value of text that never varies, and so knows its digits before we do. */
-function requireVarying(expr: Expr): void {
+export function requireVarying(expr: Expr): void {
   if (expr.type.kind === 'string' && expr.kind !== 'constant' && columnsOf(expr).length === 0)
     decline('computed text that is the same in every row is read as a time');
 }
@@ -167,7 +160,7 @@ export function toTemporal(
   return moment ? momentConstant(moment) : decline('a constant is no date');
 }
 
-const unitsPerDay = (type: SqlType): Expr =>
+export const unitsPerDay = (type: SqlType): Expr =>
   scaled.integer(multiplyExact(SECONDS_PER_DAY, powerOfTen(heldScale(type))));
 
 const dateOf = defineOperation('dateOf', {
@@ -193,71 +186,3 @@ export function widened(value: Expr, scale = heldScale(value.type)): Expr {
   if (value.type.kind === 'date') return scaled.multiply(type, value, unitsPerDay(type));
   return scale === heldScale(value.type) ? value : scaled.shift(type, value, scale - heldScale(value.type));
 }
-
-function timeValue(text: string, scale: number): Exact {
-  const time = parseTime(text);
-  if (time) return time.sign * Number(withFraction(time.seconds, time.fraction, scale)) + 0;
-  const { seconds, fraction } = clockIn(text);
-  return withFraction(seconds, fraction, scale);
-}
-
-const clockIn = (text: string) =>
-  parseTime(text) ??
-  (/^\d{4}-.* .*:.*:/.test(text) ? parseRealMoment(text)?.clock : undefined) ??
-  decline('a time is not spelled hh:mm:ss');
-
-const readTime = defineReader('readTime', {
-  create:
-    ({ type }) =>
-    (text: Text) => {
-      const spelling = text.toString('latin1');
-      return isWords(spelling) ? null : timeValue(spelling, heldScale(type));
-    },
-  mayBeNull: () => true,
-  range: (_, { type }) => temporalRange(type),
-});
-
-const timeOfDigits = defineReader('timeOfDigits', {
-  create: () => (number: Exact) => secondsOfDigits(Number(number)),
-  mayBeNull: () => true,
-  range: (_, { type }) => temporalRange(type),
-});
-
-/** A TIME, or the time of day of a date or datetime. */
-export function toTime(expr: Expr): Expr {
-  const { type } = expr;
-  if (type.kind === 'time') return expr;
-  if (isNullConstant(expr)) return constant(null, timeType(0));
-  if (isTemporal(type)) return scaled.remainder(timeType(heldScale(type)), widened(asClock(expr)), unitsPerDay(type));
-  if (isPlainInteger(type)) {
-    const time = timeOfDigits(timeType(0), expr);
-    return isNullConstant(time) ? decline('a constant is no time') : time;
-  }
-  if (type.kind !== 'string' || type.isJson) return decline(`a ${type.kind} is used as a time`);
-  const literal = literalText(expr);
-  requireVarying(expr);
-  requireShownDate(expr);
-  return readTime(timeType(literal === undefined ? MICROSECOND_DIGITS : clockIn(literal).fraction.length), expr);
-}
-
-/** As `toTime`, for where the digits that the source allows for in text show in the result. */
-export function toShownTime(expr: Expr, context: Context): Expr {
-  const time = toTime(expr);
-  const isVaryingText = expr.type.kind === 'string' && expr.kind !== 'constant';
-  return isVaryingText ? readTime(timeType(digitsInText(expr, context)), expr) : time;
-}
-
-/** Scaled seconds as a TIME. The servers clip longer ones, each with its own fraction. */
-export function secondsAsTime(seconds: Expr, scale: number): Expr {
-  const most = LONGEST_TIME * 10 ** scale;
-  return scaled.relabel(timeType(scale), scaled.declineOutside(scaled.relabel(BIGINT, seconds), -most, most));
-}
-
-const clipped = defineOperation('clippedTime', {
-  create: () => (seconds: Exact) => Math.max(-LONGEST_TIME, Math.min(Number(seconds), LONGEST_TIME)),
-  range: (_, { type }) => temporalRange(type),
-});
-
-/** As `secondsAsTime`, but whole seconds are clipped, on which the servers agree. */
-export const clippedTime = (seconds: Expr, scale: number): Expr =>
-  scale === 0 ? clipped(timeType(0), seconds) : secondsAsTime(seconds, scale);

@@ -16,7 +16,8 @@ import { comingOutEven, secondsType } from '../decimals.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { toInteger, toNumber } from '../to-number.js';
-import { clippedTime, LONGEST_TIME, temporalRange, timeType, toShownTime, toTemporal } from './conversions.js';
+import { LONGEST_TIME, temporalRange, timeType, toTemporal } from './conversions.js';
+import { clippedTime, toShownTime } from './to-time.js';
 import { dateOfDays, shownSeconds, toDayNumber, toInstant } from './instants.js';
 
 const nineDigits = (value: Expr): Expr => scaled.withinDigits(toInteger(value), 9);

@@ -22,11 +22,11 @@ import {
   MICROSECOND_DIGITS,
   parseRealMoment,
   requireReal,
-  secondsAsTime,
   toDate,
   toTemporal,
   widened,
 } from './conversions.js';
+import { secondsAsTime } from './to-time.js';
 import { dateOfDays, dayNumberOf, isInCalendar, later } from './instants.js';
 import { fieldsIn } from './parts.js';
 

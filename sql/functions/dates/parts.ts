@@ -10,7 +10,8 @@ import { weekdayOf, weekOf, yearWeekOf } from '../../values/weeks.js';
 import { type Context, declineIfSource, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { toInteger } from '../to-number.js';
-import { dateText, MICROSECOND_DIGITS, requireReal, temporalRange, toDate, toTime } from './conversions.js';
+import { dateText, MICROSECOND_DIGITS, requireReal, temporalRange, toDate } from './conversions.js';
+import { toTime } from './to-time.js';
 import { defineOfDate } from './instants.js';
 
 type Part = (value: Expr, context: Context) => Expr;

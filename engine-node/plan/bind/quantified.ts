@@ -1,0 +1,87 @@
+/** IN, ANY and ALL over a subquery. */
+import { isDeepStrictEqual } from 'node:util';
+import { decline } from '../../../sql/errors.js';
+import { type Expr, TRUE, UNKNOWN } from '../../../sql/expression.js';
+import { compare } from '../../../sql/functions/comparisons.js';
+import { and, conjunctsOf, isNull, not, or, toCondition } from '../../../sql/functions/logic.js';
+import { isMysql } from '../../../sql/functions/operation.js';
+import { integer } from '../../../sql/functions/scaled-integers.js';
+import { comparedWithExtreme, noNullMet } from '../../../sql/functions/subqueries.js';
+import type { Expression, InSubquery, Quantified } from '../../../sql/syntax/tree.js';
+import { INT, type SqlType } from '../../../sql/types.js';
+import { filter, type Plan } from '../logical.js';
+import type { Clause } from './clause.js';
+import { bindExpression } from './expression.js';
+import { type Site, bindRows, isRow, requireShownDigits, exists, bindExists } from './subquery.js';
+
+/** `x op ANY (...)`, or its negation. IN and ALL are spelled with it. */
+interface AnyTest {
+  readonly negated: boolean;
+  /** The rows for which the comparison is true. */
+  readonly matches: Plan;
+  readonly site: Site;
+  /** Whether some row leaves it unknown. */
+  someUnknown(): Expr;
+}
+
+function fitsIn({ type }: Expr, other: SqlType): boolean {
+  if (type.kind !== 'integer' || other.kind !== 'integer')
+    return type.kind === 'null' || isDeepStrictEqual(type, other);
+  return type.unsigned === other.unsigned && type.bits <= other.bits;
+}
+
+function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
+  const { context } = clause.scope.statement;
+  if (node.operand.kind === 'subquery' && isRow(node.operand))
+    decline("a subquery's row is sought in another subquery");
+  const operands = (node.operand.kind === 'row' ? node.operand.items : [node.operand]).map((item) =>
+    bindExpression(item, clause),
+  );
+  const { plan, values, site } = bindRows(node.query, clause, 'value', operands.length);
+  requireShownDigits([...operands, ...values], context);
+  const isAll = node.kind === 'quantified' && node.quantifier === 'all';
+  if (node.kind === 'quantified' && operands.length > 1) decline('ANY or ALL of a row is not supported');
+  const operator = node.kind === 'quantified' ? node.operator : '=';
+  const isOrdering = operator !== '=' && operator !== '<>';
+  const compared = and(
+    operands.map((operand, i) =>
+      compare(operator, isOrdering ? comparedWithExtreme(operand, values[i]!, context) : operand, values[i]!, context),
+    ),
+  );
+  const condition = isAll ? not(compared) : compared;
+  const where = (test: Expr): Plan => filter(plan, conjunctsOf(test));
+  return {
+    negated: node.kind === 'quantified' ? isAll : node.negated,
+    matches: where(condition),
+    site,
+    someUnknown() {
+      if (operands.length > 1) return condition.nullable ? exists(where(isNull(condition)), clause) : not(TRUE);
+      // Two tests that do not compare the sides need no nested loop.
+      const [operand, value] = [operands[0]!, values[0]!];
+      const someNull = (): Expr => {
+        const found = exists(where(isNull(value)), clause);
+        return isMysql(context) || fitsIn(operand, value.type) ? found : toCondition(noNullMet(INT, found));
+      };
+      return or([
+        ...(operand.nullable ? [and([isNull(operand), exists(plan, clause)])] : []),
+        ...(value.nullable ? [someNull()] : []),
+      ]);
+    },
+  };
+}
+
+export function bindQuantified(node: InSubquery | Quantified, clause: Clause): Expr {
+  const test = bindAnyTest(node, clause);
+  const result = or([exists(test.matches, test.site), and([test.someUnknown(), UNKNOWN])]);
+  return test.negated ? not(result) : result;
+}
+
+/** If the whole condition is a test on a subquery, joins that so as to drop the rows that fail, and gives what is left. */
+export function bindAsSemiJoin(node: Expression, clause: Clause, negated = false): Expr | undefined {
+  if (node.kind === 'unary' && node.operator === 'not') return bindAsSemiJoin(node.operand, clause, !negated);
+  if (node.kind === 'exists') return bindExists(node.query, clause, negated ? 'anti' : 'semi');
+  if (node.kind !== 'inSubquery' && node.kind !== 'quantified') return undefined;
+  const test = bindAnyTest(node, clause);
+  if (test.negated === negated) return exists(test.matches, test.site, 'semi');
+  return and([exists(test.matches, test.site, 'anti'), not(test.someUnknown())]);
+}
