@@ -5,7 +5,6 @@ import { type Expr, TRUE, UNKNOWN } from '../../../sql/expression.js';
 import { compare } from '../../../sql/functions/comparisons.js';
 import { and, conjunctsOf, isNull, not, or, toCondition } from '../../../sql/functions/logic.js';
 import { isMysql } from '../../../sql/functions/operation.js';
-import { integer } from '../../../sql/functions/scaled-integers.js';
 import { comparedWithExtreme, noNullMet } from '../../../sql/functions/subqueries.js';
 import type { Expression, InSubquery, Quantified } from '../../../sql/syntax/tree.js';
 import { INT, type SqlType } from '../../../sql/types.js';

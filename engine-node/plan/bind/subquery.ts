@@ -12,7 +12,6 @@ import { BIGINT, INT } from '../../../sql/types.js';
 import {
   type Accumulation,
   type Aggregate,
-  filter,
   idsOf,
   type Join,
   type JoinType,
