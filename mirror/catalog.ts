@@ -4,7 +4,7 @@ import type { ColumnSchema, IndexSchema, TableName, TableSchema } from '../sql/s
 import type { Dialect } from '../sql/session.js';
 import { quoteName, quoteTable } from '../sql/syntax/quoted.js';
 import type { ViewDefinition } from '../store/version.js';
-import { asVirtual, withJsonCheck } from './column-definitions.js';
+import { asVirtual, indexedExpressionOf, withJsonCheck } from './column-definitions.js';
 import { type ForeignKey, readForeignKeys } from './foreign-keys.js';
 import { Selection } from './selection.js';
 import { readServerSettings } from './server-settings.js';
@@ -188,7 +188,7 @@ function toColumn(row: Row, selected: boolean): ColumnSchema {
 function toKeys(
   columns: readonly Row[],
   keyParts: readonly Row[] = [],
-): Pick<TableSchema, 'primaryKey' | 'indexes' | 'indexesExpressions'> {
+): Pick<TableSchema, 'primaryKey' | 'indexes' | 'indexedExpressions'> {
   let primaryKey: readonly number[] = [];
   const indexes: IndexSchema[] = [];
   for (const [name, parts] of groupBy(keyParts, 'INDEX_NAME')) {
@@ -198,7 +198,6 @@ function toKeys(
     if (name === 'PRIMARY') primaryKey = positions;
     else indexes.push({ columns: positions, unique: NON_UNIQUE === '0' });
   }
-  const isPlain = ({ COLUMN_NAME }: Row): boolean =>
-    columns.some((column) => column.COLUMN_NAME === COLUMN_NAME && !column.GENERATION_EXPRESSION);
-  return { primaryKey, indexes, ...(!keyParts.every(isPlain) && { indexesExpressions: true }) };
+  const indexedExpressions = keyParts.flatMap((part) => indexedExpressionOf(part, columns));
+  return { primaryKey, indexes, ...(indexedExpressions.length > 0 && { indexedExpressions }) };
 }

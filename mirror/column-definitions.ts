@@ -1,5 +1,6 @@
-/** What only SHOW CREATE TABLE tells exactly of a column. */
-import type { ColumnSchema } from '../sql/schema.js';
+/** The checks and expressions that define a table's columns. */
+import { columnType } from '../sql/column-type.js';
+import type { ColumnSchema, IndexedExpression } from '../sql/schema.js';
 import type { Dialect } from '../sql/session.js';
 import { quoteName } from '../sql/syntax/quoted.js';
 
@@ -35,4 +36,16 @@ export function asVirtual(column: ColumnSchema, createTable: string): ColumnSche
     declaredType: `${declaredType} virtual`,
     ...(isExact && { virtual: { expression, type } }),
   };
+}
+
+type Row = Readonly<Record<string, string | null>>;
+
+/** Takes rows of information_schema's STATISTICS and COLUMNS. A part that is a plain column has none. */
+export function indexedExpressionOf(keyPart: Row, columns: readonly Row[]): IndexedExpression[] {
+  const column = columns.find(({ COLUMN_NAME }) => COLUMN_NAME === keyPart.COLUMN_NAME);
+  const text = column ? column.GENERATION_EXPRESSION : keyPart.EXPRESSION;
+  if (!text) return [];
+  // MySQL escapes the quotes there. A multi-valued index stands for the array that it is made from.
+  const expression = text.replaceAll("\\'", "'").replace(/^cast\((.*) as [^']* array\)$/, '$1');
+  return [{ expression, type: column ? columnType(column.COLUMN_TYPE!, column.COLLATION_NAME) : null }];
 }

@@ -24,14 +24,20 @@ export interface IndexSchema {
   readonly unique: boolean;
 }
 
+export interface IndexedExpression {
+  readonly expression: string;
+  /** That of the generated column, if it is one and we know its type. */
+  readonly type: SqlType | null;
+}
+
 export interface TableSchema extends TableName {
   readonly columns: readonly ColumnSchema[];
   /** Positions in `columns`; empty for a table without a key. */
   readonly primaryKey: readonly number[];
   /** The source's secondary indexes. They tell what the source would scan; the store does not build them. */
   readonly indexes: readonly IndexSchema[];
-  /** Set when one of the source's indexes has an expression or a generated column. */
-  readonly indexesExpressions?: true;
+  /** Set when the source's indexes have expressions or generated columns. */
+  readonly indexedExpressions?: readonly IndexedExpression[];
 }
 
 /** The server's own. */

@@ -41,6 +41,8 @@ export interface DecimalType {
   /** Digits shown after the point. */
   readonly scale: number;
   readonly zerofill?: number;
+  /** Set where MySQL takes it for unsigned, and so fails a difference below 0. */
+  readonly unsigned?: true;
   /** Digits held beyond `scale`. Division computes more than it shows, and later arithmetic sees them. */
   readonly hiddenDigits?: number;
   /**
@@ -72,6 +74,8 @@ export interface DoubleType {
   readonly spellsByBranch?: boolean;
   /** Digits always shown after the point, as for DOUBLE(m,d). */
   readonly decimals?: number;
+  /** Set on an aggregate with `decimals`, which keeps all its digits in a temporary table. */
+  readonly isAggregate?: true;
   /** Set on a value about to be printed by a server that prints -0. */
   readonly signedZero?: boolean;
 }
@@ -138,7 +142,7 @@ export interface StringType {
   readonly showsNoDecimals?: boolean;
   /** Set on text from CAST or GROUP_CONCAT, which shows none either. MariaDB rounds both kinds to compare them with a number. */
   readonly comparesRounded?: boolean;
-  /** Set when MySQL reads a date or time from its leading digits alone, as it does for text from NULLIF. */
+  /** Set when MySQL misreads it as a date or time: text from NULLIF, or that an outer-joined table fills in. */
   readonly hidesDate?: boolean;
   /** Of a constant that names a time zone. */
   readonly zoneRules?: ZoneRules;

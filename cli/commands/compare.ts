@@ -40,7 +40,12 @@ async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
     import('mysql2/promise'),
     import('../compare/comparer.js'),
   ]);
-  const options = { database: flags.optional('database'), charset: 'utf8mb4', allowPublicKeyRetrieval: true };
+  const options = {
+    disableEval: true,
+    database: flags.optional('database'),
+    charset: 'utf8mb4',
+    allowPublicKeyRetrieval: true,
+  };
   const direct = await createConnection({ ...options, uri: source.href });
   try {
     const proxied = await createConnection({ ...options, uri: proxy.href });

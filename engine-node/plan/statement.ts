@@ -23,6 +23,12 @@ export class Statement {
   readonly openViews = new Set<ViewDefinition>();
   /** The columns of tables, as opposed to computed ones. */
   readonly storedColumns = new Set<ColumnId>();
+  /** Those of them that are part of one of the source's indexes. */
+  readonly indexedColumns = new Set<ColumnId>();
+  /** See `indexed-expressions.ts`. */
+  readonly replacedExpressions = new Set<string>();
+  /** See `padded-values.ts`. */
+  readonly filledColumns = new Map<ColumnId, Expr>();
   readonly origins = new Map<ColumnId, Origin>();
   /** Those that an outer join may have made NULL. */
   readonly paddedColumns = new Set<ColumnId>();

@@ -78,6 +78,9 @@ export function meanOfDoubles(arg: Expr, context: AggregateContext): Expr {
 
 function extreme(accumulator: 'min' | 'max') {
   return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
+    // The year 0000 is in doubt only if it is the greatest, or may be the least.
+    if (accumulator === 'max' && 'isYear' in arg!.type)
+      return picked(context.accumulate('max', [arg!], arg!.type), context);
     const value = picked(asKey(arg!, context), context);
     const isLabel = arg!.type.kind === 'enum' || 'mayBeEnum' in arg!.type;
     const plain = value.type.kind === 'decimal' ? withFullScale(value.type) : value.type;

@@ -1,5 +1,5 @@
 import { decline, MyriadError } from '../errors.js';
-import { constant, type Expr } from '../expression.js';
+import { constant, type Expr, someCall } from '../expression.js';
 import {
   BIGINT,
   type DecimalType,
@@ -73,6 +73,18 @@ const doubles = {
 
 type Rule = (a: Expr, b: Expr, context: Context) => Expr;
 
+const notBelowZero = defineOperation('notBelowZero', {
+  create: () => (value: Exact) => (value < 0 ? decline('MySQL may fail an unsigned DECIMAL below 0') : value),
+  range: ([value]) => value!,
+  passes: ({ min }) => min >= 0,
+});
+
+/** Only a difference can be negative, and the others stay in the form that later steps recognize. */
+function asUnsigned(result: Expr, type: DecimalType): Expr {
+  const value = { ...result, type: { ...type, unsigned: true } } as const;
+  return someCall(result, ({ name }) => name === 'subtract') ? notBelowZero(value.type, value) : value;
+}
+
 /** Picks the rule for the wider of the two operands' classes. */
 function byClass(rules: { integer?: Rule; decimal: Rule; double: Rule }): Rule {
   return (left, right, context) => {
@@ -81,7 +93,10 @@ function byClass(rules: { integer?: Rule; decimal: Rule; double: Rule }): Rule {
     if (a.type.kind === 'integer' && b.type.kind === 'integer' && rules.integer) return rules.integer(a, b, context);
     requireSureDigits(a);
     requireSureDigits(b);
-    return rules.decimal(a, b, context);
+    const result = rules.decimal(a, b, context);
+    const staysUnsigned =
+      isMysql(context) && !context.standalone && [a, b].every(({ type }) => 'unsigned' in type && type.unsigned);
+    return staysUnsigned && result.type.kind === 'decimal' ? asUnsigned(result, result.type) : result;
   };
 }
 
@@ -216,7 +231,10 @@ export function negate(arg: Expr, context: Context): Expr {
   const value = toOperand(arg, context);
   const { type } = value;
   if (type.kind === 'double') return negateDouble(doubleTypeOf([value]), value);
-  if (type.kind === 'decimal') return scaled.subtract(withFullScale(type), scaled.integer(0), value);
+  if (type.kind === 'decimal') {
+    const { unsigned, ...signed } = withFullScale(type);
+    return scaled.subtract(signed, scaled.integer(0), value);
+  }
   const result = scaled.subtract(BIGINT, scaled.integer(0), value);
   // A constant is negated into whichever type holds it, where a column overflows.
   if (result.kind === 'constant' && (result.value as bigint) < scaled.integerBounds(false)[0]) {

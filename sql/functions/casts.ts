@@ -138,3 +138,10 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
     }
   }
 }
+
+/** Unlike a cast, it may hand on its operand's own number where one is wanted, and leaves JSON as that. */
+export function convertUsing(expr: Expr, charset: string, context: Context): Expr {
+  const text = cast(expr, { kind: 'char', length: null, charset }, context);
+  if ('nests' in expr.type) return { ...text, type: { ...(text.type as StringType), nests: 'maybe' } };
+  return expr.type.kind === 'string' || expr.type.kind === 'integer' || context.standalone ? text : opaqueText(text);
+}

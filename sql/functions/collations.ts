@@ -27,14 +27,22 @@ function stronger(a: StringType, b: StringType): StringType {
   return decline(`the collations ${a.collation} and ${b.collation} are mixed`);
 }
 
+const asciiOnly = defineOperation('asciiOnly', {
+  create: () => (text: Text) =>
+    isAscii(text.toBuffer()) ? text : decline('text that is not ASCII is converted to a narrower character set'),
+});
+
 /** Strings are held as UTF-8, so a change of character set is free as long as it changes no character. */
 export function withCollation(expr: Expr, target: StringType): Expr {
   const own = expr.type as StringType;
   const [from, to] = [collationOf(own).charset, collationOf(target).charset];
   const converts =
     to === 'binary' ? from !== 'latin1' : width(own) <= width(target) || coercibilityOf(own) === COERCIBILITY.number;
-  if (!converts && !keepsItsText(expr, to)) decline(`a ${from} string is converted to ${to}`);
-  return { ...expr, type: { ...target, length: own.length } };
+  const type = { ...target, length: own.length };
+  if (converts || keepsItsText(expr, to)) return { ...expr, type };
+  const isMadeUp =
+    expr.kind === 'call' && coercibilityOf(own) === COERCIBILITY.literal && from === 'utf8mb4' && to === 'utf8mb3';
+  return isMadeUp ? asciiOnly(type, expr) : decline(`a ${from} string is converted to ${to}`);
 }
 
 /** Gives `?` for a character that the character set of its second argument lacks. */

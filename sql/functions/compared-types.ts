@@ -17,14 +17,16 @@ import type { Exact } from '../values/exact.js';
 import { decimalPrefix, DOUBLE_DIGITS, doublePrefix, scaledValue, shortNumber } from '../values/number-prefix.js';
 import { parseMoment, parseTime } from '../values/temporal-text.js';
 import type { Text } from '../values/text.js';
+import { provided } from './agreement.js';
 import { unifyCollations } from './collations.js';
 import { aroundNulls, most, unifyTemporals } from './common-type.js';
 import { datetimeType, MICROSECOND_DIGITS, momentConstant, toTemporal } from './dates/conversions.js';
 import { toTime } from './dates/to-time.js';
 import { decimalType, rescale, wholeDigits } from './decimals.js';
 import { unifyJson } from './json/comparing.js';
+import { predicate } from './logic.js';
 import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
-import { declineOutside, withinDigits } from './scaled-integers.js';
+import { declineOutside, integer, withinDigits } from './scaled-integers.js';
 import { numericSource, toDouble } from './to-number.js';
 import { toText } from './to-text.js';
 
@@ -47,6 +49,17 @@ function asComparedDate(expr: Expr, context: Context): Expr {
   if (!isRealDate(moment.date) && context.sqlMode.includes('NO_ZERO'))
     decline('a date is compared with one that has zero parts');
   return momentConstant(moment);
+}
+
+/** Beside a DATE, MySQL may drop the time of day from text that varies. */
+function unifyDates(exprs: readonly Expr[], context: Context): Expr[] {
+  const mayDropTime = isMysql(context) && !context.standalone && exprs.some(({ type }) => type.kind === 'date');
+  const dates = exprs.map((expr) => {
+    const date = asComparedDate(expr, context);
+    if (!mayDropTime || expr.type.kind !== 'string' || expr.kind === 'constant') return date;
+    return provided(predicate('=', [toTime(date), integer(0)]), date, 'a DATE is compared with text that has a time');
+  });
+  return unifyTemporals(dates);
 }
 
 /** MySQL compares a computed TIME with a string as text, which comes to the same only for alike spellings. */
@@ -187,8 +200,7 @@ export function unifyForComparison(exprs: readonly Expr[], context: Context): Ex
     if (typed.length === 1) return typed;
     if (typed.some(({ type }) => isJson(type))) return unifyJson(typed, context);
     if (typed.every(({ type }) => isTextual(type))) return unifyCollations(typed.map((expr) => toText(expr, context)));
-    if (typed.some(({ type }) => isTemporal(type)))
-      return unifyTemporals(typed.map((expr) => asComparedDate(expr, context)));
+    if (typed.some(({ type }) => isTemporal(type))) return unifyDates(typed, context);
     return typed.some(({ type }) => type.kind === 'time') ? unifyTimes(typed, context) : unifyNumbers(typed, context);
   });
 }

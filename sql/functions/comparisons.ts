@@ -143,6 +143,12 @@ export function between(value: Expr, low: Expr, high: Expr, context: Context): E
 function byClass(value: Expr, list: readonly Expr[], context: Context): (readonly Expr[])[] {
   if (isMysql(context) && [value, ...list].some(({ type }) => type.kind === 'time' && type.scale > 0))
     declineIfSource(context, 'MySQL may compare a list of times by their spelling');
+  if (
+    isMysql(context) &&
+    value.type.kind === 'datetime' &&
+    new Set(list.map(({ type }) => isExactNumber(type))).size > 1
+  )
+    declineIfSource(context, 'MySQL may compare a DATETIME as a number with a list that holds one');
   const exact = list.filter(({ type }) => isExactNumber(type));
   if (isExactNumber(value.type) && exact.length > 0 && list.some(({ type }) => type.kind === 'double'))
     return [exact, list.filter((item) => !exact.includes(item))];

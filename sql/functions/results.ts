@@ -2,8 +2,10 @@
 import { decline, type MyriadError } from '../errors.js';
 import type { Column, Expr } from '../expression.js';
 import { type DoubleType, isJson, isTemporal, type SqlType, type StringType } from '../types.js';
+import { roundToEven } from '../values/number-prefix.js';
 import { requireReal } from './dates/conversions.js';
 import { inSessionZone } from './dates/timestamps.js';
+import { stored } from './decimals.js';
 import { inJsonOrder } from './json/keys.js';
 import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
 import { declineOutside, relabel } from './scaled-integers.js';
@@ -51,14 +53,16 @@ export function handedOn(expr: Expr, context: Context): Expr {
   return relabel(plain as SqlType, expr);
 }
 
-/** The result of MIN, MAX or a window function. MariaDB forgets that it was JSON. */
+/** The result of MIN, MAX or a window function. MariaDB may forget that it was JSON. */
 export function picked(expr: Expr, context: Context): Expr {
   const value = handedOn(expr, context);
   const { type } = value;
   const mayLoseZero = !isMysql(context) || (context.sqlMode.includes('NO_ZERO') && !context.standalone);
   if ((type.kind === 'date' || type.kind === 'datetime') && mayLoseZero)
     return { ...value, type: { ...type, isUnchecked: true } };
-  return 'nests' in type ? toText(value, context) : value;
+  return 'nests' in type
+    ? { ...value, type: { ...(toText(value, context).type as StringType), nests: 'maybe' } }
+    : value;
 }
 
 /** MariaDB makes no room in a temporary table for the brackets of JSON_ARRAY(). */
@@ -84,6 +88,20 @@ const unclipped = defineOperation('unclipped', {
 /** A value that the source may put into a temporary table. */
 export function storable(expr: Expr, context: Context): Expr {
   return 'decimals' in expr.type && !context.standalone ? unclipped(expr.type, expr) : withRoom(expr);
+}
+
+const toDecimals = defineOperation('toDecimals', {
+  create: ({ type }) => {
+    const unit = 10 ** (type as DoubleType).decimals!;
+    return (value: number) => Math.floor(value) + roundToEven((value - Math.floor(value)) * unit) / unit;
+  },
+});
+
+/** A value as a derived table's temporary table holds it. MariaDB's rounds a DOUBLE(m,d) too. */
+export function materialized(expr: Expr, context: Context): Expr {
+  const value = storable(expr, context);
+  const isRounded = 'decimals' in value.type && !('isAggregate' in value.type) && !isMysql(context);
+  return isRounded ? toDecimals(value.type, value) : stored(value);
 }
 
 /** A value by which rows are sorted, grouped or told apart. */

@@ -1,6 +1,6 @@
 import { decline, MyriadError } from '../errors.js';
 import { constant, type Expr } from '../expression.js';
-import { INT, isTextual } from '../types.js';
+import { INT, isTextual, type StringType } from '../types.js';
 import { rangeOf } from '../values/exact.js';
 import { unifyForComparison } from './compared-types.js';
 import { choose } from './conditionals.js';
@@ -20,11 +20,17 @@ export function onlyRow(rows: Expr, value: Expr): Expr {
   return choose([atMostOne(INT, rows)], [value, constant(null, value.type)]);
 }
 
+/** Whether a subquery's text is compared as something else, or in another collation than its own. */
+export function isComparedOtherwise(operand: Expr, value: Expr, context: Context): boolean {
+  const { type } = value;
+  if (!isTextual(type) || context.standalone) return false;
+  const compared = unifyForComparison([operand, value], context)[1]!.type;
+  return compared.kind !== 'string' || compared.collation !== (type as StringType).collation;
+}
+
 /** For `> ALL` and its like, the source takes the greatest or least of the values, by their own type's order. */
 export function comparedWithExtreme(operand: Expr, value: Expr, context: Context): Expr {
-  const { type } = value;
-  const compared = isTextual(type) ? unifyForComparison([operand, value], context)[1]!.type : undefined;
-  if (compared && (type.kind !== 'string' || compared.kind !== 'string' || compared.collation !== type.collation))
+  if (value.type.kind === 'enum' || isComparedOtherwise(operand, value, context))
     declineIfSource(context, 'ANY or ALL compares text in another order than its own');
   return heldInteger(operand, context);
 }

@@ -35,6 +35,19 @@ function asShown(value: Expr, context: Context): Expr {
 
 const isNumber = (type: SqlType): boolean => isExactNumber(type) || type.kind === 'double' || type.kind === 'null';
 
+/** What a value's spelling and its equality depend on. */
+export function formOf(type: SqlType): string {
+  return 'collation' in type ? type.collation : `${type.kind} ${heldScale(type)}`;
+}
+
+/** Text that is written out takes whichever collation it meets. */
+export function hasSeveralTypes(values: readonly Expr[]): boolean {
+  const typed = values.filter(
+    ({ kind, type }) => type.kind !== 'null' && (kind !== 'constant' || type.kind !== 'string'),
+  );
+  return new Set(typed.map(({ type }) => formOf(type))).size > 1;
+}
+
 /** `isOneTable` is false where some of the terms are combined first, in a table with a type of their own. */
 export function unifyColumn(values: readonly Expr[], isOneTable: boolean, context: Context): Expr[] {
   const typed = values.filter(({ type }) => type.kind !== 'null');

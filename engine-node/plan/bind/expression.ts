@@ -1,7 +1,7 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
 import { columnsOf, type Expr } from '../../../sql/expression.js';
 import { negate } from '../../../sql/functions/arithmetic.js';
-import { cast, collate } from '../../../sql/functions/casts.js';
+import { cast, collate, convertUsing } from '../../../sql/functions/casts.js';
 import { between, equalsEach, inList } from '../../../sql/functions/comparisons.js';
 import { caseWhen, NULL } from '../../../sql/functions/conditionals.js';
 import { addInterval } from '../../../sql/functions/dates/intervals.js';
@@ -101,7 +101,7 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
     case 'cast':
       return cast(bind(node.operand), node.target, context);
     case 'convert':
-      return cast(bind(node.operand), { kind: 'char', length: null, charset: node.charset }, context);
+      return convertUsing(bind(node.operand), node.charset, context);
     case 'collate':
       return collate(bind(node.operand), node.collation, context);
     case 'extract': {
@@ -112,6 +112,7 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
     case 'dateArithmetic':
       return addInterval(bind(node.date), bind(node.amount), node.unit, node.operator === '+' ? 1 : -1, context);
     case 'call':
+      if (node.name === 'isnull' && node.args.length === 1) return bindIs({ value: null }, bind(node.args[0]!), clause);
       if (buildsJson(node)) return bindJsonCall(node, node.args.map(bind), clause);
       if (!readsManyRows(node)) return bindPlainCall(node.name, node.args.map(bind), clause);
       return outerAggregate(node, clause.scope) ?? clause.aggregate?.(node) ?? misplacedAggregate();
@@ -122,7 +123,7 @@ function misplacedAggregate(): never {
   throw new MyriadError('misplacedAggregate', 'Invalid use of group function');
 }
 
-function bindIs({ value }: Is, operand: Expr, { scope: { statement } }: Clause): Expr {
+function bindIs({ value }: Pick<Is, 'value'>, operand: Expr, { scope: { statement } }: Clause): Expr {
   if (value !== null) return isTrue(value ? operand : not(operand));
   // In some clauses the servers take the zero date of a NOT NULL column for NULL.
   if (operand.kind === 'column' && statement.statisticsOf(operand.id).hasRequiredZeroDate) {
@@ -132,10 +133,10 @@ function bindIs({ value }: Is, operand: Expr, { scope: { statement } }: Clause):
 }
 
 /** The source takes these to be NULL for a NULL, and so makes an inner join of an outer one. */
-const TAKEN_FOR_STRICT = new Set(['char', 'char using', 'make_set', 'quote']);
+const TAKEN_FOR_STRICT = new Set(['char', 'char using', 'elt', 'field', 'interval', 'make_set', 'quote']);
 
 function bindPlainCall(name: string, args: readonly Expr[], { scope: { statement }, filters }: Clause): Expr {
   if (filters && TAKEN_FOR_STRICT.has(name) && columnsOf(...args).some(({ id }) => statement.paddedColumns.has(id)))
-    declineIfSource(statement.context, 'a condition gives CHAR, MAKE_SET or QUOTE a column of an outer join');
+    declineIfSource(statement.context, `a condition gives ${name.toUpperCase()} a column of an outer join`);
   return callFunction(name, args, statement.context);
 }

@@ -6,9 +6,10 @@ import type { Join, TableExpression } from '../../../sql/syntax/tree.js';
 import { join, outputIdsOf, type Plan } from '../logical.js';
 import { plainClause } from './clause.js';
 import { bindLateral, hasLateral, isLateral, uncorrelated } from './lateral.js';
-import { bindOuterCondition } from './outer-join.js';
+import { bindOuterCondition, requireNoSemiJoinInside } from './outer-join.js';
 import { findColumn, type Relation, sameColumnName, type Scope, type ScopeColumn, valueOf } from './scope.js';
 import { bindTable } from './table.js';
+import { paddedValue } from './padded-values.js';
 import { bindWhere } from './where.js';
 
 /** The name by which hints know a lone table. */
@@ -33,6 +34,7 @@ function bindSides({ type, left, right }: Join, scope: Scope, straight: boolean)
 
 function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
   const written = bindSides(node, scope, straight);
+  requireNoSemiJoinInside(node, scope.statement.context);
   const strategy = scope.hints?.joinStrategy(aliasOf(node.left), aliasOf(node.right));
   const hinted = { strategy, straight: straight || node.straight || strategy !== undefined };
   const joined = (...parts: Parameters<typeof join>): Plan => {
@@ -94,13 +96,13 @@ function asPadded(relation: Relation, { statement }: Scope): Relation {
   const usable = all.filter(({ value }) => !(value instanceof MyriadError));
   const isOwn = ({ id }: Column): boolean => outputIdsOf(relation.plan).has(id);
   const { plan, columns } = statement.name(relation.plan, usable.map(valueOf).map(asStored), isOwn);
-  const padded = new Map(
-    usable.map((column, i) => [
-      column,
-      { ...column, value: rezoned(valueOf(column), { ...columns[i]!, nullable: true }) },
-    ]),
+  const above = new Map(
+    usable.map((column, i) => {
+      const value = paddedValue(valueOf(column), columns[i]!, statement);
+      return [column, { ...column, value: value instanceof MyriadError ? value : rezoned(valueOf(column), value) }];
+    }),
   );
-  const replace = (list: readonly ScopeColumn[]): ScopeColumn[] => list.map((column) => padded.get(column) ?? column);
+  const replace = (list: readonly ScopeColumn[]): ScopeColumn[] => list.map((column) => above.get(column) ?? column);
   return {
     plan,
     columns: replace(relation.columns),

@@ -6,14 +6,15 @@ import { buildJson, castToJson, comparedJson, type Member } from '../../../sql/f
 import { isMemberOf } from '../../../sql/functions/json/containment.js';
 import { returnedValue } from '../../../sql/functions/json/returning.js';
 import { isMysql } from '../../../sql/functions/operation.js';
+import { partsOf } from '../../../sql/syntax/parts.js';
 import type { Expression, FunctionCall } from '../../../sql/syntax/tree.js';
 import type { Statement } from '../statement.js';
-import type { Clause } from './clause.js';
+import { type Clause, joinsTexts, readsManyRows } from './clause.js';
 
 const LITERALS = new Set(['number', 'boolean']);
 const TESTS = new Set(['boolean', 'logical', 'is', 'like', 'between', 'inList', 'inSubquery', 'quantified', 'exists']);
 /** These are truth values, or hand one on, on some server or under some plan. */
-const MAYBE_TESTS = /^(if|coalesce|null|greatest|least|min|max|any_|is|strcmp|regexp|json_|grouping)/;
+const MAYBE_TESTS = /^(if|coalesce|null|greatest|least|min|max|any_|is|strcmp|regexp|json_(?!length|depth)|grouping)/;
 
 function isBoolean(node: Expression, isPlain: boolean): Member['isBoolean'] {
   switch (node.kind) {
@@ -32,14 +33,19 @@ function isBoolean(node: Expression, isPlain: boolean): Member['isBoolean'] {
 }
 
 export function membersOf(
-  { args }: Pick<FunctionCall, 'args'>,
+  { name = '', args }: Pick<FunctionCall, 'args'> & { name?: string },
   values: readonly Expr[],
   statement: Statement,
 ): Member[] {
+  // Beside an aggregate or a window, a condition may pass through a temporary table, and come out as a number.
+  const isAggregated = (node: Expression): boolean =>
+    partsOf(node).some((part) => part.kind === 'call' && readsManyRows(part));
+  const mayStore = !statement.context.standalone && (joinsTexts(name) || args.some(isAggregated));
   return values.map((value, i) => {
     const node = args[i]!;
     const isPlain = LITERALS.has(node.kind) || (value.kind === 'column' && statement.storedColumns.has(value.id));
-    return { value, isPlain, isBoolean: isBoolean(node, isPlain) };
+    const truth = isBoolean(node, isPlain);
+    return { value, isPlain, isBoolean: truth && mayStore && !isPlain && !isAggregated(node) ? 'maybe' : truth };
   });
 }
 

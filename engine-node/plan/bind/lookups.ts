@@ -1,6 +1,6 @@
 /** To look a value up, the source first makes it fit the column, and may then not test the condition as it was written. */
 import { decline } from '../../../sql/errors.js';
-import { type Call, columnsOf, type Expr, identityOf, isCall, readsOnly, someCall } from '../../../sql/expression.js';
+import { type Call, columnsOf, type Expr, identityOf, isCall, someCall } from '../../../sql/expression.js';
 import { provided } from '../../../sql/functions/agreement.js';
 import { isComparison } from '../../../sql/functions/comparisons.js';
 import { isColumnInAnyZone } from '../../../sql/functions/dates/timestamps.js';
@@ -11,7 +11,6 @@ import { BIGINT, heldScale } from '../../../sql/types.js';
 import { packDate } from '../../../sql/values/calendar.js';
 import type { Exact } from '../../../sql/values/exact.js';
 import { Moments } from '../../../sql/values/moments.js';
-import { type Accumulation, expressionsOf, idsOf, nodesOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 
 const ROUNDED = 'the source may round a value to the digits of the column in which it looks it up';
@@ -45,17 +44,28 @@ function comparesZeroWithEarlyDate(side: Expr, other: Expr, statement: Statement
   return hasZero && new Moments(side.type).dateOf(other.value as Exact) <= FIRST_WHOLE_DAY;
 }
 
-/** For a block without groups. If all that it asks for is at the ends of an index, the source looks its bounds up. */
-export function requireSureExtremes(rows: Plan, calls: readonly Accumulation[], statement: Statement): void {
-  const isAtEnd = ({ accumulator }: Accumulation): boolean => accumulator === 'min' || accumulator === 'max';
-  if (statement.context.standalone || !calls.every(isAtEnd)) return;
-  const aggregated = idsOf(columnsOf(...calls.flatMap(({ args }) => args)));
-  const isConverted = (side: Expr): boolean => (columnIn(side, statement) ?? side) !== side;
-  const roundsBound = (test: Call): boolean =>
-    isComparison(test.name) &&
-    readsOnly(test, aggregated) &&
-    ('hasRoundedBound' in test.type || test.args.some(isConverted));
-  if (nodesOf(rows).some((node) => expressionsOf(node).some((expr) => someCall(expr, roundsBound)))) decline(ROUNDED);
+const [FIRST_YEAR, LAST_YEAR] = [1901, 2155];
+
+/** The source clips such a bound to what the column can hold, and then searches the wrong range of its index. */
+function searchesWrongRange({ name, args }: Call, { indexedColumns }: Statement): boolean {
+  const [first] = args;
+  if (name === 'not' && first?.kind === 'call' && first.name === 'and')
+    return first.args.some(
+      (test) => 'hasRoundedBound' in test.type && columnsOf(test).some(({ id }) => indexedColumns.has(id)),
+    );
+  const column = args.find((arg) => arg.kind === 'column' && indexedColumns.has(arg.id));
+  if (column?.type.kind !== 'integer' || !(name === 'in' || (isComparison(name) && column.type.isYear))) return false;
+  const { isYear, bits, unsigned } = column.type;
+  const isJoined = args.some((arg) => columnsOf(arg).length > 0 && !('isYear' in arg.type));
+  if (isYear && isJoined && name !== '=') return true;
+  const [least, most] = isYear
+    ? [FIRST_YEAR, LAST_YEAR]
+    : unsigned
+      ? [0, 2 ** bits - 1]
+      : [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1];
+  return args.some(
+    (arg) => arg.kind === 'constant' && arg.value && (Number(arg.value) < least || Number(arg.value) > most),
+  );
 }
 
 /** Takes a condition that every row must pass. */
@@ -68,6 +78,8 @@ export function asLookedUp(condition: Expr, statement: Statement): Expr {
       isComparison(name) && args.some((side, i) => comparesZeroWithEarlyDate(side, args[1 - i]!, statement)),
   );
   if (isInDoubt && isMysql(context)) decline('a TIMESTAMP column with zeros is compared with a time before 1970');
+  if (someCall(condition, (test) => searchesWrongRange(test, statement)))
+    decline('the source may search the wrong range of an index for a value that its column cannot hold');
   if (!isCall(condition, '=') && !isCall(condition, 'in')) return condition;
   if (new Set(condition.args.slice(1).map(identityOf)).size > 1) return condition;
   const [a, b] = condition.args as [Expr, Expr];

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { decline, MyriadError } from '../../../sql/errors.js';
 import { type Column, type Expr, isCall, readsOnly } from '../../../sql/expression.js';
-import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
-import type { Expression } from '../../../sql/syntax/tree.js';
+import { type Context, declineIfSource, isMysql } from '../../../sql/functions/operation.js';
+import type { Expression, Join as WrittenJoin, TableExpression } from '../../../sql/syntax/tree.js';
 import { equatedColumns } from '../conditions.js';
 import { type Join, nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import { attachAll, plainClause, type SubqueryJoin } from './clause.js';
@@ -76,4 +76,21 @@ export function bindOuterCondition(on: Expression, left: Plan, right: Plan, scop
       "MySQL may repeat a row for each that a subquery in an outer join's condition finds in a range",
     );
   return sides;
+}
+
+const isSemiJoin = (node: Expression): boolean =>
+  node.kind === 'logical' && node.operator === 'and'
+    ? node.operands.some(isSemiJoin)
+    : node.kind === 'exists' ||
+      (node.kind === 'inSubquery' && !node.negated) ||
+      (node.kind === 'quantified' && node.quantifier !== 'all');
+
+const conditionsIn = (node: TableExpression): Expression[] =>
+  node.kind === 'join' ? [...conditionsIn(node.left), ...conditionsIn(node.right), ...(node.on ? [node.on] : [])] : [];
+
+/** When MySQL materializes such a subquery within an outer join, it loses the subquery's own conditions. */
+export function requireNoSemiJoinInside({ type, left, right, on }: WrittenJoin, context: Context): void {
+  if (type === 'inner' || !isMysql(context)) return;
+  if ([...conditionsIn(type === 'right' ? left : right), ...(on ? [on] : [])].some(isSemiJoin))
+    declineIfSource(context, "MySQL may lose the conditions of an IN or EXISTS in an outer join's ON");
 }

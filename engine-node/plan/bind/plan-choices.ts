@@ -52,7 +52,9 @@ export class PlanChoices {
   constructor(private readonly context: Context) {}
 
   note(node: Expression, expr: Expr): void {
-    if (hasHiddenDigits(expr) || (isWindow(node) && 'decimals' in expr.type)) this.parts.push({ node, expr });
+    const isComputed =
+      isWindow(node) || (expr.kind === 'call' && !('isAggregate' in expr.type) && !isMysql(this.context));
+    if (hasHiddenDigits(expr) || (isComputed && 'decimals' in expr.type)) this.parts.push({ node, expr });
   }
 
   /** Calls an aggregate function, and notes what else it could come to. */
@@ -60,6 +62,8 @@ export class PlanChoices {
     const isStored = over === 'window' && isMysql(context);
     const resultOf = (values: readonly Expr[]): Expr => {
       const result = aggregateFunctions.get(name)!(values, context);
+      if (over !== 'window' && result.type.kind === 'double' && 'decimals' in result.type)
+        return relabel({ ...result.type, isAggregate: true }, result);
       // The label tells it from the same quotient written out.
       return isStored ? stored(result) : name === 'avg' ? relabel(result.type, result) : result;
     };

@@ -7,7 +7,8 @@ import { type Column, columnsOf, type Expr, isCall, someCall } from '../../../sq
 import { commonValue } from '../../../sql/functions/agreement.js';
 import { hasHiddenDigits } from '../../../sql/functions/decimals.js';
 import { isTrue } from '../../../sql/functions/logic.js';
-import { type DecimalType, heldScale, isTextual, type StringType } from '../../../sql/types.js';
+import { type DecimalType } from '../../../sql/types.js';
+import { formOf } from '../../../sql/functions/union-columns.js';
 import type { Subplan } from '../logical.js';
 import type { Origin, Statement } from '../statement.js';
 import type { Clause } from './clause.js';
@@ -18,10 +19,7 @@ const REASON = "whether a condition sees a derived table's value before it is st
 export function noteTerms(column: Expr, terms: readonly Expr[], statement: Statement): void {
   if (column.kind !== 'column' || statement.context.standalone) return;
   const { type } = column;
-  const differs = (own: Expr): boolean =>
-    type.kind === 'string'
-      ? !isTextual(own.type) || (own.type as StringType).collation !== type.collation
-      : own.type.kind !== type.kind || heldScale(own.type) !== heldScale(type);
+  const differs = (own: Expr): boolean => formOf(own.type) !== formOf(type);
   const varying = terms.filter((term) => term.kind !== 'constant');
   if (terms.some(hasHiddenDigits) || (type.kind === 'string' && varying.some(differs)))
     statement.origins.set(column.id, 'unknown');

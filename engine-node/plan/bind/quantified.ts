@@ -5,12 +5,13 @@ import { type Expr, TRUE, UNKNOWN } from '../../../sql/expression.js';
 import { compare } from '../../../sql/functions/comparisons.js';
 import { and, conjunctsOf, isNull, not, or, toCondition } from '../../../sql/functions/logic.js';
 import { isMysql } from '../../../sql/functions/operation.js';
-import { comparedWithExtreme, noNullMet } from '../../../sql/functions/subqueries.js';
+import { comparedWithExtreme, isComparedOtherwise, noNullMet } from '../../../sql/functions/subqueries.js';
 import type { Expression, InSubquery, Quantified } from '../../../sql/syntax/tree.js';
 import { INT, type SqlType } from '../../../sql/types.js';
-import { filter, type Plan } from '../logical.js';
+import { filter, nodesOf, type Plan } from '../logical.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
+import { requirePaddedOperand } from './padded-values.js';
 import { type Site, bindRows, isRow, requireShownDigits, exists, bindExists } from './subquery.js';
 
 /** `x op ANY (...)`, or its negation. IN and ALL are spelled with it. */
@@ -38,6 +39,12 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   );
   const { plan, values, site } = bindRows(node.query, clause, 'value', operands.length);
   requireShownDigits([...operands, ...values], context);
+  for (const operand of operands) requirePaddedOperand(operand, clause.scope.statement);
+  if (values.some((value) => value.kind === 'column' && clause.scope.statement.origins.get(value.id) === 'unknown'))
+    decline("the source may compare with each term of a subquery's UNION in that term's own type");
+  const isGrouped = nodesOf(plan).some((step) => step.kind === 'aggregate' && step.keys.length > 0);
+  if (isGrouped && operands.some((operand, i) => isComparedOtherwise(operand, values[i]!, context)))
+    decline("the source may keep a subquery's repeats, which are compared in another collation");
   const isAll = node.kind === 'quantified' && node.quantifier === 'all';
   if (node.kind === 'quantified' && operands.length > 1) decline('ANY or ALL of a row is not supported');
   const operator = node.kind === 'quantified' ? node.operator : '=';

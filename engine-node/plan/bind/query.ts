@@ -4,7 +4,7 @@ import { commonTableReader } from './common-table.js';
 import { requireUncorrelated } from './decorrelate.js';
 import { limited, orderMatters, sorted } from './ordered-rows.js';
 import { limitedInWindowOrder } from './row-order.js';
-import type { BoundQuery, Scope } from './scope.js';
+import { type BoundQuery, type Scope, valueOf } from './scope.js';
 import { bindKey, columnsFirst } from './select-list.js';
 import { type Block, bindSelect } from './select.js';
 import { bindSetOperation } from './set-operation.js';
@@ -28,6 +28,7 @@ export function bindQuery(query: Query, inherited: Scope, reader: Reader): Bound
   if (body.kind === 'select') return bindBlock({ select: body, orderBy, limit, reader }, scope);
 
   const rows = body.kind === 'query' ? bindQuery(body, scope, 'table') : bindSetOperation(body, scope);
+  rows.unusable?.forEach(valueOf);
   const clause: Clause = { scope, subqueries: [], resolve: columnsFirst(scope, rows.outputs) };
   const order = orderBy.map(({ expression, descending }) => ({
     expr: bindKey(expression, rows.outputs, clause, true),

@@ -5,7 +5,7 @@ import type { CommonTable, QueryBody } from '../../../sql/syntax/tree.js';
 import { type Iteration, join, nodesOf, outerColumnsOf, type Subplan } from '../logical.js';
 import { anchorItems, likeAnchor } from './recursive-columns.js';
 import { asTableColumn, type BoundQuery, type Scope } from './scope.js';
-import { appended, asRows, bindTerm, termsOf, withoutRepeats } from './set-operation.js';
+import { appended, asRows, bindTerm, isUnionOf, termsOf, withoutRepeats } from './set-operation.js';
 
 /** Thrown by a table that is read before its first rows are known. */
 class SelfReference extends Error {}
@@ -82,13 +82,6 @@ export function bindRecursion({ name, query, columns: renamed }: CommonTable, sc
   return outerColumnsOf(plan).length > 0
     ? decline('a recursive table reads an enclosing query')
     : asQuery(plan, columns);
-}
-
-function isUnionOf(body: QueryBody, all: boolean): boolean {
-  return (
-    body.kind !== 'setOperation' ||
-    (body.operator === 'union' && body.all === all && isUnionOf(body.left, all) && body.right.kind !== 'setOperation')
-  );
 }
 
 function unseen({ plan, columns }: Subplan, seen: Iteration): Subplan {

@@ -10,8 +10,11 @@ import type { Stage } from './regroup.js';
 import type { Block } from './select.js';
 import type { WindowList } from './window-list.js';
 
+const PLAINER = 'the source may give an ENUM, YEAR or ZEROFILL key of ROLLUP a plainer type';
+
 interface Totals {
   readonly block: Block;
+  readonly isSubquery: boolean;
   /** Before the grouping. */
   readonly stage: Stage;
   readonly keys: readonly Expr[];
@@ -20,10 +23,16 @@ interface Totals {
 }
 
 export function requireSureTotals(totals: Totals, statement: Statement): void {
-  const { keys } = totals;
+  const { block, stage, keys, windows } = totals;
   if (statement.context.standalone) return;
   if (new Set(keys.map(identityOf)).size < keys.length) decline('a key of ROLLUP is repeated');
   if (keys.some(({ type }) => type.kind === 'bit')) decline('a key of ROLLUP is a BIT');
+  const readLater = [
+    ...stage.order.slice(0, block.orderBy.length).map(({ expr }) => expr),
+    ...windows.expressions,
+    ...(block.reader === 'client' ? [] : stage.outputs),
+  ];
+  if (readLater.some(({ type }) => type.kind === 'enum')) decline(PLAINER);
   (isMysql(statement.context) ? requireSureOnMysql : requireSureOnMariadb)(totals, statement);
 }
 
@@ -32,13 +41,7 @@ function requireSureOnMysql({ block, stage, keys, windows }: Totals, statement: 
   const constants = closureIn(stage.plan, statement)([]);
   if ((block.select.distinct && !windows.isEmpty) || keys.every((key) => readsOnly(key, constants)))
     decline('MySQL may lose the totals of this ROLLUP');
-  const readLater = [
-    ...stage.order.slice(0, block.orderBy.length).map(({ expr }) => expr),
-    ...windows.expressions,
-    ...(block.reader === 'client' ? [] : stage.outputs),
-  ];
-  if (readLater.some(({ type }) => type.kind === 'enum') || keys.some(({ type }) => 'zerofill' in type))
-    decline('MySQL gives an ENUM, YEAR or ZEROFILL key of ROLLUP a plainer type');
+  if (keys.some(({ type }) => 'zerofill' in type)) decline(PLAINER);
 }
 
 /** Whether MariaDB settles a condition beforehand, since it takes a key that is NOT NULL to stay so. */
@@ -52,11 +55,12 @@ function isTakenForSettled(condition: Expr): boolean {
 }
 
 /** It loses rows to DISTINCT, and drops that of an aggregate when the finest groups have one row each. */
-function requireSureOnMariadb({ block, stage, keys, calls, windows }: Totals, statement: Statement): void {
+function requireSureOnMariadb({ block, isSubquery, stage, keys, calls, windows }: Totals, statement: Statement): void {
   const settled = closureIn(stage.plan, statement)(keys.filter((key) => key.kind === 'column'));
   const isDropped = ({ distinct, args }: AggregateCall): boolean => distinct && readsOnly(args[0]!, settled);
   if (block.select.distinct || calls.some(isDropped)) decline('MariaDB gets this DISTINCT wrong under ROLLUP');
-  if (stage.having.some(isTakenForSettled)) decline('MariaDB may overlook the NULL of a ROLLUP in HAVING');
+  if (stage.having.some(isTakenForSettled) || (block.reader === 'value' && isSubquery))
+    decline('MariaDB may overlook the NULL of a ROLLUP in HAVING or a subquery');
 
   const computed = new Set(keys.filter((key) => !isColumnInAnyZone(key)).map(identityOf));
   const isKey = (expr: Expr): boolean => computed.has(identityOf(expr));

@@ -1,8 +1,7 @@
 import { decline, MyriadError, required } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
-import { stored } from '../../../sql/functions/decimals.js';
 import type { Context } from '../../../sql/functions/operation.js';
-import { indirectJson, storable } from '../../../sql/functions/results.js';
+import { indirectJson, materialized, storable } from '../../../sql/functions/results.js';
 import type { ColumnReference, Select } from '../../../sql/syntax/tree.js';
 import { COERCIBILITY } from '../../../sql/types.js';
 import type { Plan } from '../logical.js';
@@ -24,6 +23,8 @@ export interface BoundQuery {
   /** Whether the source would put its rows into a temporary table when another query reads them. */
   readonly materialized: boolean;
   readonly hints?: BlockHints;
+  /** Columns that a `*` selected but that we cannot give. They rule out only a reader that uses them. */
+  readonly unusable?: readonly ScopeColumn[];
 }
 
 export interface ScopeColumn {
@@ -113,11 +114,11 @@ export function resolveOuter({ outer }: Scope, reference: ColumnReference): Expr
 }
 
 /** A table's strings have a column's say in the choice of collation, whatever they were made from. */
-export function asTableColumn(expr: Expr, materialized: boolean, context: Context): Expr {
+export function asTableColumn(expr: Expr, isMaterialized: boolean, context: Context): Expr {
   const { type } = expr;
-  if (type.kind !== 'string') return materialized ? stored(storable(expr, context)) : expr;
+  if (type.kind !== 'string') return isMaterialized ? materialized(expr, context) : expr;
   const { mergedCoercibility = type.coercibility, ...plain } = type;
-  const mayYield = !materialized && !context.standalone && (mergedCoercibility ?? 0) > COERCIBILITY.column;
+  const mayYield = !isMaterialized && !context.standalone && (mergedCoercibility ?? 0) > COERCIBILITY.column;
   const own = { ...plain, coercibility: COERCIBILITY.column, ...(mayYield && { mergedCoercibility }) };
   return indirectJson({ ...storable(expr, context), type: own }, context);
 }

@@ -4,9 +4,19 @@ import { type Expr, identityOf } from '../../../sql/expression.js';
 import type { ColumnReference, Expression, SelectExpression, SelectItem } from '../../../sql/syntax/tree.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
-import { findInFrom, type NamedExpr, resolveOuter, sameColumnName, type Scope, tablesNamed, valueOf } from './scope.js';
+import {
+  findInFrom,
+  type NamedExpr,
+  resolveOuter,
+  sameColumnName,
+  type Scope,
+  type ScopeColumn,
+  tablesNamed,
+  valueOf,
+} from './scope.js';
 
-export function bindSelectList(items: readonly SelectItem[], clause: Clause): NamedExpr[] {
+/** With `unusable`, a `*` puts there the columns that cannot be used, and otherwise declines them. */
+export function bindSelectList(items: readonly SelectItem[], clause: Clause, unusable?: ScopeColumn[]): NamedExpr[] {
   const earlier = new Map<SelectExpression, Expr>();
   return items.flatMap((item) => {
     if (item.kind === 'expression') {
@@ -20,8 +30,10 @@ export function bindSelectList(items: readonly SelectItem[], clause: Clause): Na
         ? scope.from!.columns
         : tablesNamed(scope, item.database, item.table).flatMap((table) => table.columns);
     if (columns.length === 0) throw new MyriadError('unknownTable', `Unknown table '${item.table ?? '*'}'`);
-    return columns
-      .filter(({ invisible }) => !invisible)
+    const shown = columns.filter(({ invisible }) => !invisible);
+    unusable?.push(...shown.filter(({ value }) => value instanceof MyriadError));
+    return shown
+      .filter((column) => !unusable?.includes(column))
       .map((column) => ({ name: column.name, expr: valueOf(column) }));
   });
 }

@@ -22,7 +22,7 @@ import type { Reader } from './query.js';
 import { regroup, type Stage } from './regroup.js';
 import { requireSureTotals } from './rollup-doubts.js';
 import { Rollup } from './rollup.js';
-import type { BoundQuery, NamedExpr, Scope } from './scope.js';
+import type { BoundQuery, NamedExpr, Scope, ScopeColumn } from './scope.js';
 import { aliasesOf, bindKey, bindSelectList, columnsFirst, havingNames, selectedBy } from './select-list.js';
 import { sendingOf, sent } from './sending.js';
 import { sourcePlanOf } from './source-plan.js';
@@ -49,6 +49,7 @@ class SelectBinder {
   private readonly rollup: Rollup | undefined;
   private readonly planChoices: PlanChoices;
   private readonly subqueries: SubqueryJoin[] = [];
+  private readonly unusable: ScopeColumn[] = [];
 
   constructor(
     private readonly block: Block,
@@ -81,6 +82,8 @@ class SelectBinder {
         ? expr
         : sent(expr, sendingOf(written.outputs[i]!, block, sourcePlan, this.rows, this.subqueries.length > 0), block);
 
+    if (reader === 'exists' && (select.distinct || keys.length > 0) && limit?.offset)
+      declineIfSource(statement.context, 'EXISTS may drop a DISTINCT or GROUP BY before an OFFSET');
     const oneRow = grouped && keys.length === 0;
     // An order that DISTINCT leaves undefined is only refused if it was asked for.
     const implied = orderBy.length === 0 && select.distinct && !limit;
@@ -112,6 +115,7 @@ class SelectBinder {
         select.from === null ||
         !windows.isEmpty,
       hints,
+      unusable: this.unusable,
     };
   }
 
@@ -121,10 +125,10 @@ class SelectBinder {
     const onlyStar =
       reader === 'exists' && !select.having && !limit && select.groupBy.length === 0 && orderBy.length === 0;
     const items = onlyStar ? select.items.filter(({ kind }) => kind !== 'allColumns') : select.items;
-    const outputs = bindSelectList(items, {
-      ...this.clauseOf(plainClause(scope).resolve),
-      scope: { ...scope, aliases: select.groupBy.length > 0 ? scope.aliases : [] },
-    });
+    const isPassedOn = reader === 'table' && !select.distinct && select.groupBy.length + orderBy.length === 0;
+    const listScope = { ...scope, aliases: select.groupBy.length > 0 ? scope.aliases : [] };
+    const listClause = { ...this.clauseOf(plainClause(scope).resolve), scope: listScope };
+    const outputs = bindSelectList(items, listClause, isPassedOn ? this.unusable : undefined);
     const names = columnsFirst(scope, outputs);
     const { context } = scope.statement;
     const written = select.groupBy.map((node) => bindKey(node, outputs, { scope, subqueries, resolve: names }, false));
@@ -152,7 +156,7 @@ class SelectBinder {
       return call.name === 'grouping' ? this.bindGrouping(call, plain) : this.calls.bind(call, plain);
     };
     const overWindow = (call: FunctionCall): Expr =>
-      bindWindowCall(call, this.block.select.windows, this.windows, this.hints, { ...plain, aggregate });
+      bindWindowCall(call, this.block.select, this.windows, this.hints, { ...plain, aggregate });
     return { ...plain, resolve, aggregate: (call) => (call.over ? overWindow(call) : aggregate(call)) };
   }
 
@@ -185,7 +189,11 @@ class SelectBinder {
     }
     if (keys.some(hasHiddenDigits))
       declineIfSource(statement.context, "groups of quotients depend on the source's plan");
-    if (rollup) requireSureTotals({ block: this.block, stage: rows, keys, calls: calls.all, windows }, statement);
+    if (rollup)
+      requireSureTotals(
+        { block: this.block, isSubquery: this.scope.outer !== undefined, stage: rows, keys, calls: calls.all, windows },
+        statement,
+      );
     const strategy = grouped ? hints.groupStrategy('PQ_GROUPBY', aliasOf(this.block.select.from)) : undefined;
     const stage = grouped
       ? regroup(rows, { keys, strategy, calls, rollup, from: this.scope.from, subqueries, windows }, statement)

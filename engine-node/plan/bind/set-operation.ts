@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MyriadError } from '../../../sql/errors.js';
+import { decline, MyriadError } from '../../../sql/errors.js';
 import { type Column, constant, type Expr } from '../../../sql/expression.js';
 
 import { predicate } from '../../../sql/functions/logic.js';
+import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
 import { asKey } from '../../../sql/functions/results.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
-import { unifyColumn } from '../../../sql/functions/union-columns.js';
+import { hasSeveralTypes, unifyColumn } from '../../../sql/functions/union-columns.js';
 import type { QueryBody, SetOperation } from '../../../sql/syntax/tree.js';
 import { INT } from '../../../sql/types.js';
 import { filter, outputIdsOf, type Plan, type Subplan, type Union } from '../logical.js';
@@ -17,6 +18,14 @@ import { asTableColumn, type BoundQuery, type Scope } from './scope.js';
 
 export function termsOf(body: QueryBody): QueryBody[] {
   return body.kind === 'setOperation' ? [...termsOf(body.left), ...termsOf(body.right)] : [body];
+}
+
+/** Whether its terms are joined from left to right by one kind of UNION. */
+export function isUnionOf(body: QueryBody, all: boolean): boolean {
+  return (
+    body.kind !== 'setOperation' ||
+    (body.operator === 'union' && body.all === all && isUnionOf(body.left, all) && body.right.kind !== 'setOperation')
+  );
 }
 
 export function bindTerm(body: QueryBody, scope: Scope, width?: number): BoundQuery {
@@ -64,13 +73,18 @@ export function bindSetOperation(operation: SetOperation, scope: Scope): BoundQu
   const [first, ...rest] = termsOf(operation);
   const leading = bindTerm(first!, scope);
   const terms = [leading, ...rest.map((term) => bindTerm(term, scope, leading.outputs.length))];
+  const isUnion = unionTerms(operation, false).length === terms.length;
+  const mayBeNull = terms.some(({ outputs }) => outputs.some(({ expr }) => expr.nullable));
+  // MySQL keeps rows from one run of such a subquery to the next, and MariaDB's NOT IN sees NULLs that it has dropped.
+  if (!isUnion && scope.outer && (isMysql(statement.context) || mayBeNull))
+    declineIfSource(statement.context, 'the source gets INTERSECT and EXCEPT wrong in a subquery');
+  const isNested = terms.length > 2 && !isUnionOf(operation, operation.all) && !isMysql(statement.context);
+  const comparesRows = unionTerms(operation, true).length < terms.length;
   const byColumn = leading.outputs.map((_, i) => {
-    const values = terms.map(({ outputs }) => asKey(outputs[i]!.expr, statement.context));
-    return unifyColumn(
-      values,
-      unionTerms(operation, false).length === terms.length || terms.length === 2,
-      statement.context,
-    );
+    const values = terms.map(({ outputs }) => outputs[i]!.expr);
+    if (isNested && hasSeveralTypes(values)) decline('MariaDB gives a nested set operation types of its own');
+    if (comparesRows) for (const value of values) asKey(value, statement.context);
+    return unifyColumn(values, isUnion || terms.length === 2, statement.context);
   });
   const pending = terms.map(({ plan }, term) =>
     asRows(

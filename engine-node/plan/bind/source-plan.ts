@@ -10,7 +10,9 @@ import { closureIn } from '../dependencies.js';
 import { expressionsOf, idsOf, nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { AggregateCalls } from './aggregate-calls.js';
-import { requireSureExtremes } from './lookups.js';
+import { requireSureExtremes } from './index-ends.js';
+import { requireUnreplaced } from './indexed-expressions.js';
+import { requireSurePadding } from './padded-values.js';
 import type { SourcePlan } from './plan-choices.js';
 import type { Stage } from './regroup.js';
 import type { Block } from './select.js';
@@ -36,7 +38,11 @@ export function sourcePlanOf(
   const sortsAgain = written.some(({ expr }, i) => !keys[i] || identityOf(expr) !== identityOf(keys[i]));
   if (!windows.isEmpty && isMysql(context) && hasOneRowAtMost(plan, statement))
     declineIfSource(context, 'MySQL keeps other digits in a window over what it knows to be one row');
-  if (keys.length === 0 && calls.all.length > 0) requireSureExtremes(plan, calls.all, statement);
+  const conditions = nodesOf(plan).flatMap(expressionsOf);
+  requireSureExtremes(plan, calls.all, statement);
+  requireUnreplaced([...conditions, ...having, ...keys, ...order.map(({ expr }) => expr)], statement);
+  const others = [...windows.arguments, ...(keys.length === 0 ? having : [])];
+  requireSurePadding({ conditions, calls: calls.all, others }, statement);
   if (!isMysql(context) && mayShareWrongSort(windows.specs))
     decline('MariaDB may give one sort to windows that need different ones');
   if (!windows.isEmpty && !isMysql(context) && keys.length > 0) {
@@ -70,14 +76,14 @@ function hasUnorderedKeys(rows: Plan, keys: readonly Expr[], having: readonly Ex
   const tables = nodes
     .filter((node) => node.kind === 'scan')
     .map(({ table, columns }) => {
-      const { primaryKey, indexes, indexesExpressions } = version.tables[table]!.schema;
+      const { primaryKey, indexes, indexedExpressions } = version.tables[table]!.schema;
       const all = [{ columns: primaryKey, unique: primaryKey.length > 0 }, ...indexes].map((index) => ({
         unique: index.unique,
         ids: index.columns.flatMap((position) => columns[position]?.id ?? []),
       }));
-      return { ids: columns.flatMap((column) => column?.id ?? []), indexes: all, indexesExpressions };
+      return { ids: columns.flatMap((column) => column?.id ?? []), indexes: all, indexedExpressions };
     });
-  if (tables.some(({ indexesExpressions }) => indexesExpressions)) return false;
+  if (tables.some(({ indexedExpressions }) => indexedExpressions)) return false;
 
   // It errs towards too many: any equality counts, wherever it stands.
   const pinned = new Set<ColumnId>();

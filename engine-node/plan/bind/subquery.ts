@@ -152,7 +152,8 @@ export function bindRowSubquery(query: Query, clause: Clause): Expr[] {
 
 /** MariaDB does not convert the values of a subquery's row as it would others. */
 export function requireLikeTypes(left: readonly Expr[], right: readonly Expr[], context: Context): void {
-  const classOf = ({ type }: Expr): string => ('collation' in type ? type.collation : type.kind);
+  const classOf = ({ type }: Expr): string =>
+    'collation' in type ? type.collation : 'isTimestamp' in type ? 'timestamp' : type.kind;
   if (left.some((value, i) => right[i] && classOf(value) !== classOf(right[i])))
     declineIfSource(context, "a subquery's row is compared with values of other types");
 }

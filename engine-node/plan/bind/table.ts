@@ -1,12 +1,22 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
 import { asStored, rezoned } from '../../../sql/functions/dates/timestamps.js';
 import { columnValue } from '../../../sql/functions/results.js';
-import type { TableName } from '../../../sql/schema.js';
+import type { ColumnSchema, TableName } from '../../../sql/schema.js';
 import type { DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
+import type { SqlType } from '../../../sql/types.js';
 import { statisticsOfTable } from '../estimate/statistics.js';
+import { noteIndexedExpressions } from './indexed-expressions.js';
 import { keepingUnrounded } from './pushed-conditions.js';
 import { bindQuery } from './query.js';
-import { type BoundQuery, asTableColumn, type Relation, sameColumnName, sameTableName, type Scope } from './scope.js';
+import {
+  type BoundQuery,
+  asTableColumn,
+  type Relation,
+  sameColumnName,
+  sameTableName,
+  type Scope,
+  valueOf,
+} from './scope.js';
 import { bindView } from './view.js';
 import { withVirtualColumns } from './virtual-columns.js';
 
@@ -22,6 +32,9 @@ export function bindTable(node: TableReference | DerivedTable, scope: Scope): Re
     ? relationOf(common.read(), node.alias ?? node.name)
     : bindStoredTable(node, scope);
 }
+
+const withSignedness = ({ type, declaredType }: ColumnSchema): SqlType =>
+  type!.kind === 'decimal' && declaredType.includes('unsigned') ? { ...type!, unsigned: true } : type!;
 
 function bindStoredTable(node: TableReference, scope: Scope): Relation {
   const { statement, hints } = scope;
@@ -42,7 +55,7 @@ function bindStoredTable(node: TableReference, scope: Scope): Relation {
 
   const statistics = statisticsOfTable(table);
   const scanned = table.schema.columns.map(
-    ({ type, nullable }, i) => type && statement.newColumn(type, nullable, statistics[i]),
+    (column, i) => column.type && statement.newColumn(withSignedness(column), column.nullable, statistics[i]),
   );
   for (const column of scanned) if (column) statement.storedColumns.add(column.id);
   const stored = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
@@ -53,6 +66,10 @@ function bindStoredTable(node: TableReference, scope: Scope): Relation {
     invisible,
   }));
   const columns = withVirtualColumns(stored, table.schema.columns, statement);
+  const { primaryKey, indexes, indexedExpressions = [] } = table.schema;
+  for (const position of [...primaryKey, ...indexes.flatMap((index) => index.columns)])
+    if (scanned[position]) statement.indexedColumns.add(scanned[position].id);
+  noteIndexedExpressions(indexedExpressions, columns, statement);
   const alias = node.alias ?? node.name;
   return {
     plan: {
@@ -68,12 +85,17 @@ function bindStoredTable(node: TableReference, scope: Scope): Relation {
   };
 }
 
-export function relationOf({ plan, outputs }: BoundQuery, alias: string, database: string | null = null): Relation {
-  const columns = outputs.map(({ name, expr }) => ({ name, value: expr }));
+export function relationOf(
+  { plan, outputs, unusable = [] }: BoundQuery,
+  alias: string,
+  database: string | null = null,
+): Relation {
+  const columns = [...outputs.map(({ name, expr }) => ({ name, value: expr })), ...unusable];
   return { plan, tables: [{ database, alias, columns }], columns };
 }
 
 export function asTable(query: BoundQuery, renamed: readonly string[] | null, { statement }: Scope): BoundQuery {
+  if (renamed) query.unusable?.forEach(valueOf);
   if (renamed && renamed.length !== query.outputs.length) {
     throw new MyriadError('columnListLength', 'SELECT list and column names list have different column counts');
   }

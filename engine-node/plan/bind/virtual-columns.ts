@@ -11,7 +11,7 @@ import type { ColumnSchema } from '../../../sql/schema.js';
 import { parseQuery } from '../../../sql/syntax/parse.js';
 import { type Part, partsOf } from '../../../sql/syntax/parts.js';
 import { setOfWords } from '../../../sql/syntax/reserved-words.js';
-import type { Select, SelectExpression } from '../../../sql/syntax/tree.js';
+import type { Expression, Select, SelectExpression } from '../../../sql/syntax/tree.js';
 import { isTemporal, isTextual, isUnsigned, type SqlType } from '../../../sql/types.js';
 import type { Statement } from '../statement.js';
 import { type Clause, plainClause } from './clause.js';
@@ -56,12 +56,17 @@ function assigned(value: Expr, { declaredType, virtual }: ColumnSchema, context:
 /** What becomes of a zero date depends on sql_mode. */
 const withRealDates = (value: Expr): Expr => (isTemporal(value.type) ? requireReal(value) : value);
 
+/** An expression as the source's catalog spells it. */
+export function parseDefinition(text: string, { dialect }: Context): Expression {
+  const { body } = parseQuery(`SELECT ${text}`, { dialect, sqlMode: '' });
+  return ((body as Select).items[0] as SelectExpression).expression;
+}
+
 function bindVirtual(column: ColumnSchema, scope: Scope): Expr {
   const { statement } = scope;
   const { context } = statement;
   if (!PLAIN_TYPE.test(column.declaredType)) decline('its type may change what it is given');
-  const { body } = parseQuery(`SELECT ${column.virtual!.expression}`, { dialect: context.dialect, sqlMode: '' });
-  const node = ((body as Select).items[0] as SelectExpression).expression;
+  const node = parseDefinition(column.virtual!.expression, context);
   const parts = partsOf(node);
   const read = parts.flatMap((part) => (part.kind === 'column' ? (findInFrom(scope, part)?.type ?? []) : []));
   if (read.length === 0) decline('it reads no column');

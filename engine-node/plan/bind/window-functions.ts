@@ -5,7 +5,7 @@ import { type AggregateContext, aggregateFunctions, withFixedDecimals } from '..
 import { caseWhen, choose, firstNotNull } from '../../../sql/functions/conditionals.js';
 import { stored } from '../../../sql/functions/decimals.js';
 import { isNull, not, predicate, and } from '../../../sql/functions/logic.js';
-import { type Context, isMysql } from '../../../sql/functions/operation.js';
+import { type Context, declineIfSource, isMysql } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { picked } from '../../../sql/functions/results.js';
 import { add, integer, quotient, remainder, subtract, multiply } from '../../../sql/functions/scaled-integers.js';
@@ -99,6 +99,8 @@ function accumulateOver(over: Over): AggregateContext['accumulate'] {
 }
 
 export function callOverWindow(name: string, args: readonly Expr[], over: Over): Expr {
+  if ((name === 'min' || name === 'max') && args[0]?.type.kind === 'enum' && isMysql(over.context))
+    declineIfSource(over.context, "MySQL may take an ENUM's extreme from the window's order");
   if (aggregateFunctions.has(name)) {
     const overGroup = (): never => decline(`${name.toUpperCase()} of this argument over a window is not supported`);
     const context = { ...over.context, distinct: false, accumulate: accumulateOver(over), overGroup };

@@ -1,8 +1,9 @@
 import { decline } from '../../../sql/errors.js';
 import { type Column, type ColumnId, columnsOf, constant, type Expr, identityOf } from '../../../sql/expression.js';
 import { stored } from '../../../sql/functions/decimals.js';
+import { isMysql } from '../../../sql/functions/operation.js';
 import { asKey, asSortKey } from '../../../sql/functions/results.js';
-import type { FunctionCall } from '../../../sql/syntax/tree.js';
+import type { FunctionCall, Ordering, Select } from '../../../sql/syntax/tree.js';
 import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
 import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
 import type { Plan } from '../logical.js';
@@ -14,6 +15,7 @@ import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
 import { isPercentile, percentile } from './percentiles.js';
 import { sameColumnName } from './scope.js';
+import { aliasesOf } from './select-list.js';
 import { bindFrame } from './window-frames.js';
 import { callOverWindow } from './window-functions.js';
 
@@ -44,13 +46,16 @@ export class WindowList {
     return [...this.entries.values()].map(({ calls }) => new Set([...calls.values()].map(({ column }) => column.id)));
   }
 
+  get arguments(): Expr[] {
+    return [...this.entries.values()].flatMap(({ calls }) => [...calls.values()].flatMap(({ args }) => args));
+  }
+
   /** All that the calls read. */
   get expressions(): Expr[] {
-    return [...this.entries.values()].flatMap(({ spec, calls }) => [
-      ...spec.partition,
-      ...spec.order.map(({ expr }) => expr),
-      ...[...calls.values()].flatMap(({ args }) => args),
-    ]);
+    return [
+      ...this.specs.flatMap(({ partition, order }) => [...partition, ...order.map(({ expr }) => expr)]),
+      ...this.arguments,
+    ];
   }
 
   /** Whether each window sorts its rows by these keys first. */
@@ -122,7 +127,7 @@ function resolve(window: Window, named: readonly NamedWindow[]): Window {
 /** `clause` is for what is inside the call, where aggregates may be but no other window. */
 export function bindWindowCall(
   call: FunctionCall,
-  named: readonly NamedWindow[],
+  { windows, items }: Select,
   list: WindowList,
   hints: BlockHints,
   clause: Clause,
@@ -130,7 +135,10 @@ export function bindWindowCall(
   if (call.distinct || (call.orderBy && !isPercentile(call.name)))
     decline(`${call.name.toUpperCase()} in this form over a window is not supported`);
   const { context } = clause.scope.statement;
-  const { partitionBy, orderBy, frame } = resolve(call.over!, named);
+  const { partitionBy, orderBy, frame } = resolve(call.over!, windows);
+  const isAlias = ({ expression: key }: Ordering): boolean =>
+    key.kind === 'column' && key.table === null && aliasesOf(items).some((alias) => sameColumnName(alias, key.name));
+  if (!isMysql(context) && orderBy.some(isAlias)) decline("MariaDB takes a name in a window's ORDER BY for an alias");
   const bindKey = (node: (typeof partitionBy)[number]): Expr =>
     node.kind === 'number'
       ? decline("a window's key is a bare number")

@@ -1,9 +1,10 @@
 /** Functions that make a list of strings from the bits of a number. */
+import { decline } from '../../errors.js';
 import { constant, type Expr } from '../../expression.js';
 import type { Exact } from '../../values/exact.js';
 import { Text } from '../../values/text.js';
 import { toBigint } from '../bits.js';
-import { type Context, defineOperation, type SqlFunction } from '../operation.js';
+import { type Context, defineOperation, isMysql, type SqlFunction } from '../operation.js';
 import { integer } from '../scaled-integers.js';
 import { ANY_LENGTH, joined, resultOf, toCount, toTexts } from './characters.js';
 import { concat, orEmpty } from './concatenation.js';
@@ -27,6 +28,8 @@ const chosenMembers = defineOperation('makeSet', {
 
 function makeSet([bits, ...args]: readonly Expr[], context: Context): Expr {
   const texts = toTexts(args, context);
+  if (!isMysql(context) && args.some(({ kind, nullable }) => kind === 'call' && nullable))
+    decline('MariaDB may put part of a computed NULL into MAKE_SET');
   const members = texts.map((text) => orEmpty(concat([commaFor(text), text], context)));
   return chosenMembers(resultOf(texts, ANY_LENGTH), toBigint(bits!, true), ...members);
 }

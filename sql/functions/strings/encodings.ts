@@ -82,6 +82,12 @@ const addressOf = defineOperation('inetAton', {
 const dotted = defineSpelling('inetNtoa', (address: Exact) =>
   address < 0 || address >= 2 ** 32 ? null : [24, 16, 8, 0].map((bits) => (Number(address) >>> bits) & 255).join('.'),
 );
+const uuidBytes = defineSpelling('uuidToBin', (text: Text) => {
+  const spelled = text.toString('latin1');
+  if (!/^[\da-f]{8}(-?)(?:[\da-f]{4}\1){3}[\da-f]{12}$/i.test(spelled))
+    decline('UUID_TO_BIN of text that is no plain UUID');
+  return Buffer.from(spelled.replaceAll('-', ''), 'hex').toString('latin1');
+});
 const uuid = defineSpelling('binToUuid', (text: Text) =>
   text.length === 16
     ? text.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
@@ -102,6 +108,11 @@ export const encodingFunctions: Record<string, SqlFunction> = {
     isMysql(context)
       ? uuid(newText(36, context), bytesOf(arg, context))
       : decline('BIN_TO_UUID may be a stored function'),
+  ),
+  uuid_to_bin: unary((arg, context) =>
+    isMysql(context)
+      ? uuidBytes(binaryText(16), toText(arg, context))
+      : decline('UUID_TO_BIN may be a stored function'),
   ),
   quote: unary(quote),
 };

@@ -24,3 +24,10 @@ SELECT id, IF(id > 2, RANK() OVER (ORDER BY site), -1), -ROW_NUMBER() OVER (ORDE
 WITH w AS (SELECT site, AVG(id * id) a FROM visits GROUP BY site) SELECT x.site, y.a FROM w x LEFT JOIN w y ON y.site > x.site AND y.a >= 36 WHERE x.a >= 20.5;
 -- name: interval-function
 SELECT id, INTERVAL(page, 1, 2.5), ELT(INTERVAL(cents, 0, 99, 150), 'low', 'middle', 'high') FROM visits;
+-- name: doubles-that-a-derived-table-rounds
+SELECT id, share * 100, FLOOR(share * 3) FROM (SELECT id, CUME_DIST() OVER (ORDER BY id) share FROM visits) d;
+SELECT id, turn * 1000 FROM (SELECT id, PI() * cents turn FROM visits LIMIT 9) d;
+-- name: extremes-within-plain-bounds
+SELECT MAX(id), MIN(due) FROM tickets WHERE id <= 2 AND due < '2030-01-01' AND YEAR(due) = 2024;
+SELECT MAX(y) FROM kinds;
+SELECT spread * 1000 FROM (SELECT STDDEV(page) spread FROM visits) d;

@@ -63,3 +63,7 @@ SELECT v.id, o.size, o.total FROM visits v LEFT JOIN orders o ON o.id = v.id AND
 -- name: texts-joined-in-the-order-of-a-table
 SELECT GROUP_CONCAT(id), JSON_ARRAYAGG(cents) FROM (SELECT id, cents FROM visits ORDER BY cents DESC LIMIT 4) d;
 WITH top AS (SELECT id, cents FROM visits ORDER BY cents DESC LIMIT 4) SELECT GROUP_CONCAT(id) FROM top;
+-- name: star-over-a-column-that-is-not-held
+WITH t AS (SELECT * FROM tickets) SELECT state, COUNT(*) FROM (SELECT t.*, 1 AS one FROM t) d GROUP BY state;
+-- name: json-in-union-all
+SELECT JSON_EXTRACT(doc, '$.k') FROM (SELECT doc FROM tickets UNION ALL SELECT doc FROM kinds) d;

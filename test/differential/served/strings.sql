@@ -26,3 +26,5 @@ SELECT id, lat COLLATE latin1_general_cs REGEXP 'T', lat COLLATE latin1_general_
 SET sql_mode = 'NO_BACKSLASH_ESCAPES';
 SELECT id, e LIKE 'a\b', e LIKE 'a\\b', e LIKE e FROM kinds;
 SET sql_mode = DEFAULT;
+-- name: formatted-number-beside-a-narrower-column
+SELECT CONCAT(CONVERT(lat USING utf8mb3), ' paid $', FORMAT(price, 2)), JSON_ARRAY(JSON_LENGTH(doc)) FROM kinds;

@@ -71,6 +71,8 @@ export const SHAPES = [
   'SELECT d.id, {factor}d.v FROM (SELECT a.id, {A.any} AS v FROM {a}{limit}) d',
   'SELECT {distinct}a.id, {A.any} FROM {a}{joined} ORDER BY {sorting}',
   'SELECT {group} AS g, {A.overall} AS r FROM {a}{joined} GROUP BY g{ordered}',
+  'SELECT d.g, 1000 * d.v FROM (SELECT {group} AS g, {A.overall} AS v FROM {a} GROUP BY g) d',
+  'SELECT d.id, 1000 * d.v FROM (SELECT a.id, {A.real} AS v FROM {a} LIMIT 99) d',
   'SELECT a.id FROM {a} ORDER BY {A.any} {direction}, a.id',
   'SELECT d.id FROM (SELECT a.id, {extreme}({A.key}) AS v FROM {a} GROUP BY a.id) d ORDER BY d.v, d.id',
   'SELECT d.id FROM (SELECT a.id, {A.any} AS v FROM {a} LIMIT 99) d ORDER BY d.v, d.id',
