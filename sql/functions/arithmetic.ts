@@ -9,7 +9,7 @@ import {
   type SqlType,
   UNSIGNED_BIGINT,
 } from '../types.js';
-import type { Exact } from '../values/exact.js';
+import { type Exact, powerOfTen } from '../values/exact.js';
 import { doubleTypeOf } from './common-type.js';
 import {
   decimalType,
@@ -147,6 +147,20 @@ const times = byClass({
   double: doubles.multiply,
 });
 
+const notTiny = defineOperation('notTiny', {
+  create: () => (value: Exact, unit: Exact) =>
+    value !== 0 && value < unit && -value < unit
+      ? decline('a temporary table may clip what is divided by a tiny quotient')
+      : value,
+  range: ([value]) => value!,
+});
+
+/** The source makes room for a quotient by the digits that its divisor shows. */
+function visibleDivisor(divisor: Expr, { standalone }: Context): Expr {
+  const hidden = heldScale(divisor.type) - shownScale(divisor.type);
+  return hidden === 0 || standalone ? divisor : notTiny(divisor.type, divisor, scaled.integer(powerOfTen(hidden)));
+}
+
 export const divide = byClass({
   decimal: (a, b, context) => {
     const increment = context.divPrecisionIncrement;
@@ -162,7 +176,7 @@ export const divide = byClass({
     const type = fewest < held || [a, b].some(isOfSeconds) ? { ...sure, unsureHiddenDigits: true } : sure;
     const padding = held + heldScale(b.type) - heldScale(a.type);
     const dividend = scaled.withinDigits(a, Math.max(0, safeDigits(held) - padding));
-    const result = scaled.quotient(type, scaled.shift(BIGINT, dividend, padding), b);
+    const result = scaled.quotient(type, scaled.shift(BIGINT, dividend, padding), visibleDivisor(b, context));
     // With no digit to spare beyond the shown ones, the source truncates where it would otherwise round.
     if (fewest < held && fewest <= plain.scale) requireSureDigits(result);
     return result;

@@ -149,7 +149,8 @@ function unifyQuoted(exprs: readonly Expr[], context: Context): Expr[] {
       const number = decimalPrefix(text);
       const [whole, own] = [Math.max(1, number.digits.length + number.exponent), Math.max(0, -number.exponent)];
       const value = scaledValue(number, own);
-      if (whole + own > MOST_QUOTED_DIGITS) longNumber();
+      const mayLoseSign = exprs.length > 2 && Math.abs(Number(text)) >= 2 ** 63;
+      if (whole + own > MOST_QUOTED_DIGITS || mayLoseSign) longNumber();
       isLong ||= whole + Math.max(own, scale) > DOUBLE_DIGITS;
       return constant(value, decimalType(whole, own));
     }),

@@ -30,6 +30,7 @@ import { searchFunctions } from './strings/search.js';
 import { sliceFunctions } from './strings/slices.js';
 import './casts.js';
 import './dates/intervals.js';
+import './index-checks.js';
 import './json/building.js';
 import './json/keys.js';
 import './json/returning.js';

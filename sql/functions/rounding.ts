@@ -3,7 +3,14 @@ import { columnsOf, constant, type Expr, isNullConstant } from '../expression.js
 import { BIGINT, DOUBLE, heldScale, isDateOrTime, type SqlType, UNSIGNED_BIGINT } from '../types.js';
 import { powerOfTen, rangeOf } from '../values/exact.js';
 import { roundToEven } from '../values/number-prefix.js';
-import { decimalType, hasHiddenDigits, requireSureDigits, shownScale, wholeDigits } from './decimals.js';
+import {
+  decimalType,
+  hasHiddenDigits,
+  requireSureDigits,
+  shownScale,
+  wholeDigits,
+  withFewestDigits,
+} from './decimals.js';
 import { atBothBounds } from './last-digits.js';
 import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction, unary } from './operation.js';
 import { declineOutside, integer, integerBounds, multiply, roundings, shift, withinDigits } from './scaled-integers.js';
@@ -46,13 +53,14 @@ const unitOfPlace = defineOperation('unitOfPlace', {
   range: ([places, held]) => rangeOf(1, 10 ** Math.max(0, held!.max - places!.min)),
 });
 
-/** The result then has the scale of the value itself. */
+/** The result then shows the scale of the value itself, though it holds only the digits that were kept. */
 function toVaryingPlaces(rounding: Rounding, value: Expr, places: Expr): Expr {
   const { type } = value;
   if (type.kind !== 'decimal' || hasHiddenDigits(value))
     decline('an integer or a quotient is rounded to a number of places that varies');
   const unit = unitOfPlace(BIGINT, declineOutside(places, -SURE_DIGITS, MOST_PLACES), integer(type.scale));
-  const rounded = multiply(decimalType(wholeDigits(type), type.scale), rounding.toUnits(value, unit), unit);
+  const result = withFewestDigits(decimalType(wholeDigits(type), type.scale), () => 0);
+  const rounded = multiply(result, rounding.toUnits(value, unit), unit);
   return withinDigits(rounded, type.precision);
 }
 

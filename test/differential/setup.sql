@@ -36,7 +36,8 @@ INSERT INTO visits VALUES
   (3, 1, NULL, 1, '2024-11-03 08:30:00', '2024-11-03 01:30:00'), (4, 2, NULL, 0, '2024-11-03 09:10:00', '1960-01-01'),
   (5, 2, 3, -20, '2024-11-03 10:00:00', '9999-12-31'), (6, 3, 3, 99, NULL, NULL);
 CREATE TABLE tickets (
-  id INT UNSIGNED PRIMARY KEY, state ENUM('open', 'closed'), due DATE, season YEAR, doc JSON, place POINT,
+  id INT UNSIGNED PRIMARY KEY, state ENUM('open', 'closed'), due DATE, season YEAR,
+  title VARCHAR(9) COLLATE utf8mb4_unicode_ci DEFAULT 'é😀', doc JSON, place POINT,
   channel VARCHAR(9) AS (JSON_UNQUOTE(JSON_EXTRACT(doc, '$.channel'))) STORED,
-  due_year INT AS (YEAR(due)) STORED, KEY (state), KEY (due), KEY (season), KEY (channel), KEY (due_year));
+  due_year INT AS (YEAR(due)) STORED, KEY (state), KEY (title), KEY (due), KEY (season), KEY (channel), KEY (due_year));
 INSERT INTO tickets (id, state, due, doc) VALUES (1, 'open', '2024-03-10', '{"channel": "web"}'), (2, 'closed', NULL, '{"channel": "WEB"}')

@@ -35,7 +35,8 @@ const isBare = (side: Expr, column: Column): boolean =>
     : side.kind === 'column' && side.id === column.id;
 
 function isInDoubt(test: Call, column: Column, statement: Statement): boolean {
-  const side = isComparison(test.name) ? test.args.find((arg) => isBare(arg, column)) : undefined;
+  const side =
+    isComparison(test.name) || test.name === '<=>' ? test.args.find((arg) => isBare(arg, column)) : undefined;
   const bound = test.args.find((arg) => arg !== side);
   if (!side || columnsOf(bound!).length > 0) return false;
   const isPlain = isColumnInAnyZone(side) && (isExactNumber(column.type) || isTemporal(column.type));

@@ -1,13 +1,23 @@
 /** To look a value up, the source first makes it fit the column, and may then not test the condition as it was written. */
 import { decline } from '../../../sql/errors.js';
-import { type Call, columnsOf, type Expr, identityOf, isCall, someCall } from '../../../sql/expression.js';
+import {
+  type Call,
+  columnsOf,
+  type Expr,
+  identityOf,
+  isCall,
+  literalText,
+  someCall,
+  substitute,
+} from '../../../sql/expression.js';
 import { provided } from '../../../sql/functions/agreement.js';
 import { isComparison } from '../../../sql/functions/comparisons.js';
 import { isColumnInAnyZone } from '../../../sql/functions/dates/timestamps.js';
-import { predicate } from '../../../sql/functions/logic.js';
+import { hasNoEmojiAt, hasNoExponent } from '../../../sql/functions/index-checks.js';
+import { and, predicate } from '../../../sql/functions/logic.js';
 import { isMysql } from '../../../sql/functions/operation.js';
 import { integer, remainder } from '../../../sql/functions/scaled-integers.js';
-import { BIGINT, heldScale } from '../../../sql/types.js';
+import { BIGINT, heldScale, INT, type StringType } from '../../../sql/types.js';
 import { packDate } from '../../../sql/values/calendar.js';
 import type { Exact } from '../../../sql/values/exact.js';
 import { Moments } from '../../../sql/values/moments.js';
@@ -68,6 +78,24 @@ function searchesWrongRange({ name, args }: Call, { indexedColumns }: Statement)
   );
 }
 
+/** MariaDB does not find the integer 100 by the text '1e2'. */
+function unlessExponent(equality: Call, { context }: Statement): Expr {
+  const text = equality.args.find((side) => side.kind === 'call' && side.name === 'shortDouble') as Call | undefined;
+  const number = equality.args.find((side) => side !== text)!;
+  if (!text || isMysql(context) || columnsOf(number).length === 0 || equality.name !== '=') return equality;
+  return and([equality, hasNoExponent(INT, text.args[0]!, number)]);
+}
+
+function withinPrefixRange(test: Expr, { indexedColumns }: Statement): Expr | undefined {
+  const [text, pattern] = test.kind === 'call' && test.name === 'like' ? test.args : [];
+  if (text?.kind !== 'column' || !indexedColumns.has(text.id)) return undefined;
+  const prefix = /^[^%_]+(?=[%_])/.exec(literalText(pattern!) ?? '')?.[0];
+  const endsBeforeEmoji = (text.type as StringType).collation.startsWith('utf8mb4_unicode_');
+  return prefix && endsBeforeEmoji
+    ? and([test, hasNoEmojiAt(INT, text, integer(Array.from(prefix).length))])
+    : undefined;
+}
+
 /** Takes a condition that every row must pass. */
 export function asLookedUp(condition: Expr, statement: Statement): Expr {
   const { context } = statement;
@@ -80,8 +108,13 @@ export function asLookedUp(condition: Expr, statement: Statement): Expr {
   if (isInDoubt && isMysql(context)) decline('a TIMESTAMP column with zeros is compared with a time before 1970');
   if (someCall(condition, (test) => searchesWrongRange(test, statement)))
     decline('the source may search the wrong range of an index for a value that its column cannot hold');
-  if (!isCall(condition, '=') && !isCall(condition, 'in')) return condition;
+  if (!isCall(condition, '=') && !isCall(condition, '<=>') && !isCall(condition, 'in'))
+    return substitute(condition, (part) => withinPrefixRange(part, statement));
   if (new Set(condition.args.slice(1).map(identityOf)).size > 1) return condition;
   const [a, b] = condition.args as [Expr, Expr];
-  return unlessRounded(condition, a, b, statement) ?? unlessRounded(condition, b, a, statement) ?? condition;
+  return (
+    unlessRounded(condition, a, b, statement) ??
+    unlessRounded(condition, b, a, statement) ??
+    unlessExponent(condition, statement)
+  );
 }

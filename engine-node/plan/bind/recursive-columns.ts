@@ -1,12 +1,13 @@
 /** A recursive table takes its columns' types from its first SELECT, the anchor, and later rows must fit them. */
 import type { Expr } from '../../../sql/expression.js';
 import { provided } from '../../../sql/functions/agreement.js';
+import { requireReal } from '../../../sql/functions/dates/conversions.js';
 import { isNull, or, predicate } from '../../../sql/functions/logic.js';
 import { type Context, declineIfSource, isMysql } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
 import type { Expression, QueryBody } from '../../../sql/syntax/tree.js';
-import type { SqlType, StringType } from '../../../sql/types.js';
+import { isTemporal, type SqlType, type StringType } from '../../../sql/types.js';
 import type { Statement } from '../statement.js';
 import { fitted } from './fitting.js';
 import type { BoundQuery } from './scope.js';
@@ -39,6 +40,9 @@ function roomIn(node: Expression | undefined, { length }: StringType): number {
 
 export function likeAnchor(value: Expr, anchor: Expression | undefined, type: SqlType, context: Context): Expr {
   if (type.kind === 'enum' && isMysql(context)) declineIfSource(context, 'MySQL makes text of a recursive ENUM');
+  const refusesZeros =
+    isTemporal(type) && isMysql(context) && !context.standalone && context.sqlMode.includes('NO_ZERO');
+  if (refusesZeros) return requireReal(fitted(value, type, 0, context));
   if (type.kind !== 'string') return fitted(value, type, 0, context);
   const text = fitted(value, type, roomIn(anchor, type), context);
   if (anchor?.kind !== 'column') return text;

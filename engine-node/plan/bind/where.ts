@@ -14,7 +14,9 @@ const conjunctNodes = (node: Expression): readonly Expression[] =>
 function bindConjunct(node: Expression, clause: Clause, isRequired: boolean): Expr[] {
   const bind = (resolve: Clause['resolve']): Expr =>
     toCondition(bindExpression(node, { ...clause, resolve }, isRequired));
-  return conjunctsOf(whereverTested(bind, clause)).map((condition) => asLookedUp(condition, clause.scope.statement));
+  return conjunctsOf(whereverTested(bind, clause)).flatMap((condition) =>
+    conjunctsOf(asLookedUp(condition, clause.scope.statement)),
+  );
 }
 
 /** Conditions that a row must all pass. A subquery that is one by itself only drops rows, and leaves none here. */

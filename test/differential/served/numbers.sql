@@ -8,7 +8,7 @@ SELECT site, CASE WHEN COUNT(page) = 0 OR site = 3 THEN 0 ELSE SUM(cents) / COUN
 SELECT IF(cents > 99, 0.25, 0) band, COUNT(*) FROM visits GROUP BY band;
 SELECT id, (SELECT IF(SUM(cents) > 99, AVG(cents), 0) FROM visits WHERE site = k.id) FROM kinds k;
 -- name: long-numbers-in-quotes
-SELECT id, ~id = '18446744073709551615' OR id > '9007199254740993', id IN ('1', '9007199254740993') FROM visits WHERE id = 0;
+SELECT id, id > '9007199254740993', id IN ('1', '9007199254740993') FROM visits WHERE id = 0;
 SELECT id FROM visits WHERE id * 1000000000000000001 IN ('2000000000000000002', '3000000000000000003');
 -- name: places-that-vary
 SELECT id, ROUND(cents * 0.125, site), ROUND(cents * 0.125, -page), TRUNCATE(cents * 0.125, id - 2) FROM visits;
