@@ -3,7 +3,16 @@ import { decline } from '../errors.js';
 import { constant, type Expr, isNullConstant } from '../expression.js';
 import type { CastTarget } from '../syntax/tree.js';
 import { findCharset } from '../text/charset.js';
-import { COERCIBILITY, DOUBLE, type DoubleType, heldScale, isTemporal, type StringType, YEAR } from '../types.js';
+import {
+  COERCIBILITY,
+  DOUBLE,
+  type DoubleType,
+  heldScale,
+  isTemporal,
+  isTextual,
+  type StringType,
+  YEAR,
+} from '../types.js';
 import { addExact, type Exact, powerOfTen, rangeOf } from '../values/exact.js';
 import { Text } from '../values/text.js';
 import { toBigint } from './bits.js';
@@ -15,7 +24,7 @@ import { partFunctions } from './dates/parts.js';
 import { castingDate } from './dates/zero-dates.js';
 import { decimalType, requireSureDigits } from './decimals.js';
 import { atBothBounds } from './last-digits.js';
-import { type Context, defineOperation, isMysql } from './operation.js';
+import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
 import { opaqueText, withRoom } from './results.js';
 import { declineOutside, integer, relabel, withoutNegativeZero } from './scaled-integers.js';
 import { reserveBuilt } from './strings/characters.js';
@@ -131,6 +140,8 @@ export function cast(expr: Expr, target: CastTarget, context: Context): Expr {
     case 'char': {
       const collation = target.charset ? defaultCollationOf(target.charset, context) : context.collationConnection;
       const own = toText(withRoom(expr), context);
+      if (collation === 'binary' && target.length !== null && !isTextual(expr.type) && isMysql(context))
+        declineIfSource(context, 'MySQL may overwrite a number or time that is cast to BINARY(n)');
       if (collation === 'binary') return opaqueText(toBinary(own, target.length, context));
       const text = toCollation(own, collation, COERCIBILITY.column);
       const cut = target.length === null ? text : leftmost(text, target.length, context);

@@ -1,6 +1,6 @@
 /** The type in which the source compares several values. */
 import { decline } from '../errors.js';
-import { columnsOf, constant, type Expr, isNeverNull, literalText } from '../expression.js';
+import { columnsOf, constant, type Expr, isNeverNull, isNullConstant, literalText } from '../expression.js';
 import {
   COERCIBILITY,
   DOUBLE,
@@ -79,7 +79,11 @@ function unifyTimes(exprs: readonly Expr[], context: Context): Expr[] {
 
 /** Next to a YEAR column, a constant of two digits is a year too. */
 function asComparedYear(expr: Expr, all: readonly Expr[]): Expr {
-  if (expr.kind !== 'constant' || expr.value === null) return expr;
+  if (isNullConstant(expr) || 'isYear' in expr.type || columnsOf(expr).length > 0) return expr;
+  if (expr.kind !== 'constant')
+    return expr.type.kind === 'integer'
+      ? declineOutside(expr, 100, 9999)
+      : decline('a YEAR is compared with a fraction');
   const value = (toDouble(expr) as typeof expr).value as number;
   if (!Number.isInteger(value)) decline('a YEAR is compared with a fraction');
   if (value < 0 || value >= 100 || (value === 0 && expr.type.kind === 'integer')) return expr;

@@ -8,7 +8,7 @@ import { inSessionZone } from './dates/timestamps.js';
 import { stored } from './decimals.js';
 import { inJsonOrder } from './json/keys.js';
 import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
-import { declineOutside, relabel } from './scaled-integers.js';
+import { declineOutside, integer, relabel } from './scaled-integers.js';
 import { printable, toText } from './to-text.js';
 
 /** A table's column as this session sees it, or the reason why it cannot be used. */
@@ -78,8 +78,8 @@ const MOST_IN_FIXED_DOUBLE = 1e15;
 const unclipped = defineOperation('unclipped', {
   create: ({ type }) => {
     const half = 0.5 / 10 ** (type as DoubleType).decimals!;
-    return (value: number) =>
-      Math.abs(value) >= MOST_IN_FIXED_DOUBLE || (value < 0 && value >= -half)
+    return (value: number, printsSign: number) =>
+      Math.abs(value) >= MOST_IN_FIXED_DOUBLE || (value < 0 && value >= -half) || (printsSign && Object.is(value, -0))
         ? decline('a temporary table may clip a large DOUBLE(m,d), or the sign of a tiny one')
         : value;
   },
@@ -87,7 +87,9 @@ const unclipped = defineOperation('unclipped', {
 
 /** A value that the source may put into a temporary table. */
 export function storable(expr: Expr, context: Context): Expr {
-  return 'decimals' in expr.type && !context.standalone ? unclipped(expr.type, expr) : withRoom(expr);
+  return 'decimals' in expr.type && !context.standalone
+    ? unclipped(expr.type, expr, integer(Number(isMysql(context))))
+    : withRoom(expr);
 }
 
 const toDecimals = defineOperation('toDecimals', {

@@ -40,13 +40,12 @@ export function formOf(type: SqlType): string {
   return 'collation' in type ? type.collation : `${type.kind} ${heldScale(type)}`;
 }
 
-/** Text that is written out takes whichever collation it meets. */
-export function hasSeveralTypes(values: readonly Expr[]): boolean {
-  const typed = values.filter(
-    ({ kind, type }) => type.kind !== 'null' && (kind !== 'constant' || type.kind !== 'string'),
-  );
-  return new Set(typed.map(({ type }) => formOf(type))).size > 1;
-}
+/** Leaves out NULL, and text that is written out, which take whichever type they meet. */
+export const withOwnTypes = (values: readonly Expr[]): Expr[] =>
+  values.filter(({ kind, type }) => type.kind !== 'null' && (kind !== 'constant' || type.kind !== 'string'));
+
+export const hasSeveralTypes = (values: readonly Expr[]): boolean =>
+  new Set(withOwnTypes(values).map(({ type }) => formOf(type))).size > 1;
 
 /** `isOneTable` is false where some of the terms are combined first, in a table with a type of their own. */
 export function unifyColumn(values: readonly Expr[], isOneTable: boolean, context: Context): Expr[] {

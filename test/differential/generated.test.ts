@@ -27,7 +27,7 @@ test.each(Array.from({ length: SEEDS }, (_, i) => FIRST_SEED + i))(
     const queries = Array.from({ length: QUERIES_PER_SEED }, () => generateQuery(dice, tables, harness.isMysql));
     const { faults, servedShare, spread } = await harness.tally('made_up', queries, true);
     expect(faults).toEqual([]);
-    expect(servedShare).toBeGreaterThan(0.7);
+    expect(servedShare).toBeGreaterThan(0.6);
     expect(spread > 0).toBe(MODES.includes('multi-node'));
   },
   TIMEOUT_MS,

@@ -1,9 +1,11 @@
 /** What a subquery may read of its enclosing query besides columns: an alias, or an aggregate. */
 import { decline } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
+import { requireReal } from '../../../sql/functions/dates/conversions.js';
 import { hasHiddenDigits } from '../../../sql/functions/decimals.js';
 import { partsOf } from '../../../sql/syntax/parts.js';
 import type { ColumnReference, Expression, FunctionCall } from '../../../sql/syntax/tree.js';
+import { isTemporal } from '../../../sql/types.js';
 import { computing, readsManyRows } from './clause.js';
 import { findInFrom, sameColumnName, type Scope } from './scope.js';
 
@@ -49,5 +51,7 @@ export function outerAggregate(call: FunctionCall, scope: Scope): Expr | undefin
   if (!isPlain || !columns.every((column) => findInFrom(outer, column))) refuse();
   const result = outer.site.aggregate(call);
   // MariaDB compares some text wrongly there.
-  return mayBeRounded(result) || result.type.kind === 'string' ? refuse() : result;
+  if (mayBeRounded(result) || result.type.kind === 'string') refuse();
+  // MySQL takes a zero date for NULL there.
+  return isTemporal(result.type) ? requireReal(result) : result;
 }

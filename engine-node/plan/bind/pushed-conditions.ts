@@ -8,7 +8,7 @@ import { commonValue } from '../../../sql/functions/agreement.js';
 import { hasHiddenDigits } from '../../../sql/functions/decimals.js';
 import { isTrue } from '../../../sql/functions/logic.js';
 import { type DecimalType } from '../../../sql/types.js';
-import { formOf } from '../../../sql/functions/union-columns.js';
+import { formOf, withOwnTypes } from '../../../sql/functions/union-columns.js';
 import type { Subplan } from '../logical.js';
 import type { Origin, Statement } from '../statement.js';
 import type { Clause } from './clause.js';
@@ -20,10 +20,10 @@ export function noteTerms(column: Expr, terms: readonly Expr[], statement: State
   if (column.kind !== 'column' || statement.context.standalone) return;
   const { type } = column;
   const differs = (own: Expr): boolean => formOf(own.type) !== formOf(type);
-  const varying = terms.filter((term) => term.kind !== 'constant');
-  if (terms.some(hasHiddenDigits) || (type.kind === 'string' && varying.some(differs)))
+  const typed = withOwnTypes(terms);
+  if (terms.some(hasHiddenDigits) || (type.kind === 'string' && typed.some(differs)))
     statement.origins.set(column.id, 'unknown');
-  else if (varying.some(differs)) statement.origins.set(column.id, 'spelled otherwise');
+  else if (typed.some(differs)) statement.origins.set(column.id, 'spelled otherwise');
 }
 
 /** Adds a column for each of `values` that has lost digits on its way into `columns`. */

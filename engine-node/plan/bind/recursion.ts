@@ -3,7 +3,7 @@ import type { Column, Expr } from '../../../sql/expression.js';
 import { predicate } from '../../../sql/functions/logic.js';
 import type { CommonTable, QueryBody } from '../../../sql/syntax/tree.js';
 import { type Iteration, join, nodesOf, outerColumnsOf, type Subplan } from '../logical.js';
-import { anchorItems, likeAnchor } from './recursive-columns.js';
+import { anchorItems, likeAnchor, withStorableDates } from './recursive-columns.js';
 import { asTableColumn, type BoundQuery, type Scope } from './scope.js';
 import { appended, asRows, bindTerm, isUnionOf, termsOf, withoutRepeats } from './set-operation.js';
 
@@ -44,7 +44,9 @@ export function bindRecursion({ name, query, columns: renamed }: CommonTable, sc
   }
 
   const first = bindTerm(anchor!, scope, renamed?.length);
-  const values = first.outputs.map(({ expr }) => asTableColumn(expr, true, statement.context));
+  const values = first.outputs.map(({ expr }) =>
+    asTableColumn(withStorableDates(expr, statement.context), true, statement.context),
+  );
   const newColumns = (): Column[] => values.map(({ type }) => statement.newColumn(type, true));
   const columns = newColumns();
   const recursion = columns[0]!.id;

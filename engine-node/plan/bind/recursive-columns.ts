@@ -38,12 +38,13 @@ function roomIn(node: Expression | undefined, { length }: StringType): number {
   return whole?.kind === 'column' || whole?.kind === 'string' ? length : 0;
 }
 
+/** Under these modes the source fails a recursive table that is given a zero date. */
+export const withStorableDates = (value: Expr, { standalone, sqlMode }: Context): Expr =>
+  isTemporal(value.type) && !standalone && sqlMode.includes('NO_ZERO') ? requireReal(value) : value;
+
 export function likeAnchor(value: Expr, anchor: Expression | undefined, type: SqlType, context: Context): Expr {
   if (type.kind === 'enum' && isMysql(context)) declineIfSource(context, 'MySQL makes text of a recursive ENUM');
-  const refusesZeros =
-    isTemporal(type) && isMysql(context) && !context.standalone && context.sqlMode.includes('NO_ZERO');
-  if (refusesZeros) return requireReal(fitted(value, type, 0, context));
-  if (type.kind !== 'string') return fitted(value, type, 0, context);
+  if (type.kind !== 'string') return withStorableDates(fitted(value, type, 0, context), context);
   const text = fitted(value, type, roomIn(anchor, type), context);
   if (anchor?.kind !== 'column') return text;
   // A table's column may be a CHAR, which drops trailing spaces, or a BINARY, which pads.
