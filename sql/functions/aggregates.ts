@@ -76,12 +76,17 @@ export function meanOfDoubles(arg: Expr, context: AggregateContext): Expr {
   return divide(toDouble(sum(value, context)), count([value], context), context);
 }
 
+const notMinusZero = defineOperation('notMinusZero', {
+  create: () => (value: number) => (Object.is(value, -0) ? decline('MIN or MAX may give either 0 or -0') : value),
+});
+
 function extreme(accumulator: 'min' | 'max') {
   return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
     // The year 0000 is in doubt only if it is the greatest, or may be the least.
     if (accumulator === 'max' && 'isYear' in arg!.type)
       return picked(context.accumulate('max', [arg!], arg!.type), context);
-    const value = picked(asKey(arg!, context), context);
+    const mayTie = arg!.kind === 'call' && arg!.type.kind === 'double' && isMysql(context) && !context.standalone;
+    const value = picked(asKey(mayTie ? notMinusZero(arg!.type, arg!) : arg!, context), context);
     const isLabel = arg!.type.kind === 'enum' || 'mayBeEnum' in arg!.type;
     const plain = value.type.kind === 'decimal' ? withFullScale(value.type) : value.type;
     const type: SqlType =

@@ -10,7 +10,16 @@ import {
   TRUE,
   UNKNOWN,
 } from '../expression.js';
-import { DOUBLE, type EnumType, INT, type IntegerType, isExactNumber, isTextual, isUnsigned } from '../types.js';
+import {
+  DOUBLE,
+  type EnumType,
+  INT,
+  type IntegerType,
+  isExactNumber,
+  isTemporal,
+  isTextual,
+  isUnsigned,
+} from '../types.js';
 import { addExact, divideExact, type Exact, rangeOf, remainderExact } from '../values/exact.js';
 import { labelOf } from '../values/labels.js';
 import { collationOf } from './collations.js';
@@ -131,7 +140,13 @@ export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, c
   return atBothBounds(a, (first) => atBothBounds(b, (second) => ordered(operator, first, second)));
 }
 
+function requireDatesAlike(value: Expr, others: readonly Expr[], context: Context): void {
+  if (isMysql(context) && isTemporal(value.type) && new Set(others.map(({ type }) => isExactNumber(type))).size > 1)
+    declineIfSource(context, 'MySQL may compare a date as a number with several values of which one is a number');
+}
+
 export function between(value: Expr, low: Expr, high: Expr, context: Context): Expr {
+  requireDatesAlike(value, [low, high], context);
   const [operand, ...bounds] = operands(asRangeOperands([value, low, high], context), context) as [Expr, Expr, Expr];
   const tests = [ordered('>=', operand, bounds[0]), ordered('<=', operand, bounds[1])];
   if (identityOf(low) === identityOf(high) && ('decimals' in value.type || 'hasRoundedBound' in tests[0]!.type))
@@ -143,12 +158,7 @@ export function between(value: Expr, low: Expr, high: Expr, context: Context): E
 function byClass(value: Expr, list: readonly Expr[], context: Context): (readonly Expr[])[] {
   if (isMysql(context) && [value, ...list].some(({ type }) => type.kind === 'time' && type.scale > 0))
     declineIfSource(context, 'MySQL may compare a list of times by their spelling');
-  if (
-    isMysql(context) &&
-    value.type.kind === 'datetime' &&
-    new Set(list.map(({ type }) => isExactNumber(type))).size > 1
-  )
-    declineIfSource(context, 'MySQL may compare a DATETIME as a number with a list that holds one');
+  requireDatesAlike(value, list, context);
   const exact = list.filter(({ type }) => isExactNumber(type));
   if (isExactNumber(value.type) && exact.length > 0 && list.some(({ type }) => type.kind === 'double'))
     return [exact, list.filter((item) => !exact.includes(item))];

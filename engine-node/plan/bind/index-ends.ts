@@ -36,7 +36,9 @@ const isBare = (side: Expr, column: Column): boolean =>
 
 function isInDoubt(test: Call, column: Column, statement: Statement): boolean {
   const side =
-    isComparison(test.name) || test.name === '<=>' ? test.args.find((arg) => isBare(arg, column)) : undefined;
+    isComparison(test.name) || ['<=>', 'in'].includes(test.name)
+      ? test.args.find((arg) => isBare(arg, column))
+      : undefined;
   const bound = test.args.find((arg) => arg !== side);
   if (!side || columnsOf(bound!).length > 0) return false;
   const isPlain = isColumnInAnyZone(side) && (isExactNumber(column.type) || isTemporal(column.type));

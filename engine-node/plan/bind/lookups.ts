@@ -19,7 +19,7 @@ import { isMysql } from '../../../sql/functions/operation.js';
 import { integer, remainder } from '../../../sql/functions/scaled-integers.js';
 import { BIGINT, heldScale, INT, type StringType } from '../../../sql/types.js';
 import { packDate } from '../../../sql/values/calendar.js';
-import type { Exact } from '../../../sql/values/exact.js';
+import { type Exact, remainderExact } from '../../../sql/values/exact.js';
 import { Moments } from '../../../sql/values/moments.js';
 import type { Statement } from '../statement.js';
 
@@ -63,6 +63,12 @@ function searchesWrongRange({ name, args }: Call, { indexedColumns }: Statement)
     return first.args.some(
       (test) => 'hasRoundedBound' in test.type && columnsOf(test).some(({ id }) => indexedColumns.has(id)),
     );
+  if (name === 'in' && first?.kind === 'call' && first.name === 'multiply' && first.args[1]!.kind === 'constant') {
+    const unit = first.args[1]!.value as Exact;
+    const isRounded = (item: Expr): boolean =>
+      item.kind === 'constant' && remainderExact(item.value as Exact, unit) !== 0;
+    return args.some(isRounded) && columnsOf(first).every(({ id }) => indexedColumns.has(id));
+  }
   const column = args.find((arg) => arg.kind === 'column' && indexedColumns.has(arg.id));
   if (column?.type.kind !== 'integer' || !(name === 'in' || (isComparison(name) && column.type.isYear))) return false;
   const { isYear, bits, unsigned } = column.type;
