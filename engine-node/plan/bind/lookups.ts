@@ -26,9 +26,18 @@ import type { Statement } from '../statement.js';
 const ROUNDED = 'the source may round a value to the digits of the column in which it looks it up';
 const FIRST_WHOLE_DAY = packDate(1970, 1, 2);
 
+/** What a comparison has multiplied a value by, to give it more digits. */
+function unitOf(side: Expr): Exact | undefined {
+  const [value, unit] = side.kind === 'call' && side.name === 'multiply' ? side.args : [];
+  if (unit?.kind !== 'constant' || !(Number(unit.value) > 0)) return undefined;
+  return value!.type.kind === 'date' || heldScale(side.type) > heldScale(value!.type)
+    ? (unit.value as Exact)
+    : undefined;
+}
+
 /** The table's column under the conversions that a comparison gave it. */
 function columnIn(side: Expr, { storedColumns }: Statement): Expr | undefined {
-  const isConverted = side.kind === 'call' && ['multiply', 'exactToDouble'].includes(side.name);
+  const isConverted = side.kind === 'call' && (side.name === 'exactToDouble' || unitOf(side) !== undefined);
   const value = isConverted ? side.args[0]! : side;
   const isAlone = columnsOf(side).length === 1 && isColumnInAnyZone(value);
   return isAlone && storedColumns.has(columnsOf(value)[0]!.id) ? value : undefined;
@@ -63,11 +72,11 @@ function searchesWrongRange({ name, args }: Call, { indexedColumns }: Statement)
     return first.args.some(
       (test) => 'hasRoundedBound' in test.type && columnsOf(test).some(({ id }) => indexedColumns.has(id)),
     );
-  if (name === 'in' && first?.kind === 'call' && first.name === 'multiply' && first.args[1]!.kind === 'constant') {
-    const unit = first.args[1]!.value as Exact;
+  const unit = name === 'in' ? unitOf(first!) : undefined;
+  if (unit !== undefined) {
     const isRounded = (item: Expr): boolean =>
       item.kind === 'constant' && remainderExact(item.value as Exact, unit) !== 0;
-    return args.some(isRounded) && columnsOf(first).every(({ id }) => indexedColumns.has(id));
+    return args.some(isRounded) && columnsOf(first!).every(({ id }) => indexedColumns.has(id));
   }
   const column = args.find((arg) => arg.kind === 'column' && indexedColumns.has(arg.id));
   if (column?.type.kind !== 'integer' || !(name === 'in' || (isComparison(name) && column.type.isYear))) return false;

@@ -31,3 +31,5 @@ SELECT id, turn * 1000 FROM (SELECT id, PI() * cents turn FROM visits LIMIT 9) d
 SELECT MAX(id), MIN(due) FROM tickets WHERE id <= 2 AND due < '2030-01-01' AND YEAR(due) = 2024;
 SELECT MAX(y) FROM kinds;
 SELECT spread * 1000 FROM (SELECT STDDEV(page) spread FROM visits) d;
+-- name: products-are-not-lookups
+SELECT id FROM visits WHERE cents * 0.0 = 0 AND id * 3 IN (3, 4, 6) AND id * 0 IN (0, 1);
