@@ -193,9 +193,16 @@ function among([operand, ...items]: readonly Expr[]): Expr {
 
 export function inList(value: Expr, list: readonly Expr[], context: Context): Expr {
   if (list.length === 1) return compare('=', value, list[0]!, context);
+  const isNegative = (item: Expr): boolean => item.type.kind === 'integer' && (exactValue(item) ?? 0) < 0;
+  const mayWrap =
+    isMysql(context) &&
+    !context.standalone &&
+    list.some(isNegative) &&
+    list.some(({ type }) => type.kind !== 'integer');
+  const sought = mayWrap ? withinSignedRange([value, ...list])[0]! : value;
   return or(
     byClass(value, list, context).map((items) =>
-      among((items.every(({ kind }) => kind === 'constant') ? operands : listed)([value, ...items], context)),
+      among((items.every(({ kind }) => kind === 'constant') ? operands : listed)([sought, ...items], context)),
     ),
   );
 }

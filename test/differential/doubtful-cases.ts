@@ -147,6 +147,7 @@ export const DOUBTFUL_CASES = [
     'mysql',
   ],
   ['SELECT MIN(cents * 0e0) FROM cases.visits', 'either 0 or -0', 'mysql'],
+  ['SELECT ~(id - 1) IN (-1, 2.5) FROM cases.visits', 'range', 'mysql'],
   ['SELECT ROUND(e, 0) * -3 FROM cases.kinds', 'ENUM is rounded'],
   ['SELECT NULLIF(2024, id) DIV (id * 1e-7) FROM cases.kinds GROUP BY id', 'range'],
   ['SELECT -COALESCE(~12, ~id) FROM cases.kinds', 'never varies'],
