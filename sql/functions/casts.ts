@@ -13,6 +13,7 @@ import {
   type StringType,
   YEAR,
 } from '../types.js';
+import { FIRST_YEAR, fullYear, LAST_YEAR } from '../values/calendar.js';
 import { addExact, type Exact, powerOfTen, rangeOf } from '../values/exact.js';
 import { Text } from '../values/text.js';
 import { toBigint } from './bits.js';
@@ -48,7 +49,6 @@ export function collate(expr: Expr, collation: string, context: Context): Expr {
 }
 
 const LARGEST_FLOAT = 3.4e38;
-const [FIRST_YEAR, LAST_YEAR] = [1901, 2155];
 
 const clamp = defineOperation('clamp', {
   create: () => (value: Exact, most: Exact) => (value > most ? most : value < -most ? -most : value),
@@ -90,7 +90,7 @@ function toBinary(text: Expr, length: number | null, context: Context): Expr {
 const yearOfNumber = defineOperation('yearOfNumber', {
   create: () => (value: Exact) => {
     if (value === 0) decline("whether the year 0000 is padded depends on the source's plan");
-    if (value > 0 && value < 100) return Number(value) + (value < 70 ? 2000 : 1900);
+    if (value > 0 && value < 100) return fullYear(Number(value));
     return value >= FIRST_YEAR && value <= LAST_YEAR ? value : null;
   },
   mayBeNull: () => true,

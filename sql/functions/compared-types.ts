@@ -184,7 +184,7 @@ function unifyExact(numbers: readonly Expr[]): Expr[] {
   return numbers.map((number) => (heldScale(number.type) === scale ? number : rescale(number, type)));
 }
 
-export function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
+function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
   const has = (kind: SqlType['kind']): boolean => exprs.some(({ type }) => type.kind === kind);
   const hasText = exprs.some(({ type }) => type.kind === 'string' && type.asNumber !== 'bytes');
   if (hasText && (has('bit') || has('enum'))) decline('a BIT or ENUM is compared as a number with a string');

@@ -58,6 +58,9 @@ export function dateOfDayNumber(number: number): number {
   return packDate(year + (months >= 10 ? 1 : 0), ((months + 2) % 12) + 1, sinceMarch - daysSinceMarch(months) + 1);
 }
 
+/** What a YEAR holds besides zero. */
+export const [FIRST_YEAR, LAST_YEAR] = [1901, 2155];
+
 /** What a year written with two digits means. */
 export const fullYear = (year: number): number => year + (year < 70 ? 2000 : 1900);
 

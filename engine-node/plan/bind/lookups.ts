@@ -18,7 +18,7 @@ import { and, predicate } from '../../../sql/functions/logic.js';
 import { isMysql } from '../../../sql/functions/operation.js';
 import { integer, remainder } from '../../../sql/functions/scaled-integers.js';
 import { BIGINT, heldScale, INT, type StringType } from '../../../sql/types.js';
-import { packDate } from '../../../sql/values/calendar.js';
+import { FIRST_YEAR, LAST_YEAR, packDate } from '../../../sql/values/calendar.js';
 import { type Exact, remainderExact } from '../../../sql/values/exact.js';
 import { Moments } from '../../../sql/values/moments.js';
 import type { Statement } from '../statement.js';
@@ -62,8 +62,6 @@ function comparesZeroWithEarlyDate(side: Expr, other: Expr, statement: Statement
   const hasZero = statement.statisticsOf(columnsOf(column)[0]!.id).range?.min === 0;
   return hasZero && new Moments(side.type).dateOf(other.value as Exact) <= FIRST_WHOLE_DAY;
 }
-
-const [FIRST_YEAR, LAST_YEAR] = [1901, 2155];
 
 /** The source clips such a bound to what the column can hold, and then searches the wrong range of its index. */
 function searchesWrongRange({ name, args }: Call, { indexedColumns }: Statement): boolean {
