@@ -4,7 +4,7 @@ import type { ColumnSchema, IndexSchema, TableName, TableSchema } from '../sql/s
 import type { Dialect } from '../sql/session.js';
 import { quoteName, quoteTable } from '../sql/syntax/quoted.js';
 import type { ViewDefinition } from '../store/version.js';
-import { asVirtual, indexedExpressionOf, withJsonCheck } from './column-definitions.js';
+import { asVirtual, indexedExpressionOf, withIndexedPrefixes, withJsonCheck } from './column-definitions.js';
 import { type ForeignKey, readForeignKeys } from './foreign-keys.js';
 import { Selection } from './selection.js';
 import { readServerSettings } from './server-settings.js';
@@ -107,7 +107,8 @@ export async function readCatalog(
       }
       const held = ownColumns.map((column) => {
         const listed = toColumn(column, !selection.has(table) || selection.has(table, column.COLUMN_NAME!));
-        return column.EXTRA!.includes('VIRTUAL') ? asVirtual(listed, text) : withJsonCheck(listed, text, dialect);
+        if (column.EXTRA!.includes('VIRTUAL')) return asVirtual(listed, text);
+        return withIndexedPrefixes(withJsonCheck(listed, text, dialect), indexes.get(name));
       });
       definitions.push({
         ...base,

@@ -40,6 +40,17 @@ export function asVirtual(column: ColumnSchema, createTable: string): ColumnSche
 
 type Row = Readonly<Record<string, string | null>>;
 
+/** Those in which a character can have several weights, or none. */
+const EXPANDING_COLLATION = /_(unicode|uca1400|0900_ai)/;
+
+/** Takes the table's rows of information_schema's STATISTICS. */
+export function withIndexedPrefixes(column: ColumnSchema, keyParts: readonly Row[] = []): ColumnSchema {
+  if (column.type?.kind !== 'string' || !EXPANDING_COLLATION.test(column.type.collation)) return column;
+  const prefixes = keyParts.filter(({ COLUMN_NAME, SUB_PART }) => COLUMN_NAME === column.name && SUB_PART);
+  const lengths = [...new Set(prefixes.map(({ SUB_PART }) => Number(SUB_PART)))].sort((a, b) => a - b);
+  return lengths.length > 0 ? { ...column, indexedPrefixes: lengths } : column;
+}
+
 /** Takes rows of information_schema's STATISTICS and COLUMNS. A part that is a plain column has none. */
 export function indexedExpressionOf(keyPart: Row, columns: readonly Row[]): IndexedExpression[] {
   const column = columns.find(({ COLUMN_NAME }) => COLUMN_NAME === keyPart.COLUMN_NAME);

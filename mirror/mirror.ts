@@ -32,6 +32,8 @@ export class Mirror implements StoreClient {
   private readonly watcher: PositionWatcher;
   private running: Promise<void> | undefined;
   private session: Session | undefined;
+  /** Whether the stored definitions, which an earlier release may have written, have been compared with the source's. */
+  private areDefinitionsChecked = false;
   private currentAt = performance.now();
   private failures = 0;
   /** Why the last session ended, until another has caught up. */
@@ -124,6 +126,10 @@ export class Mirror implements StoreClient {
     await this.store.checkpoint().catch(({ message }: Error) => this.options.onWarning(message));
   }
 
+  private get servingSession(): Session | undefined {
+    return this.areDefinitionsChecked ? this.session : undefined;
+  }
+
   private lease(): Promise<Lease> {
     this.session?.context.follower.publish();
     return this.store.acquire();
@@ -145,7 +151,7 @@ export class Mirror implements StoreClient {
   private async acquireCurrent(tables: readonly TableName[], apart: boolean, late: AbortSignal): Promise<Lease> {
     for (;;) {
       this.stopping.signal.throwIfAborted();
-      const { session } = this;
+      const session = this.servingSession;
       if (session) {
         const { context } = session;
         // A lock on a view is a lock on its tables, which are named too.
@@ -158,7 +164,7 @@ export class Mirror implements StoreClient {
       }
       // A source that cannot be followed says why at once.
       await this.watcher.read();
-      if (!this.session || this.session === session) await once(this.sessions, 'open', { signal: late });
+      if (!this.servingSession || this.servingSession === session) await once(this.sessions, 'open', { signal: late });
     }
   }
 
@@ -181,11 +187,15 @@ export class Mirror implements StoreClient {
     const session = await Session.open(connection, this.options, this.watcher, this.totals);
     this.stopping.signal.throwIfAborted();
     const { follower } = session.context;
-    const ended = session.run();
+    const ended = session.run(() => {
+      this.areDefinitionsChecked = true;
+      this.sessions.emit('open');
+    });
     this.session = session;
     this.sessions.emit('open');
     const settle = async (): Promise<void> => {
       await follower.at(follower.position, session.context.signal, () => (this.problem = undefined));
+      while (!this.areDefinitionsChecked) await once(this.sessions, 'open', { signal: session.context.signal });
       await session.catchUp();
       await session.loader.settled();
       follower.publish();

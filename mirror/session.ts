@@ -82,13 +82,13 @@ export class Session {
   }
 
   /** Resolves to why it ended. */
-  async run(): Promise<unknown> {
+  async run(onDefinitionsChecked: () => void): Promise<unknown> {
     const { follower, signal, source } = this.context;
     const { verifyIntervalSeconds: interval = DEFAULT_VERIFY_INTERVAL_S } = source;
     signal.addEventListener('abort', () => follower.close(signal.reason));
     const tasks = [follower.run(), this.loader.run(), this.keepTime()];
     if (interval > 0) tasks.push(this.verifier.run(interval * 1000));
-    if (this.resumes) tasks.push(this.recheckDefinitions());
+    tasks.push(this.recheckDefinitions().then(onDefinitionsChecked));
     await Promise.all(tasks.map((task) => task.catch((thrown: unknown) => this.end(thrown))));
     return signal.reason;
   }
@@ -106,6 +106,7 @@ export class Session {
 
   /** Grants may have changed since they were stored, and so may what this release can hold. */
   private async recheckDefinitions(): Promise<void> {
+    if (!this.resumes) return;
     await checkDefinitions(this.context).catch((thrown: unknown) => {
       this.context.signal.throwIfAborted();
       this.context.onWarning(`cannot read the catalog: ${MyriadError.from(thrown).message}`);

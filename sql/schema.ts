@@ -16,6 +16,8 @@ export interface ColumnSchema {
   readonly invisible: boolean;
   /** Of a VIRTUAL column, which is not held: its expression as the source spells it, and the type of its values. */
   readonly virtual?: { readonly expression: string; readonly type: SqlType };
+  /** The lengths of its prefixes in indexes, if equal values can differ in length, as `ß` and `ss` do. */
+  readonly indexedPrefixes?: readonly number[];
 }
 
 export interface IndexSchema {

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { defineCommand } from '../command.js';
+import { answerOf } from '../compare/answers.js';
 import type { Outcome } from '../compare/comparer.js';
 import { isMode, MODES } from '../compare/modes.js';
 import { statementsIn } from '../compare/statements.js';
@@ -30,7 +31,7 @@ async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
   if (file === undefined || extra !== undefined) throw new UsageError('name one file of queries (see --help)');
   const modes = flags.text('modes').split(',');
   if (!modes.every(isMode)) throw new UsageError(`--modes must be among ${MODE_NAMES}`);
-  const statements = statementsIn(await readFile(file, 'utf8'));
+  const script = await readFile(file, 'utf8');
   const url = sourceUrlOf(flags) ?? flags.text('source');
   const [source, proxy] = [new URL(url), new URL(url)];
   if (!/^[^/@]+:\d+$/.test(flags.text('proxy'))) throw new UsageError('--proxy must be HOST:PORT');
@@ -52,7 +53,8 @@ async function run(flags: Options<keyof typeof FLAGS>): Promise<void> {
     try {
       const comparer = await Comparer.over(direct, proxied);
       const counts = new Map<Outcome['kind'], number>();
-      for (const statement of statements) {
+      const { rows } = await answerOf(direct, 'SELECT @@sql_mode');
+      for (const statement of statementsIn(script, rows[0]![0]!)) {
         const outcome = await comparer.run(statement, modes);
         if (!outcome) continue;
         counts.set(outcome.kind, (counts.get(outcome.kind) ?? 0) + 1);

@@ -10,7 +10,7 @@ export interface Statement {
 
 const QUOTED = String.raw`'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60`;
 const COMMENT = String.raw`/\*(?![!+]|M!).*?\*/|(?:--(?=\s)|#)[^\n]*`;
-const PIECE = new RegExp(`${QUOTED}|${COMMENT}|/\\*.*?\\*/|[^'"\\x60/#;-]+|.`, 'gs');
+const QUOTED_WITHOUT_ESCAPES = String.raw`'[^']*'|"[^"]*"|\x60[^\x60]*\x60`;
 const LEADING = new RegExp(`^(?:\\s|${COMMENT})*`, 's');
 /** What a server writes into its slow log each time it opens it. */
 const LOG_HEADER = /^.*, Version: .*started with:\n.*\nTime\s+Id\s+Command\s+Argument$/gm;
@@ -24,27 +24,38 @@ const SETTING = new RegExp(
 );
 const HAS_EFFECTS = /\b(into|update|delete|for\s+share|lock\s+in|get_lock)\b/i;
 
-function kindOf(sql: string): Statement['kind'] {
+const quotedIn = (sqlMode: string): string => (/NO_BACKSLASH_ESCAPES/i.test(sqlMode) ? QUOTED_WITHOUT_ESCAPES : QUOTED);
+
+function kindOf(sql: string, quoted: string): Statement['kind'] {
   if (SETTING.test(sql)) return 'setting';
-  const bare = sql.replace(new RegExp(`${QUOTED}|${COMMENT}`, 'gs'), ' ');
+  const bare = sql.replace(new RegExp(`${quoted}|${COMMENT}`, 'gs'), ' ');
   return /^[\s(]*(select|with)\b/i.test(bare) && !HAS_EFFECTS.test(bare) ? 'select' : 'other';
 }
 
-export function statementsIn(file: string): Statement[] {
+/** Up to the next `;` that ends a statement, or the end of the script. */
+function textAt(script: string, start: number, quoted: string): string {
+  const pieces = new RegExp(`${quoted}|${COMMENT}|/\\*.*?\\*/|[^'"\\x60/#;-]+|[^;]`, 'ys');
+  let end = (pieces.lastIndex = start);
+  while (pieces.test(script)) end = pieces.lastIndex;
+  return script.slice(start, end);
+}
+
+/** `defaultMode` is the server's sql_mode, which holds until the file sets another. */
+export function statementsIn(file: string, defaultMode = ''): Statement[] {
   const statements: Statement[] = [];
-  let text = '';
-  let line = 1;
-  for (const piece of [...(file.replace(LOG_HEADER, '\n\n').match(PIECE) ?? []), ';']) {
-    if (piece !== ';') {
-      text += piece;
-      continue;
-    }
+  const script = file.replace(LOG_HEADER, '\n\n');
+  let quoted = quotedIn(defaultMode);
+  for (let start = 0, line = 1; start < script.length;) {
+    const text = textAt(script, start, quoted);
     const leading = LEADING.exec(text)![0];
     const sql = text.slice(leading.length).trim();
     const name = /^-- name: (\S+)/m.exec(leading)?.[1] ?? `line ${line + leading.split('\n').length - 1}`;
-    if (sql && !/^set\s+timestamp\s*=/i.test(sql)) statements.push({ name, sql, kind: kindOf(sql) });
+    const kind = kindOf(sql, quoted);
+    if (sql && !/^set\s+timestamp\s*=/i.test(sql)) statements.push({ name, sql, kind });
+    const mode = kind === 'setting' ? /sql_mode\s*=\s*(\w+|'[^']*')/i.exec(sql)?.[1] : undefined;
+    if (mode) quoted = quotedIn(/^default$/i.test(mode) ? defaultMode : mode);
     line += text.split('\n').length - 1;
-    text = '';
+    start += text.length + 1;
   }
   return statements;
 }

@@ -182,6 +182,12 @@ export function mapInputs(plan: Plan, map: (input: Plan) => Plan): Plan {
   return 'input' in plan ? { ...plan, input: map(plan.input) } : plan;
 }
 
+/** The sort whose order a plan's rows still have. */
+export function sortUnder(plan: Plan, mayFilter = true): Sort | undefined {
+  const keepsOrder = plan.kind === 'compute' || plan.kind === 'limit' || (plan.kind === 'filter' && mayFilter);
+  return keepsOrder ? sortUnder(plan.input, mayFilter) : plan.kind === 'sort' ? plan : undefined;
+}
+
 export function nodesOf(plan: Plan): Plan[] {
   return [plan, ...inputsOf(plan).flatMap(nodesOf)];
 }

@@ -25,6 +25,11 @@ export class Statement {
   readonly storedColumns = new Set<ColumnId>();
   /** Those of them that are part of one of the source's indexes. */
   readonly indexedColumns = new Set<ColumnId>();
+  /** See `check-prefix-lookups.ts`. */
+  readonly indexedPrefixes = new Map<ColumnId, readonly number[]>();
+  /** See `propagated-constants.ts`. */
+  readonly equatedWithTruth = new Set<ColumnId>();
+  readonly filteredAsJson = new Set<ColumnId>();
   /** See `indexed-expressions.ts`. */
   readonly replacedExpressions = new Set<string>();
   /** See `padded-values.ts`. */
@@ -55,6 +60,10 @@ export class Statement {
   newColumn(type: SqlType, nullable: boolean, statistics: ColumnStatistics = { distinct: Infinity }): Column {
     if (this.statistics.length >= MOST_COLUMNS) decline(`the statement involves more than ${MOST_COLUMNS} columns`);
     return { kind: 'column', id: this.statistics.push(statistics) - 1, type, nullable };
+  }
+
+  originOf(expr: Expr): Origin | undefined {
+    return expr.kind === 'column' ? this.origins.get(expr.id) : undefined;
   }
 
   statisticsOf(column: ColumnId): ColumnStatistics {

@@ -2,7 +2,7 @@ import { type Column, type Expr, identityOf } from '../../sql/expression.js';
 import { predicate } from '../../sql/functions/logic.js';
 import { integer } from '../../sql/functions/scaled-integers.js';
 import { BIGINT } from '../../sql/types.js';
-import { filter, type Limit, outputIdsOf, type Plan } from './logical.js';
+import { filter, type Limit, outputIdsOf, type Plan, sortUnder } from './logical.js';
 import type { Statement } from './statement.js';
 import { UP_TO_ROW, type WindowCall } from './window-calls.js';
 
@@ -58,7 +58,7 @@ export function limitEach(
   { input, offset, count }: Limit,
   statement: Statement,
 ): Plan {
-  const order = input.kind === 'sort' ? input.keys.map(({ column, descending }) => ({ expr: column, descending })) : [];
+  const order = sortUnder(input)?.keys.map(({ column, descending }) => ({ expr: column, descending })) ?? [];
   const { plan, number } = numbered(rows, { partition, order }, statement);
   const last = Math.min(offset + count, Number.MAX_SAFE_INTEGER);
   return filter(plan, [predicate('>', [number, integer(offset)]), predicate('<=', [number, integer(last)])]);

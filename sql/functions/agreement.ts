@@ -13,11 +13,17 @@ const required = defineOperation('required', {
   range: () => rangeOf(1, 1),
 });
 
-/** The value, which declines the query in a row where the condition is false. */
-export function provided(condition: Expr, value: Expr, reason: string): Expr {
-  const text = constant(Buffer.from(reason), { kind: 'string', collation: 'binary', length: reason.length });
-  return choose([required(INT, condition, text)], [value, constant(null, value.type)], value.nullable);
-}
+/** A condition that declines the query in a row where the given one is false. */
+export const requiring = (condition: Expr, reason: string): Expr =>
+  required(
+    INT,
+    condition,
+    constant(Buffer.from(reason), { kind: 'string', collation: 'binary', length: reason.length }),
+  );
+
+/** The value, in the rows where the condition holds. */
+export const provided = (condition: Expr, value: Expr, reason: string): Expr =>
+  choose([requiring(condition, reason)], [value, constant(null, value.type)], value.nullable);
 
 /** `look` gives what has to be the same. */
 export function commonValue(value: Expr, others: readonly Expr[], look: (each: Expr) => Expr, reason: string): Expr {

@@ -133,7 +133,9 @@ export function unifyResults(exprs: readonly Expr[], context: Context): Expr[] {
       const { type } = values[0]!;
       const hasDate = typed.some((value) => value.type.kind === 'date' || 'mayBeDate' in value.type);
       const mayBeDate = type.kind === 'datetime' && hasDate && isMysql(context) && !context.standalone;
-      return mayBeDate ? values.map((value) => relabel({ ...type, mayBeDate }, value)) : values;
+      const isUnchecked = typed.some((value) => 'isUnchecked' in value.type);
+      const doubts = { ...(mayBeDate && { mayBeDate }), ...(isUnchecked && { isUnchecked }) };
+      return mayBeDate || isUnchecked ? values.map((value) => relabel({ ...type, ...doubts }, value)) : values;
     }
     if (all(isDateOrTime)) decline('a conditional mixes dates with times');
     if (!all((type) => isExactNumber(type) || type.kind === 'double')) return unifyStrings(typed, context);

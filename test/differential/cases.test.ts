@@ -104,6 +104,13 @@ test.each([
   ]);
 });
 
+test('a file is split as its sql_mode reads backslashes', () => {
+  const script = String.raw`SELECT '\'; SET sql_mode = ''; SELECT '\';'; SET sql_mode = DEFAULT; SELECT '\'; DO 1`;
+  expect(
+    statementsIn(script, 'NO_BACKSLASH_ESCAPES').flatMap(({ kind, sql }) => (kind === 'select' ? sql : [])),
+  ).toEqual([String.raw`SELECT '\'`, String.raw`SELECT '\';'`, String.raw`SELECT '\'`]);
+});
+
 test(
   'myriad compare reads a slow log, runs only its SELECTs, and fails on a difference',
   async () => {

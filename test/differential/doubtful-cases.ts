@@ -281,6 +281,27 @@ export const DOUBTFUL_CASES = [
   ["SELECT id FROM cases.kinds WHERE DATE(day) < '2024-01-01'", 'for zero', 'mariadb'],
   ['SELECT MIN(DATE(day)) FROM cases.kinds', 'for zero', 'mariadb'],
   ['SELECT EXTRACT(DAY FROM 20240220 + id) FROM cases.kinds', 'days of a time', 'mariadb'],
+  ["SELECT id FROM cases.spellings WHERE word = 'ssb'", 'prefix'],
+  ["SELECT id FROM cases.spellings WHERE word > 'ßa' OR id = 3", 'prefix'],
+  ['SELECT id FROM cases.spellings WHERE word IN (SELECT whole FROM cases.spellings)', 'prefix'],
+  ['SELECT COUNT(DISTINCT word) FROM cases.spellings', 'UNIQUE prefix'],
+  ["SELECT id FROM cases.visits WHERE site = TRUE AND JSON_ARRAY(site) LIKE '%1%'", 'TRUE or FALSE'],
+  ["SELECT id FROM cases.visits WHERE page = site AND page IN (TRUE) AND JSON_ARRAY(site) LIKE '%1%'", 'TRUE or FALSE'],
+  ["SELECT id FROM cases.tickets WHERE state = 'closed' AND state IN (2, 3)", "ENUM's label", 'mysql'],
+  ["SELECT id FROM cases.kinds WHERE s = 'y' AND s BETWEEN 1 AND 3", "ENUM's label", 'mysql'],
+  [
+    'SELECT GROUP_CONCAT(v.id ORDER BY x, v.id) FROM cases.visits v LEFT JOIN (SELECT id, 1 x FROM cases.tolls) t USING (id)',
+    'may not pad',
+    'mariadb',
+  ],
+  [
+    'SELECT v FROM (SELECT price v FROM cases.orders UNION ALL SELECT y FROM cases.kinds) d WHERE v >= 30',
+    'before it is stored',
+  ],
+  [
+    "SELECT DATEDIFF('2024-01-01', IF(id > 5, MIN(moment), MAX(day))) FROM cases.undated WHERE id = 1 GROUP BY id",
+    'not in the calendar',
+  ],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
   [
     "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",

@@ -35,6 +35,9 @@ INSERT INTO visits VALUES
   (1, 1, 1, 150, '2024-03-10 09:59:59.9', '2024-03-10 01:59:59'), (2, 1, 1, 275, '2024-03-10 10:00:00', '2024-03-10 03:00:00'),
   (3, 1, NULL, 1, '2024-11-03 08:30:00', '2024-11-03 01:30:00'), (4, 2, NULL, 0, '2024-11-03 09:10:00', '1960-01-01'),
   (5, 2, 3, -20, '2024-11-03 10:00:00', '9999-12-31'), (6, 3, 3, 99, NULL, NULL);
+CREATE TABLE spellings (
+  id INT PRIMARY KEY, word VARCHAR(9) COLLATE utf8mb4_unicode_ci NOT NULL, whole VARCHAR(9) COLLATE utf8mb4_unicode_ci, UNIQUE (word(2)));
+INSERT INTO spellings VALUES (1, 'ßb', 'ßb'), (2, 'ssb', 'ssb'), (3, 'abc', 'ABC'), (4, 'x', NULL);
 CREATE TABLE tickets (
   id INT UNSIGNED PRIMARY KEY, state ENUM('open', 'closed'), due DATE, season YEAR,
   title VARCHAR(9) COLLATE utf8mb4_unicode_ci DEFAULT 'é😀', doc JSON, place POINT,

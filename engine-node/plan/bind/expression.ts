@@ -20,6 +20,7 @@ import { bindLiteral } from './literal.js';
 import { outerAggregate } from './outer-references.js';
 import { bindRowComparison, bindRowInList, comparesRows } from './row-comparisons.js';
 import { bindExists, bindScalarSubquery, isRow } from './subquery.js';
+import { noteComparison } from './propagated-constants.js';
 import { bindQuantified } from './quantified.js';
 
 /** BETWEEN, COALESCE and aliases repeat their operands, so that nesting can double a size at each level. */
@@ -45,8 +46,11 @@ export function bindExpression(node: Expression, clause: Clause, isRequired = fa
 function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
   const { context, storedColumns } = clause.scope.statement;
   const bind = (child: Expression): Expr => bindExpression(child, clause);
-  const operands = (operator: string, nodes: readonly Expression[]): readonly Expr[] =>
-    withoutJson({ operator, nodes, values: nodes.map(bind) }, clause.scope.statement);
+  const operands = (operator: string, nodes: readonly Expression[]): readonly Expr[] => {
+    const test = { operator, nodes, values: nodes.map(bind) };
+    noteComparison(test, clause);
+    return withoutJson(test, clause.scope.statement);
+  };
   const negatedIf = (negated: boolean, condition: Expr): Expr => (negated ? not(condition) : condition);
   switch (node.kind) {
     case 'column':

@@ -10,7 +10,7 @@ import { isExactNumber, isTemporal } from '../../../sql/types.js';
 import { yearOf } from '../../../sql/values/calendar.js';
 import type { Exact } from '../../../sql/values/exact.js';
 import { Moments } from '../../../sql/values/moments.js';
-import { type Accumulation, expressionsOf, nodesOf, type Plan } from '../logical.js';
+import type { Accumulation } from '../logical.js';
 import type { Statement } from '../statement.js';
 
 const TIMESTAMP_YEARS = { first: 1971, last: 2037 };
@@ -45,7 +45,11 @@ function isInDoubt(test: Call, column: Column, statement: Statement): boolean {
   return !isPlain || 'hasRoundedBound' in test.type || !fits(bound!, column, statement);
 }
 
-export function requireSureExtremes(rows: Plan, calls: readonly Accumulation[], statement: Statement): void {
+export function requireSureExtremes(
+  conditions: readonly Expr[],
+  calls: readonly Accumulation[],
+  statement: Statement,
+): void {
   const extremes = calls.filter(({ accumulator, args }) => accumulator !== 'count' || args.length > 0);
   if (statement.context.standalone || extremes.some(({ accumulator }) => !['min', 'max'].includes(accumulator))) return;
   const indexed = columnsOf(...extremes.flatMap(({ args }) => args)).filter(({ id }) =>
@@ -55,8 +59,8 @@ export function requireSureExtremes(rows: Plan, calls: readonly Accumulation[], 
     arg.kind === 'call' && arg.name === 'label' && indexed.some((column) => isBare(arg.args[0]!, column));
   if (extremes.some(({ args }) => isLabel(args[0]!)))
     decline('MIN or MAX of an indexed ENUM or SET may go by the order of the index');
-  const conditions = indexed.length > 0 && extremes.length === calls.length ? nodesOf(rows).flatMap(expressionsOf) : [];
   if (
+    extremes.length === calls.length &&
     conditions.some((condition) =>
       someCall(condition, (test) => indexed.some((column) => isInDoubt(test, column, statement))),
     )

@@ -60,6 +60,7 @@ export function bindJsonCall(
 ): Expr {
   if (filters && !isMysql(statement.context) && columnsOf(...values).some(({ id }) => statement.paddedColumns.has(id)))
     decline('MariaDB makes an inner join of an outer one whose columns a condition builds JSON from');
+  if (filters) for (const value of values) if (value.kind === 'column') statement.filteredAsJson.add(value.id);
   const [members, { context }] = [membersOf(call, values, statement), statement];
   if (call.name === 'json_value returning') return returnedValue(values, context);
   if (call.name === 'cast as json') return castToJson(members[0]!, context);

@@ -14,7 +14,7 @@ import type { Statement } from '../statement.js';
 import { membersOf } from './json-calls.js';
 
 /** An operator, or `in` or `between`, with its operands as written and as bound. */
-interface Test {
+export interface Test {
   readonly operator: string;
   readonly nodes: readonly Expression[];
   readonly values: readonly Expr[];

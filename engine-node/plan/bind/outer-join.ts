@@ -8,7 +8,7 @@ import { equatedColumns } from '../conditions.js';
 import { type Join, nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import { attachAll, plainClause, type SubqueryJoin } from './clause.js';
 import type { Scope, ScopeColumn } from './scope.js';
-import { bindOuterJoinConditions } from './where.js';
+import { bindOuterJoinConditions, conjunctNodes } from './where.js';
 
 type Sides = Pick<Join, 'left' | 'right' | 'conditions'>;
 
@@ -79,11 +79,9 @@ export function bindOuterCondition(on: Expression, left: Plan, right: Plan, scop
 }
 
 const isSemiJoin = (node: Expression): boolean =>
-  node.kind === 'logical' && node.operator === 'and'
-    ? node.operands.some(isSemiJoin)
-    : node.kind === 'exists' ||
-      (node.kind === 'inSubquery' && !node.negated) ||
-      (node.kind === 'quantified' && node.quantifier !== 'all');
+  node.kind === 'exists' ||
+  (node.kind === 'inSubquery' && !node.negated) ||
+  (node.kind === 'quantified' && node.quantifier !== 'all');
 
 const conditionsIn = (node: TableExpression): Expression[] =>
   node.kind === 'join' ? [...conditionsIn(node.left), ...conditionsIn(node.right), ...(node.on ? [node.on] : [])] : [];
@@ -91,6 +89,6 @@ const conditionsIn = (node: TableExpression): Expression[] =>
 /** When MySQL materializes such a subquery within an outer join, it loses the subquery's own conditions. */
 export function requireNoSemiJoinInside({ type, left, right, on }: WrittenJoin, context: Context): void {
   if (type === 'inner' || !isMysql(context)) return;
-  if ([...conditionsIn(type === 'right' ? left : right), ...(on ? [on] : [])].some(isSemiJoin))
+  if ([...conditionsIn(type === 'right' ? left : right), ...(on ? [on] : [])].flatMap(conjunctNodes).some(isSemiJoin))
     declineIfSource(context, "MySQL may lose the conditions of an IN or EXISTS in an outer join's ON");
 }

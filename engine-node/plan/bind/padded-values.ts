@@ -29,7 +29,7 @@ export function paddedValue(value: Expr, column: Column, { context, filledColumn
 interface Uses {
   readonly conditions: readonly Expr[];
   readonly calls: readonly Accumulation[];
-  /** What windows read, and a HAVING without groups. */
+  /** What windows read, the orders of GROUP_CONCAT, and a HAVING without groups. */
   readonly others: readonly Expr[];
 }
 

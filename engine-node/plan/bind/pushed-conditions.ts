@@ -21,7 +21,9 @@ export function noteTerms(column: Expr, terms: readonly Expr[], statement: State
   const { type } = column;
   const differs = (own: Expr): boolean => formOf(own.type) !== formOf(type);
   const typed = withOwnTypes(terms);
-  if (terms.some(hasHiddenDigits) || (type.kind === 'string' && typed.some(differs)))
+  // Beside a YEAR, 12 stands for 2012.
+  const losesYear = !('isYear' in type) && typed.some((term) => 'isYear' in term.type);
+  if (terms.some(hasHiddenDigits) || losesYear || (type.kind === 'string' && typed.some(differs)))
     statement.origins.set(column.id, 'unknown');
   else if (typed.some(differs)) statement.origins.set(column.id, 'spelled otherwise');
 }
@@ -45,22 +47,21 @@ export function keepingUnrounded({ plan, columns }: Subplan, values: readonly Ex
 const isColumn = (origin: Origin | undefined): origin is Column => typeof origin === 'object';
 
 /** What readers of these columns need besides them. */
-export const unroundedOf = (exprs: readonly Expr[], { origins }: Statement): Column[] =>
-  exprs.map((expr) => (expr.kind === 'column' ? origins.get(expr.id) : undefined)).filter(isColumn);
+export const unroundedOf = (exprs: readonly Expr[], statement: Statement): Column[] =>
+  exprs.map((expr) => statement.originOf(expr)).filter(isColumn);
 
 /** Both lists end in what `unroundedOf` gave. */
-export function copyOrigins(from: readonly Expr[], to: readonly Column[], { origins }: Statement): void {
+export function copyOrigins(from: readonly Expr[], to: readonly Column[], statement: Statement): void {
   for (const [i, expr] of from.entries()) {
-    const origin = expr.kind === 'column' ? origins.get(expr.id) : undefined;
-    if (origin) origins.set(to[i]!.id, isColumn(origin) ? to[from.indexOf(origin)]! : origin);
+    const origin = statement.originOf(expr);
+    if (origin) statement.origins.set(to[i]!.id, isColumn(origin) ? to[from.indexOf(origin)]! : origin);
   }
 }
 
 /** Binds a condition so that it is served in the rows that pass it either way, or neither. */
 export function whereverTested(bind: (resolve: Clause['resolve']) => Expr, clause: Clause): Expr {
   const condition = bind(clause.resolve);
-  const { origins } = clause.scope.statement;
-  const originOf = (expr: Expr): Origin | undefined => (expr.kind === 'column' ? origins.get(expr.id) : undefined);
+  const originOf = (expr: Expr): Origin | undefined => clause.scope.statement.originOf(expr);
   const found = columnsOf(condition).map(originOf);
   if (!found.some(Boolean) || !isOfOneTable(condition, clause)) return condition;
   const test = isCall(condition, 'not') ? condition.args[0]! : condition;

@@ -40,7 +40,7 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   const { plan, values, site } = bindRows(node.query, clause, 'value', operands.length);
   requireShownDigits([...operands, ...values], context);
   for (const operand of operands) requirePaddedOperand(operand, clause.scope.statement);
-  if (values.some((value) => value.kind === 'column' && clause.scope.statement.origins.get(value.id) === 'unknown'))
+  if (values.some((value) => clause.scope.statement.originOf(value) === 'unknown'))
     decline("the source may compare with each term of a subquery's UNION in that term's own type");
   const isGrouped = nodesOf(plan).some((step) => step.kind === 'aggregate' && step.keys.length > 0);
   if (isGrouped && operands.some((operand, i) => isComparedOtherwise(operand, values[i]!, context)))

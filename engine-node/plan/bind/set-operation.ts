@@ -80,8 +80,8 @@ export function bindSetOperation(operation: SetOperation, scope: Scope): BoundQu
     declineIfSource(statement.context, 'the source gets INTERSECT and EXCEPT wrong in a subquery');
   const isNested = terms.length > 2 && !isUnionOf(operation, operation.all) && !isMysql(statement.context);
   const comparesRows = unionTerms(operation, true).length < terms.length;
-  const byColumn = leading.outputs.map((_, i) => {
-    const values = terms.map(({ outputs }) => outputs[i]!.expr);
+  const written = leading.outputs.map((_, i) => terms.map(({ outputs }) => outputs[i]!.expr));
+  const byColumn = written.map((values) => {
     if (isNested && hasSeveralTypes(values)) decline('MariaDB gives a nested set operation types of its own');
     if (comparesRows) for (const value of values) asKey(value, statement.context);
     return unifyColumn(values, isUnion || terms.length === 2, statement.context);
@@ -101,12 +101,7 @@ export function bindSetOperation(operation: SetOperation, scope: Scope): BoundQu
     return body.all ? { plan, columns: plan.columns } : withoutRepeats({ plan, columns: plan.columns });
   };
   const { plan, columns } = combine(operation);
-  for (const [i, column] of columns.entries())
-    noteTerms(
-      column,
-      terms.map(({ outputs }) => outputs[i]!.expr),
-      statement,
-    );
+  for (const [i, column] of columns.entries()) noteTerms(column, written[i]!, statement);
   return { plan, outputs: leading.outputs.map(({ name }, i) => ({ name, expr: columns[i]! })), materialized: true };
 }
 

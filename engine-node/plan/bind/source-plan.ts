@@ -16,6 +16,7 @@ import { requireSurePadding } from './padded-values.js';
 import type { SourcePlan } from './plan-choices.js';
 import type { Stage } from './regroup.js';
 import type { Block } from './select.js';
+import { requireNoTruthInJson } from './propagated-constants.js';
 import { mayShareWrongSort } from './shared-sorts.js';
 import type { WindowList } from './window-list.js';
 
@@ -39,9 +40,11 @@ export function sourcePlanOf(
   if (!windows.isEmpty && isMysql(context) && hasOneRowAtMost(plan, statement))
     declineIfSource(context, 'MySQL keeps other digits in a window over what it knows to be one row');
   const conditions = nodesOf(plan).flatMap(expressionsOf);
-  requireSureExtremes(plan, calls.all, statement);
+  requireSureExtremes(conditions, calls.all, statement);
+  requireNoTruthInJson(conditions, statement);
   requireUnreplaced([...conditions, ...having, ...keys, ...order.map(({ expr }) => expr)], statement);
-  const others = [...windows.arguments, ...(keys.length === 0 ? having : [])];
+  const listOrders = calls.windows.specs.flatMap((spec) => spec.order.map(({ expr }) => expr));
+  const others = [...windows.arguments, ...listOrders, ...(keys.length === 0 ? having : [])];
   requireSurePadding({ conditions, calls: calls.all, others }, statement);
   if (!isMysql(context) && mayShareWrongSort(windows.specs))
     decline('MariaDB may give one sort to windows that need different ones');
@@ -66,7 +69,12 @@ function hasOneRowAtMost(rows: Plan, statement: Statement): boolean {
 }
 
 /** Whether no index can give the rows in the order of their keys, and no condition can make one group of them. */
-function hasUnorderedKeys(rows: Plan, keys: readonly Expr[], having: readonly Expr[], { version }: Statement): boolean {
+function hasUnorderedKeys(
+  rows: Plan,
+  keys: readonly Expr[],
+  having: readonly Expr[],
+  { version, indexedColumns }: Statement,
+): boolean {
   const nodes = nodesOf(rows);
   if (keys.length === 0 || !nodes.every(({ kind }) => PLAIN_NODES.includes(kind))) return false;
   const equalities: (readonly Expr[])[] = [];
@@ -96,12 +104,11 @@ function hasUnorderedKeys(rows: Plan, keys: readonly Expr[], having: readonly Ex
       if (indexes.some((index) => index.unique && index.ids.every((id) => pinned.has(id))))
         for (const id of ids) pinned.add(id);
   }
-  const indexed = new Set(tables.flatMap(({ indexes }) => indexes.flatMap(({ ids }) => ids)));
   const equated = idsOf(columnsOf(...equalities.flat()));
   const scanned = new Set(tables.flatMap(({ ids }) => ids));
   // The source drops later keys that earlier ones settle, so only the first is sure to stay.
   const first = keys[0]!;
   const mayBeOrdered =
-    isColumnInAnyZone(first) && columnsOf(first).some(({ id }) => indexed.has(id) || equated.has(id));
+    isColumnInAnyZone(first) && columnsOf(first).some(({ id }) => indexedColumns.has(id) || equated.has(id));
   return readsOnly(first, scanned) && !readsOnly(first, pinned) && !mayBeOrdered;
 }

@@ -57,7 +57,11 @@ function bindStoredTable(node: TableReference, scope: Scope): Relation {
   const scanned = table.schema.columns.map(
     (column, i) => column.type && statement.newColumn(withSignedness(column), column.nullable, statistics[i]),
   );
-  for (const column of scanned) if (column) statement.storedColumns.add(column.id);
+  for (const [i, column] of scanned.entries()) {
+    const { indexedPrefixes } = table.schema.columns[i]!;
+    if (column) statement.storedColumns.add(column.id);
+    if (column && indexedPrefixes) statement.indexedPrefixes.set(column.id, indexedPrefixes);
+  }
   const stored = table.schema.columns.map(({ name, declaredType, invisible }, i) => ({
     name,
     value: scanned[i]

@@ -2,7 +2,7 @@ import { decline } from '../../../sql/errors.js';
 import { isMysql } from '../../../sql/functions/operation.js';
 import { parseQuery } from '../../../sql/syntax/parse.js';
 import type { ViewDefinition } from '../../../store/version.js';
-import { nodesOf, type Plan } from '../logical.js';
+import { nodesOf, type Plan, sortUnder } from '../logical.js';
 import { bindQuery } from './query.js';
 import type { BoundQuery, Scope } from './scope.js';
 import type { Block } from './select.js';
@@ -32,16 +32,11 @@ export function bindView(view: ViewDefinition, { statement, hints, isOrdered, or
   return asTable(bound, view.columns, scope);
 }
 
-/** Whether the rows come straight from a sort. A condition could make the source index them, and lose that order. */
-function followsSort(plan: Plan, mayFilter: boolean): boolean {
-  const keepsOrder = plan.kind === 'compute' || plan.kind === 'limit' || (plan.kind === 'filter' && mayFilter);
-  return keepsOrder ? followsSort(plan.input, mayFilter) : plan.kind === 'sort';
-}
-
 /** Declines a block, which has no ORDER BY, unless it plainly shows the view's order or cannot show it. */
 export function requireSureOrder(view: OrderedView, { select, limit, reader }: Block, plan: Plan): void {
   const isGrouped = select.groupBy.length > 0;
-  const isPlainRead = reader === 'client' && !isGrouped && followsSort(plan, limit === null);
+  // A condition could make the source index the sorted rows, and lose their order.
+  const isPlainRead = reader === 'client' && !isGrouped && sortUnder(plan, limit === null) !== undefined;
   // The order of a materialized view does not outlast a grouping, and a join keeps it or not by its plan.
   const isOpen = reader === 'exists' || reader === 'value' || (view.materialized && (isGrouped || reader === 'client'));
   const isUnseen = loneAggregate(plan) !== undefined || (limit === null && isOpen);

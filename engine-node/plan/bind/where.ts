@@ -8,7 +8,7 @@ import { asLookedUp } from './lookups.js';
 import { whereverTested } from './pushed-conditions.js';
 import { bindAsSemiJoin } from './quantified.js';
 
-const conjunctNodes = (node: Expression): readonly Expression[] =>
+export const conjunctNodes = (node: Expression): readonly Expression[] =>
   node.kind === 'logical' && node.operator === 'and' ? node.operands.flatMap(conjunctNodes) : [node];
 
 function bindConjunct(node: Expression, clause: Clause, isRequired: boolean): Expr[] {

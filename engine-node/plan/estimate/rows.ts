@@ -49,6 +49,8 @@ function selectivityOf(condition: Expr, statement: Statement): number {
       return statisticsOfExpression(args[0]!, statement).nullShare || GUESSES.unmatched;
     case 'like':
       return GUESSES.like;
+    case 'required':
+      return 1;
     default:
       return GUESSES.inequality;
   }

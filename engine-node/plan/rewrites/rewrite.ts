@@ -2,6 +2,7 @@ import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { aggregateBeforeCompute } from './aggregate-before-compute.js';
 import { aggregateBeforeJoin } from './aggregate-before-join.js';
+import { checkPrefixLookups } from './check-prefix-lookups.js';
 import { inlineSubplans } from './inline-subplans.js';
 import { joinPartitionTotals } from './join-partition-totals.js';
 import { orderJoins } from './order-joins.js';
@@ -17,6 +18,7 @@ export function rewrite(root: Plan, statement: Statement): Plan {
     inlineSubplans(root, statement),
     pushDownFilters,
     orderJoins,
+    checkPrefixLookups,
     aggregateBeforeJoin,
     aggregateBeforeCompute,
     testBeforeJoin,

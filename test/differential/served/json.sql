@@ -16,3 +16,6 @@ SELECT id, JSON_EXTRACT(CONCAT('{"bb":[', id, ',2.50,-0,1e2] ,"c":"\\u00e9\\/"}'
 -- name: json-paths-lead-to-several-values
 SELECT id, JSON_EXTRACT(doc, '$.*'), JSON_EXTRACT(doc, '$.a.b[*]'), JSON_EXTRACT(doc, '$.k', '$.a'), JSON_EXTRACT(doc, '$**.b') FROM kinds;
 SELECT id, JSON_SEARCH(doc, 'one', 'x'), JSON_SEARCH(doc, 'all', '_'), JSON_SEARCH(doc, 'all', '%', NULL, '$.a') FROM kinds;
+
+-- name: truth-beside-json-of-another-column
+SELECT id FROM visits WHERE site = TRUE AND JSON_ARRAY(id) LIKE '%1%';

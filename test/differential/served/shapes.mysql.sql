@@ -18,3 +18,6 @@ SELECT t.id, x.list FROM tolls t LEFT JOIN LATERAL (
 SELECT t.id, v.* FROM tolls t JOIN (VALUES ROW(1, 'a', 1.5, NULL), ROW(3, 'bcd', 2, DATE '2024-01-01')) v ON v.column_0 = t.id;
 WITH names (id, name) AS (VALUES ROW(1, 'one'), ROW(5, 'five')) SELECT id, name FROM tolls LEFT JOIN names USING (id);
 SELECT id, page IN (VALUES ROW(1), ROW(NULL)), (site, page) IN (VALUES ROW(1, 1), ROW(2, 3)) FROM visits;
+
+-- name: ordered-table-under-the-limit-of-a-subquery
+SELECT id, (SELECT id FROM dearest d WHERE d.site = v.site LIMIT 1) FROM visits v;

@@ -28,3 +28,7 @@ SELECT id, e LIKE 'a\b', e LIKE 'a\\b', e LIKE e FROM kinds;
 SET sql_mode = DEFAULT;
 -- name: formatted-number-beside-a-narrower-column
 SELECT CONCAT(CONVERT(lat USING utf8mb3), ' paid $', FORMAT(price, 2)), JSON_ARRAY(JSON_LENGTH(doc)) FROM kinds;
+
+-- name: lookups-in-a-prefix-index
+SELECT id FROM spellings WHERE word IN ('ABC', 'x', 'ab') OR word > 't';
+SELECT a.id, b.id FROM spellings a LEFT JOIN spellings b ON b.word = a.whole WHERE a.id > 2;
