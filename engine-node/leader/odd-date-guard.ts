@@ -3,6 +3,7 @@ import { type Column, columnsOf, type Expr, TRUE } from '../../sql/expression.js
 import { choose } from '../../sql/functions/conditionals.js';
 import { declineOddDate, isOddDate, refusingOddDate } from '../../sql/functions/dates/zero-dates.js';
 import { and } from '../../sql/functions/logic.js';
+import type { ColumnRange } from '../plan/conditions.js';
 import type { Slice, TableScan } from '../plan/physical.js';
 import type { LoadedColumn } from '../runtime/load-column.js';
 import type { OpenSource } from './open-source.js';
@@ -12,6 +13,10 @@ export function oddColumnsIn({ oddDates, columns }: TableScan, loaded: readonly 
   const oddnessOf = ({ id }: Column): number => loaded[columns.findIndex(({ column }) => column === id)]!.oddness ?? 0;
   return oddDates?.columns.filter((column) => oddnessOf(column) >= oddDates.oddness) ?? [];
 }
+
+/** Such a range rules out no segment, since any may hold an odd date that the source makes zero first. */
+export const admitsZeroedDates = ({ column, min }: ColumnRange, { oddDates }: TableScan): boolean =>
+  min <= 0 && oddDates?.filtersFirst === false && oddDates.columns.some(({ id }) => id === column.id);
 
 /** Conditions that keep every row, but decline at an odd date in a row that the scan's own conditions keep. */
 export function oddDateGuards(scan: Slice['source'], { oddColumns = [], conditions: isLive }: OpenSource): Expr[] {

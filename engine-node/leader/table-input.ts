@@ -18,7 +18,7 @@ import { bySegment } from './by-segment.js';
 import type { Execution } from './execution.js';
 import type { KeyNumbers } from './key-numbers.js';
 import { splitByKeyRange } from './key-range-splits.js';
-import { oddColumnsIn } from './odd-date-guard.js';
+import { admitsZeroedDates, oddColumnsIn } from './odd-date-guard.js';
 import type { OpenSource } from './open-source.js';
 import { columnSizes, type PageIn } from './paging.js';
 import { splitRows } from './splits.js';
@@ -136,8 +136,9 @@ export function splitSegments(
   return scan.byKeyRange ? splitByKeyRange(table, segments, degree) : splitRows(segments, degree);
 }
 
-export function segmentsToRead({ conditions, columns, bestFirst }: TableScan, { segments }: TableVersion): Segment[] {
-  const { ranges } = extractRanges(conditions, roughly);
+export function segmentsToRead(scan: TableScan, { segments }: TableVersion): Segment[] {
+  const { conditions, columns, bestFirst } = scan;
+  const ranges = extractRanges(conditions, roughly).ranges.filter((range) => !admitsZeroedDates(range, scan));
   const rangeIn = (segment: Segment, { id }: Column): Range | undefined =>
     rangeOfChunk(segment.columns[columns.find(({ column }) => column === id)!.position]);
   const wanted = segments.filter((segment) =>

@@ -302,6 +302,7 @@ export const DOUBTFUL_CASES = [
     "SELECT DATEDIFF('2024-01-01', IF(id > 5, MIN(moment), MAX(day))) FROM cases.undated WHERE id = 1 GROUP BY id",
     'not in the calendar',
   ],
+  ["SELECT leap, COUNT(*) FROM cases.undated GROUP BY leap HAVING leap < '2000-01-01'", 'becomes zero'],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
   [
     "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",

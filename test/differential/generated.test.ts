@@ -1,30 +1,44 @@
-import { MADE_UP_ZONE } from '../support/generator/zone.js';
 import { expect, test } from '@jest/globals';
 import { until } from '../support/cluster.js';
 import { Dice } from '../support/dice.js';
 import { generateQuery } from '../support/generator/queries.js';
 import { generateSchema } from '../support/generator/schema.js';
+import { generateSettings } from '../support/generator/settings.js';
 import { Harness, isFull, MODES, TIMEOUT_MS } from './harness.js';
 
 const FIRST_SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
 const [SEEDS, QUERIES_PER_SEED] = isFull ? [100, 1000] : [2, 150];
-const ZONES = ['+00:00', '-08:00', MADE_UP_ZONE];
-const SQL_MODES = ['DEFAULT', 'DEFAULT', 'TRADITIONAL', "''"];
+const QUERIES_PER_VIEW = 20;
 
 const harness = new Harness(() => ({ made_up: 'DO 0' }));
+
+/** The source rewrites a view's query, and refuses one with two columns of one name. */
+async function throughView(query: string, name: string): Promise<string> {
+  return harness.write(`USE made_up; CREATE VIEW ${name} AS ${query}`).then(
+    () => `SELECT * FROM ${name} /* ${query.replace(/\/\*|\*\//g, '')} */`,
+    () => query,
+  );
+}
 
 test.each(Array.from({ length: SEEDS }, (_, i) => FIRST_SEED + i))(
   'the tables and queries of seed %i have no wrong answer',
   async (seed) => {
     const dice = new Dice(seed);
     const { tables, statements } = generateSchema(dice);
-    const names = tables.map(({ name }) => `made_up.${name}`);
-    await harness.write(`USE made_up; DROP TABLE IF EXISTS ${names.join()}; ${statements.join(';')}`);
-    await until(async () => (await harness.compare(`SELECT COUNT(*) FROM ${names.join()}`)).kind === 'equal');
-    await harness.set(
-      `SET time_zone = '${ZONES[seed % ZONES.length]}', sql_mode = ${SQL_MODES[seed % SQL_MODES.length]}`,
+    await harness.write(
+      `DROP DATABASE made_up; CREATE DATABASE made_up CHARACTER SET utf8mb4; USE made_up; ${statements.join(';')}`,
     );
-    const queries = Array.from({ length: QUERIES_PER_SEED }, () => generateQuery(dice, tables, harness.isMysql));
+    const settings = generateSettings(dice);
+    const queries = [];
+    for (let i = 0; i < QUERIES_PER_SEED; i++) {
+      const query = generateQuery(dice, tables, harness.isMysql);
+      queries.push(i % QUERIES_PER_VIEW === 0 ? await throughView(query, `v${i}`) : query);
+    }
+    await harness.write(
+      `USE made_up; CREATE VIEW every_table AS SELECT COUNT(*) FROM ${tables.map(({ name }) => name).join()}`,
+    );
+    await until(async () => (await harness.compare('SELECT * FROM made_up.every_table')).kind === 'equal');
+    for (const setting of settings) await harness.set(setting);
     const { faults, servedShare, spread } = await harness.tally('made_up', queries, true);
     expect(faults).toEqual([]);
     expect(servedShare).toBeGreaterThan(0.6);

@@ -4,7 +4,7 @@ import { type Expr, isPrintableAsciiLiteral } from '../../expression.js';
 import { isContinuation } from '../../text/utf8.js';
 import { COERCIBILITY, coercibilityOf, isTextual, type StringType } from '../../types.js';
 import { Text } from '../../values/text.js';
-import { collationOf, toBytes, unifyCollations } from '../collations.js';
+import { collationOf, toBytes, unifyCollations, withCollation } from '../collations.js';
 import { type Context, defineOperation, isMysql, type Signature } from '../operation.js';
 import { declineOutside } from '../scaled-integers.js';
 import { toInteger } from '../to-number.js';
@@ -68,8 +68,9 @@ export const toTexts = (args: readonly Expr[], context: Context): Expr[] =>
 /** For functions that MySQL runs in the collation of the first argument, and MariaDB in the strongest. */
 export function toTextsLikeFirst(args: readonly Expr[], context: Context): Expr[] {
   const texts = toTexts(args, context);
-  const isKept = collationOf(texts[0]!.type) === collationOf(toText(args[0]!, context).type);
-  return isKept ? texts : decline("a string function's arguments differ in collation");
+  const first = toText(args[0]!, context).type as StringType;
+  if (collationOf(texts[0]!.type) !== collationOf(first)) decline("a string function's arguments differ in collation");
+  return isMysql(context) ? texts.map((text) => withCollation(text, first)) : texts;
 }
 
 /** A server may build the result where the text was computed, and take that for the character set of both. */

@@ -53,6 +53,8 @@ const TYPES: readonly (readonly [Kind, string, string])[] = [
   ['time', 'TIME(2)', `${TIMES}|-00:00:00.25|09:59:59.99`],
 ];
 
+const INDEXES = ['KEY (#)', 'KEY (#)', 'KEY (# DESC)', 'KEY (k, #)', 'KEY (#, k)', 'UNIQUE (#, id)'];
+
 /** Tables with a key `id`, a column `k` of few values to join and group by, and a column of every type. */
 export function generateSchema(dice: Dice): { tables: Table[]; statements: string[] } {
   const statements = ["SET sql_mode = 'ALLOW_INVALID_DATES'"];
@@ -76,7 +78,9 @@ export function generateSchema(dice: Dice): { tables: Table[]; statements: strin
     };
     // The source converts a value in other ways to look it up in an index.
     const indexes = columns.flatMap(({ name, type }) =>
-      dice.below(4) > 0 || /TEXT|JSON/.test(type) ? [] : `, KEY (${name})`,
+      dice.below(4) > 0 || type === 'JSON'
+        ? []
+        : `, ${dice.pick(INDEXES).replace('#', type.startsWith('TEXT') ? `${name}(2)` : name)}`,
     );
     statements.push(
       `CREATE TABLE ${name} (id INT PRIMARY KEY, k INT, ${declarations.join(', ')}${dice.pick(['', ', KEY (k)'])}${indexes.join('')})`,
