@@ -19,7 +19,7 @@ export interface Preflight {
 function isBaseTable(shown: Table | Refusal): boolean {
   // A temporary table needs no privilege, whereas a user with column privileges only is refused a base table.
   if (shown.kind === 'error') return shown.code === TABLE_ACCESS_DENIED;
-  return /^CREATE (TABLE|ALGORITHM)/.test(shown.rows[0]?.[1]?.toString('latin1') ?? '');
+  return /^CREATE (TABLE|ALGORITHM|VIEW)/.test(shown.rows[0]?.[1]?.toString('latin1') ?? '');
 }
 
 /** Asks the client's own source connection, in one round trip, all that we must know before answering in its place. */

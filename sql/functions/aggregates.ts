@@ -20,7 +20,7 @@ import { anyCorner, sumOfBounds } from './last-digits.js';
 import { isNull, not, predicate } from './logic.js';
 import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
 import { callFunction } from './registry.js';
-import { asKey, heldInteger, picked } from './results.js';
+import { asKey, heldInteger, materialized, picked } from './results.js';
 import { add, integer, multiply, quotient, relabel, remainder, subtract, withinDigits } from './scaled-integers.js';
 import { toDouble, toNumber, toOperand } from './to-number.js';
 
@@ -66,7 +66,9 @@ function count(args: readonly Expr[], context: AggregateContext): Expr {
   }
   return context.accumulate(
     'count',
-    context.distinct ? args.map((arg) => stored(asKey(arg, context))) : args.map(asStored).map(anyCorner),
+    context.distinct
+      ? args.map((arg) => materialized(asKey(arg, context), context))
+      : args.map(asStored).map(anyCorner),
     BIGINT,
   );
 }

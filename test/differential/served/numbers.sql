@@ -33,3 +33,6 @@ SELECT MAX(y) FROM kinds;
 SELECT spread * 1000 FROM (SELECT STDDEV(page) spread FROM visits) d;
 -- name: products-are-not-lookups
 SELECT id FROM visits WHERE cents * 0.0 = 0 AND id * 3 IN (3, 4, 6) AND id * 0 IN (0, 1);
+
+-- name: different-values-of-a-double-with-fixed-decimals
+SELECT COUNT(DISTINCT fixed * 0.001 + 1), COUNT(DISTINCT fixed) FROM kinds;

@@ -67,3 +67,8 @@ WITH top AS (SELECT id, cents FROM visits ORDER BY cents DESC LIMIT 4) SELECT GR
 WITH t AS (SELECT * FROM tickets) SELECT state, COUNT(*) FROM (SELECT t.*, 1 AS one FROM t) d GROUP BY state;
 -- name: json-in-union-all
 SELECT JSON_EXTRACT(doc, '$.k') FROM (SELECT doc FROM tickets UNION ALL SELECT doc FROM kinds) d;
+
+-- name: view-under-ansi-mode
+SET sql_mode = 'ANSI';
+SELECT SUM(cents) FROM ranked;
+SET sql_mode = DEFAULT;
