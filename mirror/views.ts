@@ -31,5 +31,6 @@ export async function readView(
   // Every name before the query is quoted, so none passes for the keyword.
   const as = tokenize(text, { sqlMode: '', dialect }).find(({ key }) => key === 'AS')!;
   const definition = text.slice(as.end).trimStart().replace(CHECK_OPTION, '');
-  return { ...name, definition, collation: converted!.collation_connection!, columns };
+  const algorithm = /^CREATE ALGORITHM=(MERGE|TEMPTABLE) /.exec(text)?.[1] as ViewDefinition['algorithm'];
+  return { ...name, definition, collation: converted!.collation_connection!, ...(algorithm && { algorithm }), columns };
 }

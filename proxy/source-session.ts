@@ -25,10 +25,11 @@ export interface SourceSession {
 
 /** The engine behaves as the source does only while these have these values. */
 const ASSUMED = [
-  ['sql_auto_is_null', '0'],
-  ['sql_big_selects', '1'],
+  ['sql_auto_is_null', '=', '0'],
+  ['sql_big_selects', '=', '1'],
+  ['max_sort_length', '>=', '1024'],
   // Otherwise the mirror misses the connection's own writes.
-  ['sql_log_bin', '1'],
+  ['sql_log_bin', '=', '1'],
 ] as const;
 
 const queries = new Map<string, Buffer>();
@@ -55,7 +56,8 @@ export function sessionQuery({ flavor, version }: Dialect): Buffer {
       '@@default_week_format',
       'CAST(ROUND(@@timestamp * 1000000) AS SIGNED)',
       '@@net_write_timeout',
-      ...ASSUMED.map(([name, value]) => `@@${name} = ${value}`),
+      "INSTR(@@optimizer_switch, 'derived_merge=off')",
+      ...ASSUMED.map((test) => `@@${test.join(' ')}`),
     ];
     queries.set(key, frameCommand(Command.query, Buffer.from(valuesQuery(values))));
   }
@@ -65,7 +67,8 @@ export function sessionQuery({ flavor, version }: Dialect): Buffer {
 function sessionOf(dialect: Dialect, values: readonly (string | undefined)[], zones: Session['zones']): SourceSession {
   const [database, sqlMode = '', client = '', collationConnection = '', increment, ...more] = values;
   const [results, limit, timeoutMs, isolation, timeZone = '', systemTimeZone = '', ...rest] = more;
-  const [groupConcatMaxLength, lcTimeNames = '', defaultWeekFormat, readAt, writeTimeout, ...assumed] = rest;
+  const [groupConcatMaxLength, lcTimeNames = '', defaultWeekFormat, readAt, writeTimeout, mergesNothing, ...assumed] =
+    rest;
   const unusual = ASSUMED.find((_, i) => assumed[i] !== '1');
   return {
     session: {
@@ -82,6 +85,7 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[], zo
       groupConcatMaxLength: Number(groupConcatMaxLength),
       lcTimeNames,
       defaultWeekFormat: Number(defaultWeekFormat),
+      storesDerivedTables: mergesNothing !== '0',
       selectLimit: Number.isSafeInteger(Number(limit)) ? Number(limit) : null,
     },
     charset: findCharset(client),
@@ -93,7 +97,7 @@ function sessionOf(dialect: Dialect, values: readonly (string | undefined)[], zo
     obstacle:
       isolation === 'READ-UNCOMMITTED'
         ? 'the isolation level is READ UNCOMMITTED'
-        : unusual && `${unusual[0]} is not ${unusual[1]}`,
+        : unusual && `${unusual[0]} is not ${unusual[2]}${unusual[1] === '>=' ? ' or more' : ''}`,
   };
 }
 

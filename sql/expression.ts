@@ -115,7 +115,7 @@ function describe(expr: Expr): string {
     case 'shared':
       return `$${expr.subquery}${tag}`;
     case 'constant':
-      return `<${String(expr.value)} ${Object.values(type).join()}>`;
+      return `<${Object.is(expr.value, -0) ? '-0' : String(expr.value)} ${Object.values(type).join()}>`;
     case 'call':
       return `${expr.name}(${expr.args.map(identityOf).join()})${tag || Object.values(type).join()}`;
   }

@@ -26,6 +26,8 @@ export interface Session {
   readonly groupConcatMaxLength: number;
   readonly lcTimeNames: string;
   readonly defaultWeekFormat: number;
+  /** Set if `@@optimizer_switch` has `derived_merge=off`. */
+  readonly storesDerivedTables?: boolean;
   /** `@@sql_select_limit`, or null when there is none. */
   readonly selectLimit: number | null;
 }

@@ -126,8 +126,6 @@ export interface StringType {
   readonly length: number;
   /** As MySQL's COERCIBILITY(): the lower one's collation wins. Absent means a column's. */
   readonly coercibility?: number;
-  /** For a derived table's column: the weaker say that it keeps if the source merges that table into its reader. */
-  readonly mergedCoercibility?: number;
   /** JSON, as the source prints it. */
   readonly isJson?: boolean;
   /** Set on JSON that MySQL has just extracted. It then reads a number from a string's characters, and 1 from `true`. */

@@ -47,6 +47,8 @@ export interface ViewDefinition extends TableName {
   readonly definition: string;
   /** That of the connection that made it, which its literals have. */
   readonly collation: string;
+  /** Absent if the source chooses. */
+  readonly algorithm?: 'MERGE' | 'TEMPTABLE';
   readonly columns: readonly string[];
 }
 

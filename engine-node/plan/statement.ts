@@ -25,10 +25,12 @@ export class Statement {
   readonly storedColumns = new Set<ColumnId>();
   /** Those of them that are part of one of the source's indexes. */
   readonly indexedColumns = new Set<ColumnId>();
+  /** By what the source sees of an expression, the identities of those that look so. See `lookalikes.ts`. */
+  readonly lookalikes = new Map<string, Set<string>>();
   /** See `check-prefix-lookups.ts`. */
   readonly indexedPrefixes = new Map<ColumnId, readonly number[]>();
   /** See `propagated-constants.ts`. */
-  readonly equatedWithTruth = new Set<ColumnId>();
+  readonly pinnedInOtherForm = new Set<ColumnId>();
   readonly filteredAsJson = new Set<ColumnId>();
   /** See `indexed-expressions.ts`. */
   readonly replacedExpressions = new Set<string>();

@@ -2,7 +2,7 @@ import { type Column, type Expr, identityOf } from '../../sql/expression.js';
 import { predicate } from '../../sql/functions/logic.js';
 import { integer } from '../../sql/functions/scaled-integers.js';
 import { BIGINT } from '../../sql/types.js';
-import { filter, type Limit, outputIdsOf, type Plan, sortUnder } from './logical.js';
+import { filter, type Limit, outputIdsOf, type Plan, sortUnder, type Window } from './logical.js';
 import type { Statement } from './statement.js';
 import { UP_TO_ROW, type WindowCall } from './window-calls.js';
 
@@ -30,7 +30,7 @@ export function windowed(
   { partition, order, serial }: WindowSpec,
   calls: readonly WindowCall<Expr>[],
   statement: Statement,
-): Plan {
+): Window {
   const exprs = [...partition, ...order.map(({ expr }) => expr), ...calls.flatMap(({ args }) => args)];
   const { plan: input, columns } = statement.name(rows, exprs, ({ id }) => outputIdsOf(rows).has(id));
   const pending = [...columns];

@@ -20,6 +20,8 @@ import { anyCorner, sumOfBounds } from './last-digits.js';
 import { isNull, not, predicate } from './logic.js';
 import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
 import { callFunction } from './registry.js';
+import { withinDeclaredDigits } from './declared-digits.js';
+import { unrounded } from './fixed-doubles.js';
 import { asKey, heldInteger, materialized, picked } from './results.js';
 import { add, integer, multiply, quotient, relabel, remainder, subtract, withinDigits } from './scaled-integers.js';
 import { toDouble, toNumber, toOperand } from './to-number.js';
@@ -49,7 +51,7 @@ function sumType(type: SqlType): SqlType {
 
 function summand(arg: Expr, context: AggregateContext): Expr {
   const number = toOperand(arg, context);
-  const value = context.distinct ? stored(number) : number;
+  const value = context.distinct ? unrounded(stored(number), context) : number;
   requireSureDigits(value);
   return value;
 }
@@ -156,7 +158,7 @@ export const aggregateFunctions = new Map<string, (args: readonly Expr[], contex
   [
     'avg',
     ([arg], context) => {
-      const value = summand(arg!, context);
+      const value = withinDeclaredDigits(summand(arg!, context));
       return divide(sum(value, context), count([value], context), context);
     },
   ],

@@ -25,6 +25,7 @@ import {
   withFewestDigits,
   withFullScale,
 } from './decimals.js';
+import { withinDeclaredDigits } from './declared-digits.js';
 import { binary, type Context, declineIfSource, defineOperation, isMysql, type SqlFunction } from './operation.js';
 import * as scaled from './scaled-integers.js';
 import { toDecimal, toDouble, toOperand } from './to-number.js';
@@ -137,7 +138,7 @@ const times = byClass({
     const plain = decimalType(both(wholeDigits), cappedScale(both(shownScale), context), both(heldScale));
     const type = withFewestDigits(plain, (zeroToo) => both((operand) => fewestDigits(operand, zeroToo)));
     // A temporary table clips a product to the digits that the source reckons with.
-    const mayBeClipped = !context.standalone && [a, b].some((operand) => 'declaredDigits' in operand.type);
+    const mayBeClipped = [a, b].some((operand) => 'declaredDigits' in operand.type);
     const room = both((operand) => (operand.kind === 'integer' && operand.declaredDigits) || wholeDigits(operand));
     return scaled.withinDigits(
       scaled.multiply(keepingSeconds(type, [a, b]), a, b),
@@ -175,7 +176,7 @@ export const divide = byClass({
     const sure = held > plain.scale ? withFewestDigits(plain, (zeroToo) => (zeroToo ? 0 : held)) : plain;
     const type = fewest < held || [a, b].some(isOfSeconds) ? { ...sure, unsureHiddenDigits: true } : sure;
     const padding = held + heldScale(b.type) - heldScale(a.type);
-    const dividend = scaled.withinDigits(a, Math.max(0, safeDigits(held) - padding));
+    const dividend = scaled.withinDigits(withinDeclaredDigits(a), Math.max(0, safeDigits(held) - padding));
     const result = scaled.quotient(type, scaled.shift(BIGINT, dividend, padding), visibleDivisor(b, context));
     // With no digit to spare beyond the shown ones, the source truncates where it would otherwise round.
     if (fewest < held && fewest <= plain.scale) requireSureDigits(result);

@@ -21,9 +21,15 @@ const width = (type: StringType): number => WIDENING_CHARSETS.indexOf(collationO
 function stronger(a: StringType, b: StringType): StringType {
   if (coercibilityOf(a) !== coercibilityOf(b)) return coercibilityOf(a) < coercibilityOf(b) ? a : b;
   if (a.collation === b.collation) return a;
-  if (width(a) !== width(b)) return width(a) > width(b) ? a : b;
   const [aCodes, bCodes] = [collationOf(a).comparesCodes, collationOf(b).comparesCodes];
-  if (aCodes !== bCodes && coercibilityOf(a) !== COERCIBILITY.explicit) return aCodes ? a : b;
+  // A literal that is all ASCII may yield to narrower text.
+  const mayYield =
+    coercibilityOf(a) === COERCIBILITY.literal &&
+    aCodes !== bCodes &&
+    width(a) !== width(b) &&
+    ![a, b].some(({ collation }) => collation === 'binary');
+  if (width(a) !== width(b) && !mayYield) return width(a) > width(b) ? a : b;
+  if (aCodes !== bCodes && !mayYield && coercibilityOf(a) !== COERCIBILITY.explicit) return aCodes ? a : b;
   return decline(`the collations ${a.collation} and ${b.collation} are mixed`);
 }
 
@@ -40,8 +46,7 @@ export function withCollation(expr: Expr, target: StringType): Expr {
     to === 'binary' ? from !== 'latin1' : width(own) <= width(target) || coercibilityOf(own) === COERCIBILITY.number;
   const type = { ...target, length: own.length };
   if (converts || keepsItsText(expr, to)) return { ...expr, type };
-  const isMadeUp =
-    expr.kind === 'call' && coercibilityOf(own) === COERCIBILITY.literal && from === 'utf8mb4' && to === 'utf8mb3';
+  const isMadeUp = expr.kind !== 'constant' && coercibilityOf(own) === COERCIBILITY.literal && to !== 'binary';
   return isMadeUp ? asciiOnly(type, expr) : decline(`a ${from} string is converted to ${to}`);
 }
 
@@ -84,18 +89,15 @@ function keepsItsText(expr: Expr, charsetName: string): boolean {
 /** Gives string expressions the one collation in which the source would combine them. */
 export function unifyCollations(exprs: readonly Expr[]): Expr[] {
   const winner = exprs.map(({ type }) => type as StringType).reduce(stronger);
-  const { mergedCoercibility = -1 } = winner;
-  const mayWin = (type: StringType): boolean =>
-    type.collation !== winner.collation && coercibilityOf(type) < mergedCoercibility;
-  if (exprs.some(({ type }) => mayWin(type as StringType)))
-    decline("whose collation a derived table's text takes depends on the source's plan");
   return exprs.map((expr) => withCollation(expr, winner));
 }
 
 const describing = (describe: (type: SqlType) => string): SqlFunction =>
   unary(({ type }) => {
     const text =
-      type.kind === 'string' && !type.isJson ? describe(type) : decline('the collation of a value that is no string');
+      type.kind === 'string' && !type.isJson && type.coercibility !== COERCIBILITY.number
+        ? describe(type)
+        : decline('the collation of a value that is no string');
     return constant(Buffer.from(text), {
       kind: 'string',
       collation: 'utf8mb3_general_ci',
@@ -106,9 +108,9 @@ const describing = (describe: (type: SqlType) => string): SqlFunction =>
 
 /** MariaDB has more levels from 11.5 on. */
 const coercibility = unary(({ type }, { dialect }) =>
-  type.kind === 'string' && !type.isJson && type.mergedCoercibility === undefined && dialect.version < 110500
+  type.kind === 'string' && !type.isJson && dialect.version < 110500
     ? constant(coercibilityOf(type), INT)
-    : decline("the coercibility of a value that is no string, or that depends on the source's plan or version"),
+    : decline("the coercibility of a value that is no string, or that depends on the source's version"),
 );
 
 export const collationFunctions: Record<string, SqlFunction> = {

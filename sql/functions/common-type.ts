@@ -19,6 +19,7 @@ import {
 import { unifyCollations } from './collations.js';
 import { datetimeType, requireReal, timeType, widened } from './dates/conversions.js';
 import { decimalType, fewestDigits, rescale, shownScale, wholeDigits, withFewestDigits } from './decimals.js';
+import { withinDeclaredDigits } from './declared-digits.js';
 import { type Context, declineIfSource, isMysql } from './operation.js';
 import { handedOn } from './results.js';
 import { relabel, shift } from './scaled-integers.js';
@@ -149,6 +150,8 @@ export function unifyResults(exprs: readonly Expr[], context: Context): Expr[] {
     )
       declineIfSource(context, 'MySQL clips a YEAR that is combined with a TINYINT');
     const type = all((each) => 'isYear' in each) ? typed[0]!.type : commonExact(typed, context);
-    return typed.map((expr) => (type.kind === 'integer' ? relabel(type, expr) : rescale(expr, type)));
+    return typed.map((expr) =>
+      type.kind === 'integer' ? relabel(type, expr) : rescale(withinDeclaredDigits(expr), type),
+    );
   });
 }

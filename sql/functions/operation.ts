@@ -51,6 +51,8 @@ export interface Operation {
 export interface Context extends Session {
   /** With no source to differ from, a choice that MySQL leaves to its plan is ours to make. */
   readonly standalone: boolean;
+  /** Within a view: its maker's collation, which its literals keep while its functions take the reader's. */
+  readonly literalCollation?: string;
   /** When the statement began, in microseconds since 1970. A plan that asks is not used again. */
   readonly statementTime: () => number;
 }

@@ -14,6 +14,7 @@ import { partFunctions } from './dates/parts.js';
 import { parsingFunctions } from './dates/str-to-date.js';
 import { containmentFunctions } from './json/containment.js';
 import { jsonFunctions } from './json/extraction.js';
+import { withDeclaredDigits } from './declared-digits.js';
 import { logicFunctions } from './logic.js';
 import { mathematicalFunctions } from './mathematics.js';
 import type { Context } from './operation.js';
@@ -68,5 +69,6 @@ export function callFunction(name: string, args: readonly Expr[], context: Conte
   if (args.length < fewest || args.length > most) {
     throw new MyriadError('argumentCount', `Incorrect parameter count in the call to native function '${name}'`);
   }
-  return definition.bind(name in conditionalFunctions ? args : args.map(withRoom), context);
+  const result = definition.bind(name in conditionalFunctions ? args : args.map(withRoom), context);
+  return withDeclaredDigits(name, result, context);
 }

@@ -1,14 +1,14 @@
 /** How a value changes on its way into a query, through its aggregates and subqueries, and out to the client. */
 import { decline, type MyriadError } from '../errors.js';
 import type { Column, Expr } from '../expression.js';
-import { type DoubleType, isJson, isTemporal, type SqlType, type StringType } from '../types.js';
-import { roundToEven } from '../values/number-prefix.js';
+import { isJson, isTemporal, type SqlType, type StringType } from '../types.js';
 import { requireReal } from './dates/conversions.js';
 import { inSessionZone } from './dates/timestamps.js';
 import { stored } from './decimals.js';
-import { inJsonOrder } from './json/keys.js';
-import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
-import { declineOutside, integer, relabel } from './scaled-integers.js';
+import { mayRoundAsKey, toDecimals, unclipped, unrounded } from './fixed-doubles.js';
+import { inJsonOrder, jsonKeyChecks } from './json/keys.js';
+import { type Context, declineIfSource, isMysql } from './operation.js';
+import { declineOutside, relabel } from './scaled-integers.js';
 import { printable, toText } from './to-text.js';
 
 /** A table's column as this session sees it, or the reason why it cannot be used. */
@@ -73,37 +73,16 @@ export function withRoom(expr: Expr): Expr {
     : expr;
 }
 
-const MOST_IN_FIXED_DOUBLE = 1e15;
-
-const unclipped = defineOperation('unclipped', {
-  create: ({ type }) => {
-    const half = 0.5 / 10 ** (type as DoubleType).decimals!;
-    return (value: number, printsSign: number) =>
-      Math.abs(value) >= MOST_IN_FIXED_DOUBLE || (value < 0 && value >= -half) || (printsSign && Object.is(value, -0))
-        ? decline('a temporary table may clip a large DOUBLE(m,d), or the sign of a tiny one')
-        : value;
-  },
-});
-
 /** A value that the source may put into a temporary table. */
 export function storable(expr: Expr, context: Context): Expr {
-  return 'decimals' in expr.type && !context.standalone
-    ? unclipped(expr.type, expr, integer(Number(isMysql(context))))
-    : withRoom(expr);
+  return 'decimals' in expr.type && !context.standalone ? unclipped(expr, context) : withRoom(expr);
 }
-
-const toDecimals = defineOperation('toDecimals', {
-  create: ({ type }) => {
-    const unit = 10 ** (type as DoubleType).decimals!;
-    return (value: number) => Math.floor(value) + roundToEven((value - Math.floor(value)) * unit) / unit;
-  },
-});
 
 /** A value as a derived table's temporary table holds it. MariaDB's rounds a DOUBLE(m,d) too. */
 export function materialized(expr: Expr, context: Context): Expr {
   const value = storable(expr, context);
   const isRounded = 'decimals' in value.type && !('isAggregate' in value.type) && !isMysql(context);
-  return isRounded ? toDecimals(value.type, value) : stored(value);
+  return isRounded ? toDecimals(value) : stored(value);
 }
 
 /** A value by which rows are sorted, grouped or told apart. */
@@ -111,6 +90,13 @@ export function asKey(expr: Expr, context: Context): Expr {
   if (isJson(expr.type) && isMysql(context)) decline('JSON values are sorted or grouped');
   return expr;
 }
+
+/** The keys that this adds part no groups, but decline where the source might group otherwise. */
+export const withKeyChecks = (keys: readonly Expr[], context: Context): Expr[] => [
+  ...keys,
+  ...jsonKeyChecks(keys, context),
+  ...keys.filter((key) => mayRoundAsKey(key, context)).map((key) => unrounded(key, context)),
+];
 
 /** A value that sorts as `expr` does on the source. */
 export function asSortKey(expr: Expr, context: Context): Expr {

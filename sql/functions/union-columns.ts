@@ -1,15 +1,13 @@
 /** The terms of a set operation put their values straight into one temporary table, with all the digits that they hold. */
 import { decline } from '../errors.js';
 import type { Expr } from '../expression.js';
-import { type DoubleType, heldScale, isExactNumber, type SqlType } from '../types.js';
+import { heldScale, isExactNumber, type SqlType } from '../types.js';
 import type { Exact } from '../values/exact.js';
-import { commonValue } from './agreement.js';
 import { aroundNulls, doubleTypeOf, most, unifyResults } from './common-type.js';
 import { comingOutEven, fewestDigits, hasHiddenDigits, shownScale, stored } from './decimals.js';
+import { inUnion, unrounded } from './fixed-doubles.js';
 import { type Context, defineOperation } from './operation.js';
 import { storable } from './results.js';
-import { roundDouble } from './rounding.js';
-import { integer } from './scaled-integers.js';
 
 const VARYING_DIGITS = 'a computed DECIMAL becomes text in a UNION with as many digits as the source happens to hold';
 
@@ -25,19 +23,11 @@ function beforeText(value: Expr): Expr {
   return kind === 'call' || 'ragged' in type ? notZero(type, value) : value;
 }
 
-/** A DOUBLE(m,d) may hold more digits than it shows, until a temporary table rounds it. */
-function asShown(value: Expr, context: Context): Expr {
-  const { decimals } = value.type as DoubleType;
-  if (decimals === undefined || context.standalone) return value;
-  const rounded = roundDouble(value, integer(decimals), context);
-  return commonValue(value, [rounded], (each) => each, 'a temporary table may round a DOUBLE(m,d) before a UNION');
-}
-
 const isNumber = (type: SqlType): boolean => isExactNumber(type) || type.kind === 'double' || type.kind === 'null';
 
 /** What a value's spelling and its equality depend on. */
 export function formOf(type: SqlType): string {
-  return 'collation' in type ? type.collation : `${type.kind} ${heldScale(type)}`;
+  return 'collation' in type ? type.collation : `${'single' in type ? 'float' : type.kind} ${heldScale(type)}`;
 }
 
 /** Leaves out NULL, and text that is written out, which take whichever type they meet. */
@@ -59,7 +49,8 @@ export function unifyColumn(values: readonly Expr[], isOneTable: boolean, contex
     if (given.type.kind === 'string') return given;
     const value = storable(given, context);
     if (isText) return stored(context.standalone ? value : beforeText(value));
-    if (value.type.kind === 'double') return value.type.decimals === decimals ? value : asShown(value, context);
+    if (value.type.kind === 'double')
+      return value.type.decimals === decimals ? inUnion(value, context) : unrounded(value, context);
     if (!hasHiddenDigits(value) || shownScale(value.type) === scale) return stored(value);
     if (isOneTable && !('unsureHiddenDigits' in value.type)) return value;
     return stored(context.standalone ? value : comingOutEven(value));

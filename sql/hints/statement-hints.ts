@@ -8,6 +8,8 @@ export class StatementHints {
   /** Those after the first SELECT, which speak for the whole statement. */
   readonly leading: readonly Hint[];
   readonly all: readonly Hint[];
+  /** Whether one tells the source to merge a derived table, or not to. */
+  readonly steerMerging: boolean;
   private readonly comments = new Map<string, HintComment>();
   private readonly problems = new Set<string>();
   private readonly used = new Set<Hint>();
@@ -23,6 +25,7 @@ export class StatementHints {
     // The SELECTs of common table expressions come first, but within parentheses.
     this.leading = this.inComment((selects.find((select) => select.depth === 0) ?? selects[0])?.comment ?? null);
     this.all = [...this.comments.values()].flatMap(({ hints }) => hints);
+    this.steerMerging = [...this.comments.keys()].some((comment) => /\b(NO_)?MERGE\b/i.test(comment));
     for (const { problems } of this.comments.values()) for (const problem of problems) this.problems.add(problem);
   }
 

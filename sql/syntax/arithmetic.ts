@@ -1,5 +1,5 @@
 import type { Cursor } from './cursor.js';
-import { parseInterval } from './intervals.js';
+import { parseInterval, seesIntervalFunction } from './intervals.js';
 import { parseOperand } from './operands.js';
 import type { ArithmeticOperator, BitOperator, Expression } from './tree.js';
 
@@ -29,7 +29,7 @@ export function parseArithmetic(cursor: Cursor, weakest = 0): Expression {
       cursor.next();
       cursor.deepen();
       left =
-        (operator === '+' || operator === '-') && cursor.sees('INTERVAL')
+        (operator === '+' || operator === '-') && cursor.sees('INTERVAL') && !seesIntervalFunction(cursor)
           ? { kind: 'dateArithmetic', operator, date: left, ...parseInterval(cursor) }
           : { kind: 'binary', operator, left, right: parseArithmetic(cursor, strength) };
     }

@@ -31,11 +31,27 @@ export function parseInterval(cursor: Cursor): Pick<DateArithmetic, 'amount' | '
   return { amount: parseExpression(cursor), unit: parseTimeUnit(cursor) };
 }
 
+/** Only a comma tells the function `INTERVAL(n, 1, 2)` from an amount in parentheses. */
+export function seesIntervalFunction(cursor: Cursor): boolean {
+  if (!cursor.sees('INTERVAL', '(')) return false;
+  for (let ahead = 2, depth = 1; depth > 0 && cursor.peek(ahead).kind !== 'end'; ahead++) {
+    const { key } = cursor.peek(ahead);
+    if (key === ',' && depth === 1) return true;
+    depth += Number(key === '(') - Number(key === ')');
+  }
+  return false;
+}
+
 /** `INTERVAL amount unit + date`, where the date reaches over all the arithmetic that follows, or the function. */
 export function parseLeadingInterval(cursor: Cursor): Expression {
+  const isFunction = seesIntervalFunction(cursor);
   cursor.expect('INTERVAL');
+  if (isFunction)
+    return call(
+      'interval',
+      cursor.parenthesized(() => cursor.list(() => parseExpression(cursor))),
+    );
   const amount = parseExpression(cursor);
-  if (amount.kind === 'row') return call('interval', amount.items);
   const unit = parseTimeUnit(cursor);
   cursor.expect('+');
   if (cursor.sees('NOT')) decline('NOT after a leading INTERVAL is not supported');

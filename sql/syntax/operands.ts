@@ -27,6 +27,8 @@ function parsePrefixed(cursor: Cursor): Expression {
   if (cursor.accept('-')) return { kind: 'unary', operator: '-', operand: operand() };
   if (cursor.accept('~')) return { kind: 'unary', operator: '~', operand: operand() };
   if (cursor.accept('BINARY')) return { kind: 'cast', operand: operand(), target: BINARY_STRING };
+  if (cursor.sees('!', '!') && cursor.peek().end === cursor.peek(1).start && !cursor.mariadb)
+    decline('MySQL reads !! as one negation');
   if (cursor.accept('!') || (cursor.hasMode('HIGH_NOT_PRECEDENCE') && cursor.accept('NOT'))) {
     return { kind: 'unary', operator: 'not', operand: operand() };
   }

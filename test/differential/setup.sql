@@ -35,6 +35,11 @@ INSERT INTO visits VALUES
   (1, 1, 1, 150, '2024-03-10 09:59:59.9', '2024-03-10 01:59:59'), (2, 1, 1, 275, '2024-03-10 10:00:00', '2024-03-10 03:00:00'),
   (3, 1, NULL, 1, '2024-11-03 08:30:00', '2024-11-03 01:30:00'), (4, 2, NULL, 0, '2024-11-03 09:10:00', '1960-01-01'),
   (5, 2, 3, -20, '2024-11-03 10:00:00', '9999-12-31'), (6, 3, 3, 99, NULL, NULL);
+CREATE ALGORITHM = TEMPTABLE VIEW sevenths AS SELECT id, cents / 7 AS part FROM visits;
+CREATE VIEW neighbours AS SELECT id, cents / 7 AS part, (SELECT MAX(id) FROM tolls t WHERE t.id < v.id) AS toll FROM visits v;
+CREATE VIEW labelled AS SELECT id, IF(id > 2, 'old', 'new') AS age, MONTHNAME(noted) AS month FROM visits;
+CREATE TABLE essays (id INT PRIMARY KEY, body TEXT COLLATE utf8mb4_unicode_ci);
+INSERT INTO essays VALUES (1, CONCAT(REPEAT('x', 1100), 'b')), (2, CONCAT(REPEAT('x', 1100), 'a')), (3, 'short');
 CREATE TABLE spellings (
   id INT PRIMARY KEY, word VARCHAR(9) COLLATE utf8mb4_unicode_ci NOT NULL, whole VARCHAR(9) COLLATE utf8mb4_unicode_ci, UNIQUE (word(2)));
 INSERT INTO spellings VALUES (1, 'ßb', 'ßb'), (2, 'ssb', 'ssb'), (3, 'abc', 'ABC'), (4, 'x', NULL);

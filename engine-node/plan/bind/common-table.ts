@@ -1,5 +1,6 @@
 import type { CommonTable } from '../../../sql/syntax/tree.js';
 import { outerColumnsOf } from '../logical.js';
+import { asMergedOrStored } from './merging.js';
 import { copyOrigins, unroundedOf } from './pushed-conditions.js';
 import { bindQuery } from './query.js';
 import { bindRecursion } from './recursion.js';
@@ -14,7 +15,7 @@ export function commonTableReader(table: CommonTable, scope: Scope): CommonTable
   const read = (): BoundQuery => {
     if (readShared) return readShared();
     const bound = asTable(
-      (recursive && bindRecursion(table, scope)) || bindQuery(query, scope, 'table'),
+      (recursive && bindRecursion(table, scope)) || asMergedOrStored(bindQuery(query, scope, 'table'), scope.statement),
       columns,
       scope,
     );

@@ -20,6 +20,7 @@ import { bindLiteral } from './literal.js';
 import { outerAggregate } from './outer-references.js';
 import { bindRowComparison, bindRowInList, comparesRows } from './row-comparisons.js';
 import { bindExists, bindScalarSubquery, isRow } from './subquery.js';
+import { withLook } from './lookalikes.js';
 import { noteComparison } from './propagated-constants.js';
 import { bindQuantified } from './quantified.js';
 
@@ -44,12 +45,13 @@ export function bindExpression(node: Expression, clause: Clause, isRequired = fa
 }
 
 function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
-  const { context, storedColumns } = clause.scope.statement;
+  const { statement } = clause.scope;
+  const { context, storedColumns } = statement;
   const bind = (child: Expression): Expr => bindExpression(child, clause);
   const operands = (operator: string, nodes: readonly Expression[]): readonly Expr[] => {
     const test = { operator, nodes, values: nodes.map(bind) };
     noteComparison(test, clause);
-    return withoutJson(test, clause.scope.statement);
+    return withoutJson(test, statement);
   };
   const negatedIf = (negated: boolean, condition: Expr): Expr => (negated ? not(condition) : condition);
   switch (node.kind) {
@@ -102,10 +104,15 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
       ];
       return caseWhen(node.operand ? equalsEach(bind(node.operand), tests, context) : tests, results, context);
     }
-    case 'cast':
-      return cast(bind(node.operand), node.target, context);
-    case 'convert':
-      return convertUsing(bind(node.operand), node.charset, context);
+    case 'cast': {
+      const value = bind(node.operand);
+      const result = cast(value, node.target, context);
+      return node.target.kind === 'char' ? result : withLook(result, node.target.kind, [value], statement);
+    }
+    case 'convert': {
+      const value = bind(node.operand);
+      return withLook(convertUsing(value, node.charset, context), node.kind, [value], statement);
+    }
     case 'collate':
       return collate(bind(node.operand), node.collation, context);
     case 'extract': {
@@ -142,5 +149,6 @@ const TAKEN_FOR_STRICT = new Set(['char', 'char using', 'elt', 'field', 'interva
 function bindPlainCall(name: string, args: readonly Expr[], { scope: { statement }, filters }: Clause): Expr {
   if (filters && TAKEN_FOR_STRICT.has(name) && columnsOf(...args).some(({ id }) => statement.paddedColumns.has(id)))
     declineIfSource(statement.context, `a condition gives ${name.toUpperCase()} a column of an outer join`);
-  return callFunction(name, args, statement.context);
+  const result = callFunction(name, args, statement.context);
+  return name === 'timestampdiff' ? withLook(result, name, args.slice(1), statement) : result;
 }

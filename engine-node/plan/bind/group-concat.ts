@@ -3,22 +3,24 @@ import { decline } from '../../../sql/errors.js';
 import { constant, type Expr } from '../../../sql/expression.js';
 import { provided } from '../../../sql/functions/agreement.js';
 import { collationOf, withCollation } from '../../../sql/functions/collations.js';
-import { choose } from '../../../sql/functions/conditionals.js';
+import { choose, firstNotNull } from '../../../sql/functions/conditionals.js';
 import { stored } from '../../../sql/functions/decimals.js';
 import { enclosed, jsonElement, jsonMember, noLongerThan } from '../../../sql/functions/json/building.js';
-import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
+import { type Context, declineIfSource, isMysql } from '../../../sql/functions/operation.js';
+import { unroundedKey } from '../../../sql/functions/fixed-doubles.js';
 import { asKey } from '../../../sql/functions/results.js';
 import { isNull, or, predicate } from '../../../sql/functions/logic.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
 import { LONGEST_BUILT } from '../../../sql/functions/strings/characters.js';
 import { concat } from '../../../sql/functions/strings/concatenation.js';
 import type { FunctionCall } from '../../../sql/syntax/tree.js';
-import { BIGINT, COERCIBILITY, type StringType } from '../../../sql/types.js';
+import { BIGINT, type StringType } from '../../../sql/types.js';
 import { nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { UP_TO_ROW } from '../window-calls.js';
 import type { OrderKey } from '../windowed.js';
 import { membersOf } from './json-calls.js';
+import { MOST_BYTES_IN_CHARACTER, shortEnough } from './long-keys.js';
 import { hasSort, sureOrderOf } from './row-order.js';
 import type { WindowList } from './window-list.js';
 
@@ -36,6 +38,9 @@ function impliedOrder({ rows, statement, readsAllRows }: Group): OrderKey[] {
     .flatMap((column) => (column && outputIdsOf(rows).has(column.id) ? [{ expr: column, descending: false }] : []));
   return [...(inherited ?? []).map(({ column, descending }) => ({ expr: column, descending })), ...byKeys];
 }
+
+/** A temporary table holds longer text as a TEXT. */
+const LONGEST_VARCHAR = 255;
 
 interface Group {
   readonly rows: Plan;
@@ -85,6 +90,18 @@ export const jsonAggregate: Rule = (call, args, written, group) => {
   return enclosed(isArray ? 'array' : 'object', [noLongerThan(text, most)], false, context);
 };
 
+/** A list is sorted by what a temporary table holds for each key: zero for a NULL, and text cut to the list's length. */
+function listKey(written: Expr, isArgument: boolean, { name }: FunctionCall, context: Context): Expr {
+  const key = unroundedKey(stored(asKey(written, context)), context);
+  const zero = constant(key.type.kind === 'string' ? new Uint8Array() : 0, key.type);
+  const isZeroed = name === 'group_concat' && key.nullable && !isArgument && key.type.kind !== 'null';
+  const value = isZeroed ? firstNotNull([key, zero]) : key;
+  const room = Math.floor(context.groupConcatMaxLength / MOST_BYTES_IN_CHARACTER);
+  const [check] =
+    key.type.kind === 'string' && key.type.length > LONGEST_VARCHAR ? shortEnough(key, room, context) : [];
+  return check ? choose([check], [value, zero]) : value;
+}
+
 function joinParts(
   call: FunctionCall,
   args: readonly Expr[],
@@ -100,11 +117,13 @@ function joinParts(
   const type: StringType = {
     ...(text.type as StringType),
     length: joining.longest,
-    coercibility: COERCIBILITY.column,
     comparesRounded: true,
   };
   const byValue = values.map((expr) => ({ expr, descending: false }));
-  const asked = written.map((key) => ({ ...key, expr: stored(asKey(key.expr, statement.context)) }));
+  const asked = written.map((key) => ({
+    ...key,
+    expr: listKey(key.expr, args.includes(key.expr), call, statement.context),
+  }));
   if (call.distinct) {
     const number = windows.add({ partition: values, order: [] }, { kind: 'span', frame: UP_TO_ROW }, BIGINT, []);
     let isFirst = predicate('=', [number, integer(1)]);

@@ -14,6 +14,7 @@ import { carry, type GroupStrategy, outputIdsOf, type Plan } from '../logical.js
 import type { Statement } from '../statement.js';
 import type { AggregateCalls } from './aggregate-calls.js';
 import { aggregateWithDistinct } from './distinct-aggregates.js';
+import { withShortKeys } from './long-keys.js';
 import type { Rollup } from './rollup.js';
 import { uniform, UNSETTLED } from './uniform.js';
 
@@ -26,10 +27,18 @@ export interface Grouping {
   plan(): Plan;
 }
 
+export interface GroupOptions {
+  readonly strategy: GroupStrategy | undefined;
+  readonly calls?: AggregateCalls;
+  readonly rollup?: Rollup;
+  /** Whether the source finds the groups by sorting their rows. */
+  readonly sortsRows?: boolean;
+}
+
 export function group(
   given: Plan,
   written: readonly Expr[],
-  { calls, rollup, strategy }: { calls?: AggregateCalls; rollup?: Rollup; strategy?: GroupStrategy },
+  { calls, rollup, strategy, sortsRows }: GroupOptions,
   statement: Statement,
 ): Grouping {
   const rows = rollup?.expand(given) ?? given;
@@ -86,7 +95,8 @@ export function group(
       return rewritten;
     },
     plan() {
-      const prepared = calls?.windows.attach(input, keys) ?? input;
+      const checked = sortsRows ? withShortKeys(input, keys, statement.context) : input;
+      const prepared = calls?.windows.attach(checked, keys) ?? checked;
       return aggregateWithDistinct(
         prepared,
         { keys, strategy },

@@ -40,9 +40,9 @@ function isInDoubt(test: Call, column: Column, statement: Statement): boolean {
       ? test.args.find((arg) => isBare(arg, column))
       : undefined;
   const bound = test.args.find((arg) => arg !== side);
-  if (!side || columnsOf(bound!).length > 0) return false;
+  if (!side || !bound || columnsOf(bound).length > 0) return false;
   const isPlain = isColumnInAnyZone(side) && (isExactNumber(column.type) || isTemporal(column.type));
-  return !isPlain || 'hasRoundedBound' in test.type || !fits(bound!, column, statement);
+  return !isPlain || 'hasRoundedBound' in test.type || !fits(bound, column, statement);
 }
 
 export function requireSureExtremes(
@@ -51,7 +51,7 @@ export function requireSureExtremes(
   statement: Statement,
 ): void {
   const extremes = calls.filter(({ accumulator, args }) => accumulator !== 'count' || args.length > 0);
-  if (statement.context.standalone || extremes.some(({ accumulator }) => !['min', 'max'].includes(accumulator))) return;
+  if (extremes.some(({ accumulator }) => !['min', 'max'].includes(accumulator))) return;
   const indexed = columnsOf(...extremes.flatMap(({ args }) => args)).filter(({ id }) =>
     statement.indexedColumns.has(id),
   );

@@ -49,7 +49,8 @@ function bytesLiteral({ hex, notation, charset }: BytesLiteral, context: Context
 
 function stringLiteral({ value, charset }: StringLiteral, context: Context): Expr {
   const bytes = new TextEncoder().encode(value);
-  const collation = charset === null ? context.collationConnection : defaultCollationOf(charset, context);
+  const collation =
+    charset === null ? (context.literalCollation ?? context.collationConnection) : defaultCollationOf(charset, context);
   // These take the client's bytes as they are, which are the ones we hold only for ASCII.
   if ((charset !== null || collation === 'binary') && bytes.length !== value.length) {
     decline('a string with a character set introducer is not ASCII');

@@ -4,11 +4,11 @@ import { decline } from '../../../sql/errors.js';
 import { type Expr, TRUE, UNKNOWN } from '../../../sql/expression.js';
 import { compare } from '../../../sql/functions/comparisons.js';
 import { and, conjunctsOf, isNull, not, or, toCondition } from '../../../sql/functions/logic.js';
-import { isMysql } from '../../../sql/functions/operation.js';
+import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
 import { comparedWithExtreme, isComparedOtherwise, noNullMet } from '../../../sql/functions/subqueries.js';
 import type { Expression, InSubquery, Quantified } from '../../../sql/syntax/tree.js';
 import { INT, type SqlType } from '../../../sql/types.js';
-import { filter, nodesOf, type Plan } from '../logical.js';
+import { filter, nodesOf, outerColumnsOf, type Plan } from '../logical.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
 import { requirePaddedOperand } from './padded-values.js';
@@ -42,6 +42,8 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   for (const operand of operands) requirePaddedOperand(operand, clause.scope.statement);
   if (values.some((value) => clause.scope.statement.originOf(value) === 'unknown'))
     decline("the source may compare with each term of a subquery's UNION in that term's own type");
+  if ((plan.kind === 'limit' ? plan.input : plan).kind === 'window' && outerColumnsOf(plan).length > 0)
+    declineIfSource(context, "the source may move IN's test below a correlated subquery's window");
   const isGrouped = nodesOf(plan).some((step) => step.kind === 'aggregate' && step.keys.length > 0);
   if (isGrouped && operands.some((operand, i) => isComparedOtherwise(operand, values[i]!, context)))
     decline("the source may keep a subquery's repeats, which are compared in another collation");

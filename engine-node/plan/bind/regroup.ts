@@ -1,12 +1,10 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
 import { columnsOf, type Expr, identityOf } from '../../../sql/expression.js';
-import type { GroupStrategy, Plan } from '../logical.js';
+import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { OrderKey } from '../windowed.js';
-import type { AggregateCalls } from './aggregate-calls.js';
 import { attachAll, computing, type SubqueryJoin } from './clause.js';
-import { group } from './group.js';
-import type { Rollup } from './rollup.js';
+import { group, type GroupOptions } from './group.js';
 import type { Scope, ScopeColumn } from './scope.js';
 import { UNSETTLED } from './uniform.js';
 import type { WindowList } from './window-list.js';
@@ -19,11 +17,8 @@ export interface Stage {
   readonly order: readonly OrderKey[];
 }
 
-export interface Regrouping {
+export interface Regrouping extends GroupOptions {
   readonly keys: readonly Expr[];
-  readonly strategy: GroupStrategy | undefined;
-  readonly calls?: AggregateCalls;
-  readonly rollup?: Rollup;
   readonly from?: Scope['from'];
   readonly subqueries?: readonly SubqueryJoin[];
   /** Those that come after the grouping, which are rewritten in place. */
@@ -48,9 +43,10 @@ function refuseComputedColumns(exprs: readonly Expr[], keys: readonly Expr[], co
 /** Subqueries that keys or aggregates read are joined before the grouping, and the others after it. */
 export function regroup(
   stage: Stage,
-  { keys, strategy, calls, rollup, from, subqueries = [], windows }: Regrouping,
+  { keys, from, subqueries = [], windows, ...options }: Regrouping,
   statement: Statement,
 ): Stage {
+  const { calls, rollup } = options;
   if (rollup && from) {
     const later = [...stage.outputs, ...stage.having, ...stage.order.map(({ expr }) => expr)];
     refuseComputedColumns([...later, ...(windows?.expressions ?? [])], keys, from.columns);
@@ -62,7 +58,7 @@ export function regroup(
     before.add(subquery);
     for (const { id } of subquery.reads) early.add(id);
   }
-  const grouping = group(attachAll(stage.plan, [...before].toReversed()), keys, { calls, rollup, strategy }, statement);
+  const grouping = group(attachAll(stage.plan, [...before].toReversed()), keys, options, statement);
   const rewritten = {
     outputs: stage.outputs.map(grouping.over),
     having: stage.having.map(grouping.over),

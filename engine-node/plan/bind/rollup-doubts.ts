@@ -64,8 +64,8 @@ function requireSureOnMariadb({ block, isSubquery, stage, keys, calls, windows }
 
   const computed = new Set(keys.filter((key) => !isColumnInAnyZone(key)).map(identityOf));
   const isKey = (expr: Expr): boolean => computed.has(identityOf(expr));
-  const selected = stage.outputs.filter(isKey).map(identityOf);
+  const selected = stage.outputs.map(identityOf).filter((output) => keys.some((key) => identityOf(key) === output));
   const isNested = stage.outputs.some((output) => !isKey(output) && someCall(output, ({ args }) => args.some(isKey)));
   if (isNested || new Set(selected).size < selected.length || !windows.isEmpty)
-    decline('MariaDB blanks a computed key of ROLLUP only where it is first selected, and none for a window');
+    decline('MariaDB blanks a key of ROLLUP only where it is first selected, and none for a window');
 }

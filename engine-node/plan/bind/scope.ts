@@ -3,7 +3,6 @@ import type { Expr } from '../../../sql/expression.js';
 import type { Context } from '../../../sql/functions/operation.js';
 import { indirectJson, materialized, storable } from '../../../sql/functions/results.js';
 import type { ColumnReference, Select } from '../../../sql/syntax/tree.js';
-import { COERCIBILITY } from '../../../sql/types.js';
 import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { BlockHints } from './block-hints.js';
@@ -22,6 +21,8 @@ export interface BoundQuery {
   readonly outputs: readonly NamedExpr[];
   /** Whether the source would put its rows into a temporary table when another query reads them. */
   readonly materialized: boolean;
+  /** Set if a selected value varies and has a subquery. */
+  readonly selectsSubquery?: boolean;
   readonly hints?: BlockHints;
   /** Columns that a `*` selected but that we cannot give. They rule out only a reader that uses them. */
   readonly unusable?: readonly ScopeColumn[];
@@ -113,12 +114,8 @@ export function resolveOuter({ outer }: Scope, reference: ColumnReference): Expr
   return findInFrom(outer, reference) ?? resolveOuter(outer, reference);
 }
 
-/** A table's strings have a column's say in the choice of collation, whatever they were made from. */
+/** A derived table's strings keep their say in the choice of collation, whether or not it is stored. */
 export function asTableColumn(expr: Expr, isMaterialized: boolean, context: Context): Expr {
-  const { type } = expr;
-  if (type.kind !== 'string') return isMaterialized ? materialized(expr, context) : expr;
-  const { mergedCoercibility = type.coercibility, ...plain } = type;
-  const mayYield = !isMaterialized && !context.standalone && (mergedCoercibility ?? 0) > COERCIBILITY.column;
-  const own = { ...plain, coercibility: COERCIBILITY.column, ...(mayYield && { mergedCoercibility }) };
-  return indirectJson({ ...storable(expr, context), type: own }, context);
+  if (expr.type.kind === 'string') return indirectJson(storable(expr, context), context);
+  return isMaterialized ? materialized(expr, context) : expr;
 }

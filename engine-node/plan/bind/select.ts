@@ -1,16 +1,16 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
-import type { Expr } from '../../../sql/expression.js';
+import { columnsOf, type Expr, someCall } from '../../../sql/expression.js';
 import { shownDecimal } from '../../../sql/functions/branch-scales.js';
 import { hasHiddenDigits, stored } from '../../../sql/functions/decimals.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
 import { declineIfSource } from '../../../sql/functions/operation.js';
-import { withJsonChecks } from '../../../sql/functions/json/keys.js';
-import { asKey } from '../../../sql/functions/results.js';
+import { asKey, withKeyChecks } from '../../../sql/functions/results.js';
 import { add, integer, multiply } from '../../../sql/functions/scaled-integers.js';
 import type { Expression, FunctionCall, Limit, Ordering, Select } from '../../../sql/syntax/tree.js';
 import { BIGINT } from '../../../sql/types.js';
 import { filter } from '../logical.js';
 import { AggregateCalls } from './aggregate-calls.js';
+import { requireSureBlock } from './block-doubts.js';
 import { BlockHints } from './block-hints.js';
 import { attachAll, type Clause, plainClause, type SubqueryJoin } from './clause.js';
 import { PlanChoices, type SourcePlan } from './plan-choices.js';
@@ -25,7 +25,7 @@ import { Rollup } from './rollup.js';
 import type { BoundQuery, NamedExpr, Scope, ScopeColumn } from './scope.js';
 import { aliasesOf, bindKey, bindSelectList, columnsFirst, havingNames, selectedBy } from './select-list.js';
 import { sendingOf, sent } from './sending.js';
-import { sourcePlanOf } from './source-plan.js';
+import { groupOrderOf, sourcePlanOf } from './source-plan.js';
 import { bindWhere } from './where.js';
 import { bindWindowCall, WindowList } from './window-list.js';
 
@@ -39,6 +39,9 @@ export interface Block {
 export function bindSelect(block: Block, inherited: Scope): BoundQuery {
   return new SelectBinder(block, inherited).bind();
 }
+
+const variesWithSharedValue = (output: Expr): boolean =>
+  columnsOf(output).length > 0 && someCall(output, ({ args }) => args.some(({ kind }) => kind === 'shared'));
 
 class SelectBinder {
   private readonly hints: BlockHints;
@@ -75,7 +78,10 @@ class SelectBinder {
     const { outputs, keys, ...clauses } = this.bindClauses();
     const grouped = keys.length > 0 || this.calls.all.length > 0;
     const written = { ...clauses, plan: this.rows, outputs: outputs.map(({ expr }) => expr) };
-    const sourcePlan = sourcePlanOf(block, written, keys, this.calls, windows, statement);
+    const bound = { ...block, ...written, keys, calls: this.calls, windows };
+    const groupOrder = groupOrderOf(bound, statement);
+    requireSureBlock(bound, groupOrder, statement);
+    const sourcePlan = sourcePlanOf(bound, groupOrder);
     let stage = this.groupAndWindow(this.guarded(written, sourcePlan), keys, grouped);
     const asSent = (expr: Expr, i: number): Expr =>
       statement.context.standalone
@@ -95,7 +101,7 @@ class SelectBinder {
       );
       stage = regroup(
         { ...stage, outputs: values },
-        { keys: withJsonChecks(values, statement.context), strategy: hints.groupStrategy('PQ_DISTINCT') },
+        { keys: withKeyChecks(values, statement.context), strategy: hints.groupStrategy('PQ_DISTINCT') },
         statement,
       );
       for (const [i, column] of stage.outputs.entries()) noteTerms(column, [unstored[i]!], statement);
@@ -114,6 +120,7 @@ class SelectBinder {
         select.having !== null ||
         select.from === null ||
         !windows.isEmpty,
+      selectsSubquery: this.subqueries.length > 0 || written.outputs.some(variesWithSharedValue),
       hints,
       unusable: this.unusable,
     };
@@ -132,7 +139,7 @@ class SelectBinder {
     const names = columnsFirst(scope, outputs);
     const { context } = scope.statement;
     const written = select.groupBy.map((node) => bindKey(node, outputs, { scope, subqueries, resolve: names }, false));
-    const keys = rollup ? written.map((key) => asKey(key, context)) : withJsonChecks(written, context);
+    const keys = rollup ? written.map((key) => asKey(key, context)) : withKeyChecks(written, context);
     const having =
       select.having &&
       bindExpression(select.having, this.clauseOf(names, havingNames(scope, outputs, select.groupBy, keys)));
@@ -195,8 +202,13 @@ class SelectBinder {
         statement,
       );
     const strategy = grouped ? hints.groupStrategy('PQ_GROUPBY', aliasOf(this.block.select.from)) : undefined;
+    const sortsRows = rollup !== undefined || calls.needsOrderedRows || this.block.select.steersPlan;
     const stage = grouped
-      ? regroup(rows, { keys, strategy, calls, rollup, from: this.scope.from, subqueries, windows }, statement)
+      ? regroup(
+          rows,
+          { keys, strategy, sortsRows, calls, rollup, from: this.scope.from, subqueries, windows },
+          statement,
+        )
       : { ...rows, plan: attachAll(rows.plan, subqueries) };
     return { ...stage, plan: windows.attach(filter(stage.plan, stage.having)), having: [] };
   }

@@ -2,57 +2,49 @@
  * The source either meets its groups one after another, from an index or a sort, or keeps them all in a temporary table.
  * That is mostly its optimizer's choice, but some queries leave it none.
  */
-import { decline } from '../../../sql/errors.js';
 import { type ColumnId, columnsOf, type Expr, identityOf, readsOnly, visit } from '../../../sql/expression.js';
 import { isColumnInAnyZone } from '../../../sql/functions/dates/timestamps.js';
-import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
-import { closureIn } from '../dependencies.js';
-import { expressionsOf, idsOf, nodesOf, outputIdsOf, type Plan } from '../logical.js';
+import { expressionsOf, idsOf, nodesOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
+import type { OrderKey } from '../windowed.js';
 import type { AggregateCalls } from './aggregate-calls.js';
-import { requireSureExtremes } from './index-ends.js';
-import { requireUnreplaced } from './indexed-expressions.js';
-import { requireSurePadding } from './padded-values.js';
 import type { SourcePlan } from './plan-choices.js';
 import type { Stage } from './regroup.js';
 import type { Block } from './select.js';
-import { requireNoTruthInJson } from './propagated-constants.js';
-import { mayShareWrongSort } from './shared-sorts.js';
 import type { WindowList } from './window-list.js';
 
 const PLAIN_NODES: readonly Plan['kind'][] = ['scan', 'join', 'filter', 'compute'];
 const EQUALITIES = ['=', '<=>', 'isNull', 'in'];
 
-/** Declines the block if one of the plans that the source may take gives a wrong answer. */
-export function sourcePlanOf(
-  { select, orderBy, reader }: Block,
-  { plan, having, order }: Stage,
-  keys: readonly Expr[],
-  calls: AggregateCalls,
-  windows: WindowList,
-  statement: Statement,
-): SourcePlan {
-  const { context } = statement;
+/** A block whose clauses are bound, before its rows are grouped. */
+export interface BoundBlock extends Block, Stage {
+  readonly keys: readonly Expr[];
+  readonly calls: AggregateCalls;
+  readonly windows: WindowList;
+}
+
+export interface GroupOrder {
+  readonly isOneByOne: boolean;
+  readonly isInTable: boolean;
+  /** Those keys of ORDER BY that vary. */
+  readonly written: readonly OrderKey[];
+  /** Whether they differ from those of GROUP BY. */
+  readonly sortsAgain: boolean;
+}
+
+export function groupOrderOf(block: BoundBlock, statement: Statement): GroupOrder {
+  const { select, orderBy, plan, having, order, keys, calls } = block;
   const isOneByOne = keys.length === 0 || select.rollup || calls.needsOrderedRows;
   const isInTable = !isOneByOne && !select.steersPlan && hasUnorderedKeys(plan, keys, having, statement);
   const written = order.slice(0, orderBy.length).filter(({ expr }) => columnsOf(expr).length > 0);
   const sortsAgain = written.some(({ expr }, i) => !keys[i] || identityOf(expr) !== identityOf(keys[i]));
-  if (!windows.isEmpty && isMysql(context) && hasOneRowAtMost(plan, statement))
-    declineIfSource(context, 'MySQL keeps other digits in a window over what it knows to be one row');
-  const conditions = nodesOf(plan).flatMap(expressionsOf);
-  requireSureExtremes(conditions, calls.all, statement);
-  requireNoTruthInJson(conditions, statement);
-  requireUnreplaced([...conditions, ...having, ...keys, ...order.map(({ expr }) => expr)], statement);
-  const listOrders = calls.windows.specs.flatMap((spec) => spec.order.map(({ expr }) => expr));
-  const others = [...windows.arguments, ...listOrders, ...(keys.length === 0 ? having : [])];
-  requireSurePadding({ conditions, calls: calls.all, others }, statement);
-  if (!isMysql(context) && mayShareWrongSort(windows.specs))
-    decline('MariaDB may give one sort to windows that need different ones');
-  if (!windows.isEmpty && !isMysql(context) && keys.length > 0) {
-    if (select.distinct) decline("MariaDB may mix up groups' values in a SELECT DISTINCT with windows");
-    if (!sortsAgain && !isInTable && !windows.areAllInOrder(written))
-      decline('MariaDB may lose an order that repeats the grouping when it sorts for a window');
-  }
+  return { isOneByOne, isInTable, written, sortsAgain };
+}
+
+export function sourcePlanOf(
+  { select, reader, keys, calls, windows }: BoundBlock,
+  { isOneByOne, isInTable, sortsAgain }: GroupOrder,
+): SourcePlan {
   const mayBeCopied = select.distinct || select.rollup || (sortsAgain && !isInTable);
   return {
     aggregates: idsOf(calls.all.map(({ column }) => column)),
@@ -61,11 +53,6 @@ export function sourcePlanOf(
     groups: isOneByOne ? 'one by one' : isInTable && reader === 'client' ? 'in a table' : 'either way',
     mayStoreGroups: select.steersPlan || !windows.isEmpty || (keys.length > 0 && mayBeCopied),
   };
-}
-
-function hasOneRowAtMost(rows: Plan, statement: Statement): boolean {
-  const settled = closureIn(rows, statement)([]);
-  return [...outputIdsOf(rows)].every((id) => settled.has(id));
 }
 
 /** Whether no index can give the rows in the order of their keys, and no condition can make one group of them. */

@@ -6,6 +6,7 @@ import type { DerivedTable, TableReference } from '../../../sql/syntax/tree.js';
 import type { SqlType } from '../../../sql/types.js';
 import { statisticsOfTable } from '../estimate/statistics.js';
 import { noteIndexedExpressions } from './indexed-expressions.js';
+import { asMergedOrStored } from './merging.js';
 import { keepingUnrounded } from './pushed-conditions.js';
 import { bindQuery } from './query.js';
 import {
@@ -21,9 +22,11 @@ import { bindView } from './view.js';
 import { withVirtualColumns } from './virtual-columns.js';
 
 export function bindTable(node: TableReference | DerivedTable, scope: Scope): Relation {
-  if (node.kind === 'derived')
-    return relationOf(asTable(bindQuery(node.query, scope, 'table'), node.columns, scope), node.alias);
   const { statement } = scope;
+  if (node.kind === 'derived') {
+    const query = asMergedOrStored(bindQuery(node.query, scope, 'table'), statement);
+    return relationOf(asTable(query, node.columns, scope), node.alias);
+  }
   const ignoresCase = statement.context.dialect.flavor === 'mariadb';
   const common = scope.commonTables.findLast(({ name }) =>
     ignoresCase ? sameColumnName(name, node.name) : sameTableName(name, node.name, statement),

@@ -3,6 +3,7 @@ import { isMysql } from '../../../sql/functions/operation.js';
 import { parseQuery } from '../../../sql/syntax/parse.js';
 import type { ViewDefinition } from '../../../store/version.js';
 import { nodesOf, type Plan, sortUnder } from '../logical.js';
+import { asMergedOrStored } from './merging.js';
 import { bindQuery } from './query.js';
 import type { BoundQuery, Scope } from './scope.js';
 import type { Block } from './select.js';
@@ -22,10 +23,10 @@ export function bindView(view: ViewDefinition, { statement, hints, isOrdered, or
   const scope = { statement, commonTables: [], hints };
   statement.views.add(view);
   statement.openViews.add(view);
-  statement.context = { ...context, database: view.database, collationConnection: view.collation };
+  statement.context = { ...context, database: view.database, literalCollation: view.collation };
   // MariaDB hands a view's ORDER BY to a reader that has none, though it ignores a derived table's.
   const lendsOrder = query.orderBy.length > 0 && !query.limit && !isOrdered && !isMysql(context);
-  const bound = bindQuery(query, scope, lendsOrder ? 'ordered view' : 'table');
+  const bound = asMergedOrStored(bindQuery(query, scope, lendsOrder ? 'ordered view' : 'table'), statement, view);
   statement.context = context;
   statement.openViews.delete(view);
   if (lendsOrder) orderedViews!.push({ name: view.name, materialized: bound.materialized });

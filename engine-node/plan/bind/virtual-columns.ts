@@ -18,6 +18,7 @@ import { type Clause, plainClause } from './clause.js';
 import { bytewise } from './decorrelate.js';
 import { bindExpression } from './expression.js';
 import { fitted } from './fitting.js';
+import { MOST_BYTES_IN_CHARACTER } from './long-keys.js';
 import { findInFrom, type Scope, type ScopeColumn } from './scope.js';
 
 const SESSIONLESS_FUNCTIONS = setOfWords(`
@@ -34,7 +35,6 @@ const SETTINGS: readonly Partial<Context>[] = [
 
 /** Types that store a value that fits them as it is, or, for CHAR, without its trailing spaces. */
 const PLAIN_TYPE = /^(?:\w*int\b(?!.*zerofill)|decimal\S+ virtual|double virtual|date|(?:var)?char|varbinary|\w*text)/;
-const MOST_BYTES_IN_CHARACTER = 4;
 
 function dependsOnSession(part: Part, read: readonly SqlType[]): boolean {
   if (part.kind === 'call') return !SESSIONLESS_FUNCTIONS.has(part.name);

@@ -2,6 +2,7 @@ import { decline } from '../../../sql/errors.js';
 import { type Column, type ColumnId, columnsOf, constant, type Expr, identityOf } from '../../../sql/expression.js';
 import { stored } from '../../../sql/functions/decimals.js';
 import { isMysql } from '../../../sql/functions/operation.js';
+import { unroundedKey } from '../../../sql/functions/fixed-doubles.js';
 import { asKey, asSortKey } from '../../../sql/functions/results.js';
 import type { FunctionCall, Ordering, Select } from '../../../sql/syntax/tree.js';
 import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
@@ -13,6 +14,7 @@ import { identityOfWindow, type OrderKey, windowed, type WindowSpec } from '../w
 import type { BlockHints } from './block-hints.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
+import { withShortKeys } from './long-keys.js';
 import { isPercentile, percentile } from './percentiles.js';
 import { sameColumnName } from './scope.js';
 import { aliasesOf } from './select-list.js';
@@ -50,12 +52,13 @@ export class WindowList {
     return [...this.entries.values()].flatMap(({ calls }) => [...calls.values()].flatMap(({ args }) => args));
   }
 
+  get keys(): Expr[] {
+    return this.specs.flatMap(({ partition, order }) => [...partition, ...order.map(({ expr }) => expr)]);
+  }
+
   /** All that the calls read. */
   get expressions(): Expr[] {
-    return [
-      ...this.specs.flatMap(({ partition, order }) => [...partition, ...order.map(({ expr }) => expr)]),
-      ...this.arguments,
-    ];
+    return [...this.keys, ...this.arguments];
   }
 
   /** Whether each window sorts its rows by these keys first. */
@@ -104,11 +107,17 @@ export class WindowList {
 
   /** A window may read the results of those that were added before it. */
   attach(rows: Plan, partition: readonly Expr[] = []): Plan {
-    return [...this.entries.values()].reduce(
-      (plan, { spec, calls }) =>
-        windowed(plan, { ...spec, partition: [...partition, ...spec.partition] }, [...calls.values()], this.statement),
-      rows,
-    );
+    const { statement } = this;
+    return [...this.entries.values()].reduce((plan, { spec, calls }) => {
+      const node = windowed(
+        plan,
+        { ...spec, partition: [...partition, ...spec.partition] },
+        [...calls.values()],
+        statement,
+      );
+      const keys = [...node.partition.slice(partition.length), ...node.order.map(({ column }) => column)];
+      return { ...node, input: withShortKeys(node.input, keys, statement.context) };
+    }, rows);
   }
 }
 
@@ -142,7 +151,7 @@ export function bindWindowCall(
   const bindKey = (node: (typeof partitionBy)[number]): Expr =>
     node.kind === 'number'
       ? decline("a window's key is a bare number")
-      : stored(asSortKey(asKey(bindExpression(node, clause), context), context));
+      : unroundedKey(stored(asSortKey(asKey(bindExpression(node, clause), context), context)), context);
   const spec: WindowSpec = {
     partition: partitionBy.map(bindKey),
     order: orderBy.map(({ expression, descending }) => ({ expr: bindKey(expression), descending })),

@@ -104,7 +104,7 @@ function addToPeriod(period: Expr, count: Expr): Expr {
   const total = scaled.declineOutside(scaled.add(BIGINT, months(period), toInteger(count)), 100 * 12, 10_000 * 12 - 1);
   const year = scaled.shift(BIGINT, scaled.quotient(BIGINT, total, integer(12)), 2);
   const month = scaled.add(BIGINT, scaled.remainder(BIGINT, total, integer(12)), integer(1));
-  return scaled.add({ ...BIGINT, declaredDigits: 5 }, year, month);
+  return scaled.add(BIGINT, year, month);
 }
 
 function addMonths(start: Expr, count: Expr, context: Context): Expr {

@@ -1,7 +1,7 @@
 /** Functions that take a part of a date or time. */
 import { decline } from '../../errors.js';
 import type { Expr } from '../../expression.js';
-import { BIGINT, DATE, heldScale, INT, isTemporal, type SqlType } from '../../types.js';
+import { BIGINT, DATE, heldScale, INT, isTemporal } from '../../types.js';
 import { dayNumber, dayOf, dayOfYear, daysInMonth, monthOf, packDate, yearOf } from '../../values/calendar.js';
 import { rangeOf } from '../../values/exact.js';
 import { isWords, parseMoment } from '../../values/temporal-text.js';
@@ -46,17 +46,13 @@ const quarter: Part = (value, context) =>
 const weekNumber = defineOfDate('week', (date, mode) => weekOf(date, mode & 7), rangeOf(0, 53));
 const yearWeek = defineOfDate('yearWeek', (date, mode) => yearWeekOf(date, mode & 7), rangeOf(0, 1e6 + 53));
 
-function weekFunction(
-  operation: typeof weekNumber,
-  usual: (context: Context) => number,
-  type: SqlType = INT,
-): SqlFunction {
+function weekFunction(operation: typeof weekNumber, usual: (context: Context) => number): SqlFunction {
   return {
     arity: [1, 2],
     bind: ([value, given], context) => {
       if (given?.nullable) decline('the mode of a week may be NULL');
       const mode = given ? scaled.withinDigits(toInteger(given), 9) : integer(usual(context));
-      return operation(type, toDate(value!, context), mode);
+      return operation(INT, toDate(value!, context), mode);
     },
   };
 }
@@ -158,7 +154,7 @@ export const partFunctions: Record<string, SqlFunction> = {
   weekday: unary(defineCount('weekday', (date) => weekdayOf(dayNumber(date)), 6)),
   week,
   weekofyear: unary((value, context) => week.bind([value, integer(3)], context)),
-  yearweek: weekFunction(yearWeek, () => 0, { ...INT, declaredDigits: 5 }),
+  yearweek: weekFunction(yearWeek, () => 0),
   hour: size(FIELDS.hour),
   minute: size(FIELDS.minute),
   second: size(FIELDS.second),

@@ -51,8 +51,6 @@ const onlySpelling = defineOperation('jsonOnlySpelling', {
   range: () => rangeOf(0, 1),
 });
 
-/** JSON is grouped by its text. The keys that this adds part no groups, but decline where that is not enough. */
-export const withJsonChecks = (keys: readonly Expr[], context: Context): Expr[] => [
-  ...keys,
-  ...keys.filter(({ type }) => isJson(type) && isMysql(context)).map((key) => onlySpelling(INT, key)),
-];
+/** JSON is grouped by its text. These decline where that is not enough. */
+export const jsonKeyChecks = (keys: readonly Expr[], context: Context): Expr[] =>
+  keys.filter(({ type }) => isJson(type) && isMysql(context)).map((key) => onlySpelling(INT, key));

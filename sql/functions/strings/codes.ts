@@ -40,7 +40,7 @@ function characters(codes: readonly Expr[], context: Context): Expr {
 }
 
 export const codeFunctions: Record<string, SqlFunction> = {
-  ascii: unary((arg, context) => firstByte({ ...INT, declaredDigits: 2 }, bytesOf(arg, context))),
+  ascii: unary((arg, context) => firstByte(INT, bytesOf(arg, context))),
   ord: unary((arg, context) => codeOfBytes(BIGINT, toBytes(leftmost(toText(arg, context), 1, context)))),
   char: { arity: [1, 256], bind: characters },
   /** The parser puts first a literal in the wanted character set. */

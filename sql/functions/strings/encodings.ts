@@ -63,7 +63,9 @@ const quoted = defineSpelling(
 function quote(arg: Expr, context: Context): Expr {
   const text = toText(arg, context);
   if (collationOf(text.type).charset === 'binary') decline('QUOTE of a binary string');
-  const type = resultOf([text], (text.type as StringType).length * 2 + 2);
+  const own = text.type as StringType;
+  // Unlike other functions, it leaves a number's text without a collation of its own.
+  const type = { ...own, length: own.length * 2 + 2 };
   return firstNotNull([quoted(type, text), constant(Buffer.from('NULL'), type)]);
 }
 

@@ -36,3 +36,12 @@ SELECT id FROM visits WHERE cents * 0.0 = 0 AND id * 3 IN (3, 4, 6) AND id * 0 I
 
 -- name: different-values-of-a-double-with-fixed-decimals
 SELECT COUNT(DISTINCT fixed * 0.001 + 1), COUNT(DISTINCT fixed) FROM kinds;
+SELECT v * 1e0 FROM (SELECT fixed * 0.001 + 1 AS v FROM kinds UNION SELECT fixed * 0.001 FROM kinds WHERE id = 1) d;
+
+-- name: views-that-the-source-stores
+SELECT id, part * 7 FROM sevenths;
+SELECT id, part * 7 FROM neighbours;
+-- name: interval-function-in-arithmetic
+SELECT id, ELT(INTERVAL(cents, 10, 100) + 1, 'a', 'b', 'c'), 1 + INTERVAL(cents, 0), noted + INTERVAL (1 + 1) DAY FROM visits;
+-- name: two-units-of-one-difference
+SELECT id, TIMESTAMPDIFF(DAY, placed, due) AS days, TIMESTAMPDIFF(HOUR, placed, due) FROM orders ORDER BY days, id;

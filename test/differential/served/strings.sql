@@ -35,3 +35,16 @@ SELECT a.id, b.id FROM spellings a LEFT JOIN spellings b ON b.word = a.whole WHE
 
 -- name: coercibility-of-a-changed-literal
 SELECT id, COERCIBILITY(REPLACE('a', word, 'b')), COERCIBILITY(LPAD('a', 3, word)), COERCIBILITY(TRIM(word FROM 'a')) FROM kinds;
+
+-- name: null-keys-of-a-list-sort-as-zero
+SELECT GROUP_CONCAT(id ORDER BY price - 1, id), GROUP_CONCAT(id ORDER BY buyer, id DESC), GROUP_CONCAT(id ORDER BY qty DESC) FROM orders;
+-- name: derived-text-keeps-its-coercibility
+WITH p AS (SELECT 'Ete' AS name) SELECT id FROM kinds, p WHERE lat = name;
+SELECT id FROM kinds WHERE lat IN (SELECT 'ete' UNION ALL SELECT '12');
+SELECT CONCAT(h, lat) FROM (SELECT DATE_FORMAT(ts, '%Y') h, lat FROM kinds WHERE id <> 2) d;
+-- name: views-under-another-collation
+SET NAMES utf8mb4 COLLATE utf8mb4_bin;
+SELECT id, age = 'OLD', month = 'march' FROM labelled;
+SET NAMES utf8mb4;
+-- name: long-text-where-ties-do-not-show
+SELECT LENGTH(body), COUNT(*) FROM essays GROUP BY body;

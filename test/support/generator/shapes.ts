@@ -61,6 +61,13 @@ export const SHAPES = [
   'WITH RECURSIVE r AS (SELECT 1 AS step, {A.key} AS v FROM {a} UNION ALL SELECT step + 1, {B.key} FROM r JOIN {b} ON b.id = step WHERE step < 3) SELECT * FROM r',
   'SELECT GROUP_CONCAT(d.v) AS listed FROM (SELECT {A.key} AS v FROM {a} ORDER BY {A.exact} {direction}, a.id LIMIT 9) d',
   'SELECT a.id, COUNT(*) OVER ({window}), SUM(a.id) OVER ({window}), MAX(a.id) OVER ({window}), MIN(a.id) OVER ({window}) FROM {a}',
+  'SELECT a.k, GROUP_CONCAT(a.id ORDER BY {A.any} {direction}, a.id) AS listed FROM {a}{joined} GROUP BY a.k',
+  'SELECT {distinct}{A.overall} FROM {a} GROUP BY a.k',
+  'SELECT a.k, a.k {not}IN (SELECT b.k FROM {b} WHERE {B.bool}), {other} FROM {a} GROUP BY a.k',
+  'SELECT a.k FROM {a} GROUP BY a.k HAVING {A.windowed} {cmp} {quantifier} (SELECT {B.exact} FROM {b})',
+  'SELECT a.id FROM {a} WHERE {A.lookup} AND {A.bool}',
+  'SELECT a.id, b.id FROM {a} JOIN {b} ON b.k = a.k ORDER BY {AB.any} {direction}, a.id, b.id',
+  'SELECT a.id, RANK() OVER (PARTITION BY {A.any} ORDER BY {A.any}) FROM {a}',
   // An expression's value can change on its way through each of these.
   'SELECT {A.num} FROM {a} UNION ALL SELECT {B.num} FROM {b}',
   'SELECT {A.any} FROM {a} UNION ALL SELECT {B.key} FROM {b}',
