@@ -37,6 +37,8 @@ export class Statement {
   /** See `padded-values.ts`. */
   readonly filledColumns = new Map<ColumnId, Expr>();
   readonly origins = new Map<ColumnId, Origin>();
+  /** Those that a view or derived table hands on without storing them. */
+  readonly mergedColumns = new Set<ColumnId>();
   /** Those that an outer join may have made NULL. */
   readonly paddedColumns = new Set<ColumnId>();
   /** How many SELECTs have been bound, those of views and subqueries included. */

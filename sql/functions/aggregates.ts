@@ -22,7 +22,7 @@ import { type Context, declineIfSource, defineOperation, isMysql } from './opera
 import { callFunction } from './registry.js';
 import { withinDeclaredDigits } from './declared-digits.js';
 import { unrounded } from './fixed-doubles.js';
-import { asKey, heldInteger, materialized, picked } from './results.js';
+import { asKey, heldInteger, materialized, picked, withOneZero } from './results.js';
 import { add, integer, multiply, quotient, relabel, remainder, subtract, withinDigits } from './scaled-integers.js';
 import { toDouble, toNumber, toOperand } from './to-number.js';
 
@@ -80,17 +80,12 @@ export function meanOfDoubles(arg: Expr, context: AggregateContext): Expr {
   return divide(toDouble(sum(value, context)), count([value], context), context);
 }
 
-const notMinusZero = defineOperation('notMinusZero', {
-  create: () => (value: number) => (Object.is(value, -0) ? decline('MIN or MAX may give either 0 or -0') : value),
-});
-
 function extreme(accumulator: 'min' | 'max') {
   return ([arg]: readonly Expr[], context: AggregateContext): Expr => {
     // The year 0000 is in doubt only if it is the greatest, or may be the least.
     if (accumulator === 'max' && 'isYear' in arg!.type)
       return picked(context.accumulate('max', [arg!], arg!.type), context);
-    const mayTie = arg!.kind === 'call' && arg!.type.kind === 'double' && isMysql(context) && !context.standalone;
-    const value = picked(asKey(mayTie ? notMinusZero(arg!.type, arg!) : arg!, context), context);
+    const value = picked(asKey(withOneZero(arg!, context), context), context);
     const isLabel = arg!.type.kind === 'enum' || 'mayBeEnum' in arg!.type;
     const plain = value.type.kind === 'decimal' ? withFullScale(value.type) : value.type;
     const type: SqlType =
@@ -145,8 +140,8 @@ function dispersion(ofSample: boolean, isRoot: boolean) {
     const divisor = multiply(BIGINT, rows, subtract(BIGINT, rows, integer(Number(ofSample))));
     const variance = divide(scatter(value, rows, context), toDouble(divisor), context);
     const result = isRoot ? squareRoot(DOUBLE, variance) : variance;
-    if (isMysql(context) || value.type.kind === 'double') return result;
-    return withFixedDecimals(result, shownScale(value.type) + context.divPrecisionIncrement);
+    const { decimals } = doubleTypeOf([value], context.divPrecisionIncrement);
+    return isMysql(context) || decimals === undefined ? result : withFixedDecimals(result, decimals);
   };
 }
 

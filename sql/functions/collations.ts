@@ -46,7 +46,7 @@ export function withCollation(expr: Expr, target: StringType): Expr {
     to === 'binary' ? from !== 'latin1' : width(own) <= width(target) || coercibilityOf(own) === COERCIBILITY.number;
   const type = { ...target, length: own.length };
   if (converts || keepsItsText(expr, to)) return { ...expr, type };
-  const isMadeUp = expr.kind !== 'constant' && coercibilityOf(own) === COERCIBILITY.literal && to !== 'binary';
+  const isMadeUp = expr.kind !== 'constant' && coercibilityOf(own) === COERCIBILITY.literal && to === 'utf8mb3';
   return isMadeUp ? asciiOnly(type, expr) : decline(`a ${from} string is converted to ${to}`);
 }
 

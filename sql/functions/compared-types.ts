@@ -3,6 +3,7 @@ import { decline } from '../errors.js';
 import { columnsOf, constant, type Expr, isNeverNull, isNullConstant, literalText } from '../expression.js';
 import {
   COERCIBILITY,
+  DATE,
   DOUBLE,
   heldScale,
   INT,
@@ -43,6 +44,13 @@ function asComparedDate(expr: Expr, context: Context): Expr {
     declineIfSource(context, 'MySQL may drop the time of a NULLIF that is compared with a date');
   if (isText && expr.kind !== 'constant')
     return toTemporal(dateSpelling(expr.type, expr), context, datetimeType(MICROSECOND_DIGITS));
+  if (
+    expr.kind === 'constant' &&
+    expr.type.kind === 'integer' &&
+    expr.value === 0 &&
+    !context.sqlMode.includes('NO_ZERO')
+  )
+    return constant(0, DATE);
   const text = isText || expr.type.kind === 'integer' ? literalText(toText(expr, context)) : undefined;
   const moment =
     (text !== undefined && parseMoment(text)) || decline(`a date is compared with a ${expr.type.kind} that is none`);

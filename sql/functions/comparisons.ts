@@ -147,6 +147,13 @@ function requireDatesAlike(value: Expr, others: readonly Expr[], context: Contex
 
 export function between(value: Expr, low: Expr, high: Expr, context: Context): Expr {
   requireDatesAlike(value, [low, high], context);
+  const isText = ({ type }: Expr): boolean => isTextual(type);
+  if (
+    isText(value) &&
+    [low, high].some(isText) &&
+    [low, high].some(({ type }) => isExactNumber(type) || type.kind === 'double')
+  )
+    declineIfSource(context, 'the source may search an index for text between a string and a number');
   const [operand, ...bounds] = operands(asRangeOperands([value, low, high], context), context) as [Expr, Expr, Expr];
   const tests = [ordered('>=', operand, bounds[0]), ordered('<=', operand, bounds[1])];
   if (identityOf(low) === identityOf(high) && ('decimals' in value.type || 'hasRoundedBound' in tests[0]!.type))

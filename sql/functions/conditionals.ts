@@ -1,11 +1,13 @@
 import { decline } from '../errors.js';
 import { columnsOf, constant, type Expr, isNeverNull, isNullConstant, literalText, TRUE } from '../expression.js';
 import {
+  DATE,
   type DecimalType,
   heldScale,
   INT,
   isDateOrTime,
   isExactNumber,
+  isJson,
   isTemporal,
   isTextual,
   NULL_TYPE,
@@ -14,10 +16,11 @@ import {
 import { type Exact, rangeOf } from '../values/exact.js';
 import { DOUBLE_DIGITS } from '../values/number-prefix.js';
 import type { Text } from '../values/text.js';
+import { provided } from './agreement.js';
 import { collationOf } from './collations.js';
 import { unifyResults } from './common-type.js';
 import { compare, equalsEach, withinSignedRange } from './comparisons.js';
-import { requireReal, toTemporal } from './dates/conversions.js';
+import { datetimeType, requireReal, toTemporal } from './dates/conversions.js';
 import { hasHiddenDigits, shownScale } from './decimals.js';
 import { isNull, not, toCondition } from './logic.js';
 import {
@@ -79,7 +82,10 @@ export function firstNotNull(values: readonly Expr[]): Expr {
   return choose(conditions, values, values.at(-1)!.nullable);
 }
 
-function coalesce(args: readonly Expr[], context: Context): Expr {
+function coalesce(given: readonly Expr[], context: Context): Expr {
+  // Beside other types, JSON is its text. Unlike a CASE, this then reads a number from that text too.
+  const isMixed = given.some(({ type }) => !isJson(type) && type.kind !== 'null' && !('nests' in type));
+  const args = given.map((arg) => (isMixed && isJson(arg.type) ? toText(arg, context) : arg));
   // The source passes over a zero date if the function around it wants a real one.
   const mayBeSkipped = (arg: Expr, i: number): boolean =>
     isTemporal(arg.type) && i < args.length - 1 && !context.standalone;
@@ -138,7 +144,9 @@ function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
     bind: (given, context) => {
       const hasDate = given.some(({ type }) => isTemporal(type));
       const args = given.map((arg) =>
-        hasDate && literalText(arg) !== undefined ? quotedDate(arg, given, context) : arg,
+        hasDate && arg.type.kind === 'string' && !isJson(arg.type) && !isNullConstant(arg)
+          ? quotedDate(arg, given, context)
+          : arg,
       );
       const classes = new Set(args.filter(({ type }) => type.kind !== 'null').map(({ type }) => comparisonClass(type)));
       if (classes.size > 1 || classes.has(undefined)) decline(`${name.toUpperCase()} of values of different kinds`);
@@ -154,10 +162,17 @@ function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
   };
 }
 
+/** Text takes the type of the dates beside it, provided that it has no more digits than they. */
 function quotedDate(text: Expr, all: readonly Expr[], context: Context): Expr {
+  const hasTime = all.some(({ type }) => type.kind === 'datetime');
+  if (text.kind !== 'constant') {
+    // MySQL makes room for a fraction by the length of the text.
+    if (hasTime && isMysql(context)) return text;
+    const date = toTemporal(text, context, hasTime ? datetimeType(0) : DATE);
+    return provided(compare('=', date, text, context), date, 'GREATEST or LEAST of a date and text with more digits');
+  }
   const date = toTemporal(text, context);
-  const fits = heldScale(date.type) === 0 && all.every(({ type }) => heldScale(type) === 0);
-  return fits && (date.type.kind === 'date' || all.some(({ type }) => type.kind === 'datetime')) ? date : text;
+  return heldScale(date.type) === 0 && (date.type.kind === 'date' || hasTime) ? date : text;
 }
 
 function comparisonClass(type: SqlType): string | undefined {

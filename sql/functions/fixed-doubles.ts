@@ -52,7 +52,7 @@ export function inUnion(value: Expr, context: Context): Expr {
 const ROUNDINGS = ['roundDouble', 'truncateDouble', 'toDecimals'];
 
 /** Whether MariaDB's temporary tables may make equal keys of different values. */
-export function mayRoundAsKey(key: Expr, context: Context): boolean {
+function mayRoundAsKey(key: Expr, context: Context): boolean {
   if (!('decimals' in key.type) || 'isAggregate' in key.type || key.kind !== 'call' || isMysql(context)) return false;
   return key.name === 'relabel' ? mayRoundAsKey(key.args[0]!, context) : !ROUNDINGS.includes(key.name);
 }

@@ -5,9 +5,9 @@ import { isJson, isTemporal, type SqlType, type StringType } from '../types.js';
 import { requireReal } from './dates/conversions.js';
 import { inSessionZone } from './dates/timestamps.js';
 import { stored } from './decimals.js';
-import { mayRoundAsKey, toDecimals, unclipped, unrounded } from './fixed-doubles.js';
+import { toDecimals, unclipped, unroundedKey } from './fixed-doubles.js';
 import { inJsonOrder, jsonKeyChecks } from './json/keys.js';
-import { type Context, declineIfSource, isMysql } from './operation.js';
+import { type Context, declineIfSource, defineOperation, isMysql } from './operation.js';
 import { declineOutside, relabel } from './scaled-integers.js';
 import { printable, toText } from './to-text.js';
 
@@ -91,11 +91,21 @@ export function asKey(expr: Expr, context: Context): Expr {
   return expr;
 }
 
+const notMinusZero = defineOperation('notMinusZero', {
+  create: () => (value: number) => (Object.is(value, -0) ? decline('MySQL may show either 0 or -0 for both') : value),
+});
+
+/** For where one value stands for all that equal it. */
+export function withOneZero(value: Expr, context: Context): Expr {
+  const mayTie = value.kind === 'call' && value.type.kind === 'double' && isMysql(context) && !context.standalone;
+  return mayTie ? notMinusZero(value.type, value) : value;
+}
+
 /** The keys that this adds part no groups, but decline where the source might group otherwise. */
 export const withKeyChecks = (keys: readonly Expr[], context: Context): Expr[] => [
   ...keys,
   ...jsonKeyChecks(keys, context),
-  ...keys.filter((key) => mayRoundAsKey(key, context)).map((key) => unrounded(key, context)),
+  ...keys.map((key) => withOneZero(unroundedKey(key, context), context)).filter((check) => !keys.includes(check)),
 ];
 
 /** A value that sorts as `expr` does on the source. */

@@ -350,6 +350,21 @@ export const DOUBTFUL_CASES = [
   ['SELECT !!cents FROM cases.visits', 'one negation', 'mysql'],
   ['SELECT AVG(ASCII(word)) FROM cases.kinds', 'range'],
   ['SELECT HOUR(t) FROM cases.kinds UNION SELECT 0.5', 'range', 'mariadb'],
+  ['SELECT site, COUNT(*) FROM cases.visits WHERE site = 9', 'picks its value'],
+  ['SELECT DISTINCT ROUND(cents / 1e3) FROM cases.visits', '0 or -0', 'mysql'],
+  ['SELECT TRUNCATE(2.5, COALESCE(0, id)) FROM cases.visits', 'places'],
+  ['SELECT DISTINCT body, COUNT(*) FROM cases.essays GROUP BY id', 'long text'],
+  ["SELECT id FROM cases.tickets WHERE title BETWEEN 'b' AND 0", 'a string and a number'],
+  [
+    'SELECT site FROM cases.visits GROUP BY site HAVING SUM(id) >= ALL (SELECT ~id FROM cases.tolls)',
+    'range',
+    'mariadb',
+  ],
+  [
+    'SELECT SUM(d.id) OVER () FROM (SELECT id FROM cases.visits) d WHERE d.id IN (SELECT id FROM cases.tolls)',
+    'may lose rows',
+    'mariadb',
+  ],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
   [
     "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",

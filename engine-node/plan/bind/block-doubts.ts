@@ -1,12 +1,12 @@
 /** Declines a block if one of the plans that the source may take for it gives a wrong answer. */
 import { decline } from '../../../sql/errors.js';
-import { identityOf } from '../../../sql/expression.js';
+import { columnsOf, identityOf } from '../../../sql/expression.js';
 import { isColumnInAnyZone } from '../../../sql/functions/dates/timestamps.js';
 import { isMysql } from '../../../sql/functions/operation.js';
 import { type Part, partsOf } from '../../../sql/syntax/parts.js';
 import type { Expression, Select } from '../../../sql/syntax/tree.js';
 import { closureIn } from '../dependencies.js';
-import { expressionsOf, nodesOf, outputIdsOf } from '../logical.js';
+import { expressionsOf, idsOf, nodesOf, outputIdsOf } from '../logical.js';
 import type { Statement } from '../statement.js';
 import { readsManyRows } from './clause.js';
 import { requireSureExtremes } from './index-ends.js';
@@ -46,7 +46,19 @@ function requireSureWindowsOnMysql({ select, plan }: BoundBlock, statement: Stat
     decline("MySQL may test an EXISTS beside a window's result on another row");
 }
 
-function requireSureWindowsOnMariadb({ select, keys, windows }: BoundBlock, order: GroupOrder): void {
+function requireSureWindowsOnMariadb(
+  { select, plan, keys, windows }: BoundBlock,
+  order: GroupOrder,
+  { mergedColumns }: Statement,
+): void {
+  const tests = nodesOf(plan).flatMap((node) =>
+    node.kind === 'join' && node.subquery && node.type !== 'left' ? node.conditions : [],
+  );
+  const tested = idsOf(columnsOf(...tests));
+  if (
+    columnsOf(...windows.arguments.filter(isColumnInAnyZone)).some(({ id }) => mergedColumns.has(id) && tested.has(id))
+  )
+    decline('MariaDB may lose rows if a window and a subquery read the same column of a view or derived table');
   if (mayShareWrongSort(windows.specs)) decline('MariaDB may give one sort to windows that need different ones');
   if (keys.length === 0) return;
   if (select.distinct) decline("MariaDB may mix up groups' values in a SELECT DISTINCT with windows");
@@ -85,6 +97,6 @@ export function requireSureBlock(block: BoundBlock, groupOrder: GroupOrder, stat
   const others = [...windows.arguments, ...calls.windows.keys, ...(keys.length === 0 ? having : [])];
   requireSurePadding({ conditions, calls: calls.all, others }, statement);
   if (!windows.isEmpty && isMysql(context)) requireSureWindowsOnMysql(block, statement);
-  if (!windows.isEmpty && !isMysql(context)) requireSureWindowsOnMariadb(block, groupOrder);
+  if (!windows.isEmpty && !isMysql(context)) requireSureWindowsOnMariadb(block, groupOrder, statement);
   if (keys.length > 0 && !isMysql(context)) requireSureGroupsOnMariadb(block, groupOrder);
 }

@@ -12,7 +12,8 @@ import { declineIfSource } from '../../../sql/functions/operation.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { handedOn, heldInteger } from '../../../sql/functions/results.js';
 import { like } from '../../../sql/functions/strings/like.js';
-import type { Expression, Is } from '../../../sql/syntax/tree.js';
+import { partsOf } from '../../../sql/syntax/parts.js';
+import type { Expression, FunctionCall, Is } from '../../../sql/syntax/tree.js';
 import { type Clause, readsManyRows } from './clause.js';
 import { bindJsonCall, buildsJson } from './json-calls.js';
 import { withoutJson } from './json-comparisons.js';
@@ -125,7 +126,7 @@ function bindNode(node: Expression, clause: Clause, isRequired: boolean): Expr {
     case 'call':
       if (node.name === 'isnull' && node.args.length === 1) return bindIs({ value: null }, bind(node.args[0]!), clause);
       if (buildsJson(node)) return bindJsonCall(node, node.args.map(bind), clause);
-      if (!readsManyRows(node)) return bindPlainCall(node.name, node.args.map(bind), clause);
+      if (!readsManyRows(node)) return bindPlainCall(node, node.args.map(bind), clause);
       return outerAggregate(node, clause.scope) ?? clause.aggregate?.(node) ?? misplacedAggregate();
   }
 }
@@ -146,7 +147,15 @@ function bindIs({ value }: Pick<Is, 'value'>, operand: Expr, { scope: { statemen
 /** The source takes these to be NULL for a NULL, and so makes an inner join of an outer one. */
 const TAKEN_FOR_STRICT = new Set(['char', 'char using', 'elt', 'field', 'interval', 'make_set', 'quote']);
 
-function bindPlainCall(name: string, args: readonly Expr[], { scope: { statement }, filters }: Clause): Expr {
+/** The source types a rounding by whether its places are written as a constant, not by whether they come to one. */
+function hasFoldedPlaces({ name, args: [, written] }: FunctionCall, [, places]: readonly Expr[]): boolean {
+  if (!['round', 'truncate'].includes(name) || !written || written.kind === 'column') return false;
+  return columnsOf(places!).length === 0 && partsOf(written).some(({ kind }) => kind === 'column');
+}
+
+function bindPlainCall(call: FunctionCall, args: readonly Expr[], { scope: { statement }, filters }: Clause): Expr {
+  const { name } = call;
+  if (hasFoldedPlaces(call, args)) decline('the places of a rounding name a column that they do not depend on');
   if (filters && TAKEN_FOR_STRICT.has(name) && columnsOf(...args).some(({ id }) => statement.paddedColumns.has(id)))
     declineIfSource(statement.context, `a condition gives ${name.toUpperCase()} a column of an outer join`);
   const result = callFunction(name, args, statement.context);

@@ -84,8 +84,8 @@ export const jsonAggregate: Rule = (call, args, written, group) => {
   const isLikeConcat = isArray && !isMysql(context);
   if (isLikeConcat && collationOf(part.type).charset === 'latin1')
     decline('MariaDB may send a JSON_ARRAYAGG of latin1 text unconverted');
-  // MariaDB would cut the array short, and anywhere.
-  const most = Math.min(isLikeConcat ? context.groupConcatMaxLength - 2 : Infinity, LONGEST_BUILT);
+  // MariaDB would cut an array short, and anywhere, and an object in a temporary table.
+  const most = Math.min(isMysql(context) ? Infinity : context.groupConcatMaxLength - 2, LONGEST_BUILT);
   const text = joinParts(call, args, written, group, { part, separator: isLikeConcat ? ',' : ', ', longest: most + 5 });
   return enclosed(isArray ? 'array' : 'object', [noLongerThan(text, most)], false, context);
 };
@@ -95,6 +95,8 @@ function listKey(written: Expr, isArgument: boolean, { name }: FunctionCall, con
   const key = unroundedKey(stored(asKey(written, context)), context);
   const zero = constant(key.type.kind === 'string' ? new Uint8Array() : 0, key.type);
   const isZeroed = name === 'group_concat' && key.nullable && !isArgument && key.type.kind !== 'null';
+  if (isZeroed && 'asNumber' in key.type)
+    declineIfSource(context, 'GROUP_CONCAT is ordered by text that may be another type');
   const value = isZeroed ? firstNotNull([key, zero]) : key;
   const room = Math.floor(context.groupConcatMaxLength / MOST_BYTES_IN_CHARACTER);
   const [check] =

@@ -31,7 +31,7 @@ export interface GroupOptions {
   readonly strategy: GroupStrategy | undefined;
   readonly calls?: AggregateCalls;
   readonly rollup?: Rollup;
-  /** Whether the source finds the groups by sorting their rows. */
+  /** Whether the source tells the groups apart by their sort keys. */
   readonly sortsRows?: boolean;
 }
 
@@ -74,9 +74,9 @@ export function group(
     substitute(expr, (part) => (part.kind === 'constant' ? part : keyFor.get(identityOf(part))));
 
   const uniforms = new Map<string, ReturnType<typeof uniform>>();
-  /** ROLLUP's totals, and the one group of no rows, show values that no row has. */
+  /** ROLLUP's totals show values that no row has. */
   const mayBeUniform = (part: Expr): boolean =>
-    !rollup && keys.length > 0 && readsOnly(part, outputIdsOf(rows)) && !columnsOf(byKeys(part)).every(isSettled);
+    !rollup && readsOnly(part, outputIdsOf(rows)) && !columnsOf(byKeys(part)).every(isSettled);
   const checked = (part: Expr): Expr => {
     const identity = identityOf(part);
     if (!uniforms.has(identity)) uniforms.set(identity, uniform(part, statement));

@@ -3,6 +3,7 @@ import { decline } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
 import { requireReal } from '../../../sql/functions/dates/conversions.js';
 import { hasHiddenDigits } from '../../../sql/functions/decimals.js';
+import { withOneZero } from '../../../sql/functions/results.js';
 import { partsOf } from '../../../sql/syntax/parts.js';
 import type { ColumnReference, Expression, FunctionCall } from '../../../sql/syntax/tree.js';
 import { isTemporal } from '../../../sql/types.js';
@@ -31,7 +32,7 @@ export function aliasInSubquery(outer: Scope, reference: ColumnReference): Expr 
   if (mayBeRounded(expr)) refuse();
   if (expr.kind !== 'call') return expr;
   const column = statement.newColumn(expr.type, expr.nullable);
-  site.subqueries.push(computing(column, expr));
+  site.subqueries.push(computing(column, withOneZero(expr, statement.context)));
   return column;
 }
 

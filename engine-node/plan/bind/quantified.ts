@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { decline } from '../../../sql/errors.js';
 import { type Expr, TRUE, UNKNOWN } from '../../../sql/expression.js';
-import { compare } from '../../../sql/functions/comparisons.js';
+import { compare, withinSignedRange } from '../../../sql/functions/comparisons.js';
 import { and, conjunctsOf, isNull, not, or, toCondition } from '../../../sql/functions/logic.js';
 import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
 import { comparedWithExtreme, isComparedOtherwise, noNullMet } from '../../../sql/functions/subqueries.js';
@@ -52,9 +52,12 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
   const operator = node.kind === 'quantified' ? node.operator : '=';
   const isOrdering = operator !== '=' && operator !== '<>';
   const compared = and(
-    operands.map((operand, i) =>
-      compare(operator, isOrdering ? comparedWithExtreme(operand, values[i]!, context) : operand, values[i]!, context),
-    ),
+    operands.map((operand, i) => {
+      if (!isOrdering) return compare(operator, operand, values[i]!, context);
+      // MariaDB may forget that the subquery's extreme is unsigned.
+      const value = isMysql(context) ? values[i]! : withinSignedRange([operand, values[i]!])[1]!;
+      return compare(operator, comparedWithExtreme(operand, value, context), value, context);
+    }),
   );
   const condition = isAll ? not(compared) : compared;
   const where = (test: Expr): Plan => filter(plan, conjunctsOf(test));

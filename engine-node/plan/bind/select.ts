@@ -101,7 +101,11 @@ class SelectBinder {
       );
       stage = regroup(
         { ...stage, outputs: values },
-        { keys: withKeyChecks(values, statement.context), strategy: hints.groupStrategy('PQ_DISTINCT') },
+        {
+          keys: withKeyChecks(values, statement.context),
+          strategy: hints.groupStrategy('PQ_DISTINCT'),
+          sortsRows: grouped || !windows.isEmpty,
+        },
         statement,
       );
       for (const [i, column] of stage.outputs.entries()) noteTerms(column, [unstored[i]!], statement);

@@ -1,4 +1,5 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
+import { columnsOf } from '../../../sql/expression.js';
 import { asStored, rezoned } from '../../../sql/functions/dates/timestamps.js';
 import { columnValue } from '../../../sql/functions/results.js';
 import type { ColumnSchema, TableName } from '../../../sql/schema.js';
@@ -111,6 +112,7 @@ export function asTable(query: BoundQuery, renamed: readonly string[] | null, { 
   const repeated = names.find((_, i) => lowerCase.indexOf(lowerCase[i]!) !== i);
   if (repeated !== undefined) throw new MyriadError('duplicateColumn', `Duplicate column name '${repeated}'`);
   const exprs = query.outputs.map(({ expr }) => asTableColumn(expr, query.materialized, statement.context));
+  if (!query.materialized) for (const { id } of columnsOf(...exprs)) statement.mergedColumns.add(id);
   // Plain queries stay expressions, which merge into their reader so that its conditions can reach the tables.
   const { plan, columns } = query.materialized
     ? keepingUnrounded(

@@ -4,7 +4,7 @@
  */
 import type { Expr } from '../../../sql/expression.js';
 import { provided } from '../../../sql/functions/agreement.js';
-import { and, or, predicate } from '../../../sql/functions/logic.js';
+import { and, isTrue, or, predicate } from '../../../sql/functions/logic.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
 import { BIGINT, type SqlType } from '../../../sql/types.js';
 import type { Accumulation } from '../logical.js';
@@ -23,9 +23,10 @@ export function uniform(expr: Expr, statement: Statement): { value: Expr; accumu
   const bytes = bytewise(expr);
   const [least, most] = [add('min', bytes.type, bytes), add('max', bytes.type, bytes)];
   const [present, rows] = [add('count', BIGINT, expr), add('count', BIGINT)];
+  // The one group of no rows shows NULL or a constant table's value, by the source's plan.
   const isSame = or([
-    predicate('=', [present, integer(0)]),
+    and([predicate('=', [present, integer(0)]), predicate('>', [rows, integer(0)])]),
     and([predicate('=', [present, rows]), predicate('=', [least, most])]),
   ]);
-  return { value: provided(isSame, { ...least, type: expr.type }, UNSETTLED), accumulations };
+  return { value: provided(isTrue(isSame), { ...least, type: expr.type }, UNSETTLED), accumulations };
 }

@@ -72,7 +72,7 @@ function timeDifference(later: Expr, earlier: Expr, context: Context): Expr {
       ? scaled.shift(BIGINT, value, scale - heldScale(value.type))
       : toCountedInstant(value, scale),
   );
-  return clippedTime(scaled.subtract(BIGINT, to!, from!), scale);
+  return clippedTime(scaled.subtract(BIGINT, to!, from!), scale, context);
 }
 
 function plusTime(start: Expr, amount: Expr, sign: 1 | -1, context: Context): Expr {

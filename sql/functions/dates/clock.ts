@@ -11,7 +11,7 @@ import { comingOutEven, secondsType } from '../decimals.js';
 import { isNull, predicate } from '../logic.js';
 import { constantInteger, type Context, defineOperation, isMysql, type SqlFunction } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
-import { toNumber } from '../to-number.js';
+import { toDecimal, toNumber } from '../to-number.js';
 import { MICROSECOND_DIGITS, requireReal, toDate, toTemporal } from './conversions.js';
 import { toTime } from './to-time.js';
 import { dateFormat } from './format.js';
@@ -65,8 +65,11 @@ function limits(scale: number, context: Context): Expr[] {
 }
 
 function fromUnixTime([arg, format]: readonly Expr[], context: Context): Expr {
+  // MariaDB shows a fraction from text only in the rows that have one.
+  const isRead = arg!.type.kind === 'string' && (isMysql(context) || format !== undefined);
+  const given = isRead ? scaled.withinDigits(toDecimal(arg!, MICROSECOND_DIGITS, 'exactly'), 18) : toNumber(arg!);
   // The servers see more digits of a quotient here than it shows.
-  const number = context.standalone ? toNumber(arg!) : comingOutEven(withSureSign(toNumber(arg!), context));
+  const number = context.standalone ? given : comingOutEven(withSureSign(given, context));
   const { seconds, scale } = shownSeconds(number, 'FROM_UNIXTIME', context);
   const instant = convertible(BIGINT, seconds, ...limits(scale, context));
   const local = fromInstant(toLocal(instant, scale, sessionZone(context)), scale);

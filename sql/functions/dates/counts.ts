@@ -26,7 +26,7 @@ function secondsToTime(arg: Expr, context: Context): Expr {
   // MySQL keeps six digits of a quotient here, and then cuts or rounds them by its plan.
   const number = isMysql(context) && !context.standalone ? comingOutEven(toNumber(arg)) : toNumber(arg);
   const { seconds, scale } = shownSeconds(number, 'SEC_TO_TIME', context);
-  return clippedTime(scaled.withinDigits(seconds, 17), scale);
+  return clippedTime(scaled.withinDigits(seconds, 17), scale, context);
 }
 
 function timeToSeconds(arg: Expr, context: Context): Expr {

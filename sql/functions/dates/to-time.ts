@@ -5,7 +5,7 @@ import { BIGINT, heldScale, isTemporal } from '../../types.js';
 import { type Exact } from '../../values/exact.js';
 import { isWords, parseTime, secondsOfDigits } from '../../values/temporal-text.js';
 import { Text } from '../../values/text.js';
-import { type Context, defineOperation } from '../operation.js';
+import { type Context, defineOperation, isMysql } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { defineReader } from './text-readers.js';
 import { asClock } from './timestamps.js';
@@ -77,17 +77,19 @@ export function toShownTime(expr: Expr, context: Context): Expr {
   return isVaryingText ? readTime(timeType(digitsInText(expr, context)), expr) : time;
 }
 
-/** Scaled seconds as a TIME. The servers clip longer ones, each with its own fraction. */
+/** Scaled seconds as a TIME. It declines a longer one, which the servers clip or make NULL. */
 export function secondsAsTime(seconds: Expr, scale: number): Expr {
   const most = LONGEST_TIME * 10 ** scale;
   return scaled.relabel(timeType(scale), scaled.declineOutside(scaled.relabel(BIGINT, seconds), -most, most));
 }
 
 const clipped = defineOperation('clippedTime', {
-  create: () => (seconds: Exact) => Math.max(-LONGEST_TIME, Math.min(Number(seconds), LONGEST_TIME)),
+  create: () => (seconds: Exact, most: number) => Math.max(-most, Math.min(Number(seconds), most)),
   range: (_, { type }) => temporalRange(type),
 });
 
-/** As `secondsAsTime`, but whole seconds are clipped, on which the servers agree. */
-export const clippedTime = (seconds: Expr, scale: number): Expr =>
-  scale === 0 ? clipped(timeType(0), seconds) : secondsAsTime(seconds, scale);
+/** Scaled seconds as the nearest TIME. MariaDB's longest ends in a fraction of nines. */
+export function clippedTime(seconds: Expr, scale: number, context: Context): Expr {
+  const unit = 10 ** scale;
+  return clipped(timeType(scale), seconds, scaled.integer(LONGEST_TIME * unit + (isMysql(context) ? 0 : unit - 1)));
+}

@@ -12,7 +12,7 @@ import { type Context, defineOperation, isMysql, type SqlFunction, unary } from 
 import { opaqueText } from '../results.js';
 import { toDouble, toInteger } from '../to-number.js';
 import { binaryText, newText, toText } from '../to-text.js';
-import { ANY_LENGTH, bytesOf, defineSpelling, isMysql84, resultOf } from './characters.js';
+import { ANY_LENGTH, bytesOf, defineSpelling, isMysql84 } from './characters.js';
 import { codeFunctions } from './codes.js';
 
 const hexOfBytes = defineSpelling('hexOfBytes', (text: Text) => text.toString('hex').toUpperCase());

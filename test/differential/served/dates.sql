@@ -84,3 +84,15 @@ SET lc_time_names = 'zh_CN';
 SELECT DATE_FORMAT(DATE '2024-01-01' + INTERVAL code * 31 DAY, '%M %b %W %a') FROM letters WHERE code < 12;
 SELECT id, MONTHNAME(noted), DAYNAME(noted) FROM visits;
 SET lc_time_names = 'en_US';
+
+-- name: dates-beside-text-in-greatest
+SELECT id, GREATEST(COALESCE(DATE(placed), '1970-01-01'), DATE '2024-01-15') FROM orders;
+SELECT id, LEAST(seen, '2024-06-30') FROM visits WHERE id < 3;
+-- name: long-times-with-fractions
+SELECT id, TIMEDIFF(CAST(noted AS DATETIME(3)), '2020-01-01 00:00:00'), SEC_TO_TIME(cents * 100000.5) FROM visits;
+-- name: seconds-in-text
+SELECT id, FROM_UNIXTIME(CONCAT(1700000000 + cents), '%Y-%m-%d %T') FROM visits;
+-- name: date-compared-with-zero
+SET sql_mode = '';
+SELECT id, day = 0, day > 0 FROM undated;
+SET sql_mode = DEFAULT;

@@ -19,3 +19,5 @@ SELECT id, JSON_SEARCH(doc, 'one', 'x'), JSON_SEARCH(doc, 'all', '_'), JSON_SEAR
 
 -- name: truth-beside-json-of-another-column
 SELECT id FROM visits WHERE site = TRUE AND JSON_ARRAY(id) LIKE '%1%';
+-- name: json-with-a-default
+SELECT id, COALESCE(JSON_EXTRACT(doc, '$.k'), 'none'), IFNULL(JSON_EXTRACT(doc, '$.k'), 0) + 1 FROM orders;

@@ -45,3 +45,4 @@ SELECT id, part * 7 FROM neighbours;
 SELECT id, ELT(INTERVAL(cents, 10, 100) + 1, 'a', 'b', 'c'), 1 + INTERVAL(cents, 0), noted + INTERVAL (1 + 1) DAY FROM visits;
 -- name: two-units-of-one-difference
 SELECT id, TIMESTAMPDIFF(DAY, placed, due) AS days, TIMESTAMPDIFF(HOUR, placed, due) FROM orders ORDER BY days, id;
+SELECT STDDEV(fixed), VAR_SAMP(fixed) FROM kinds WHERE id IN (2, 3);

@@ -72,3 +72,9 @@ SELECT JSON_EXTRACT(doc, '$.k') FROM (SELECT doc FROM tickets UNION ALL SELECT d
 SET sql_mode = 'ANSI';
 SELECT SUM(cents) FROM ranked;
 SET sql_mode = DEFAULT;
+-- name: one-value-beside-a-total
+SELECT COUNT(*) / t.n FROM visits JOIN (SELECT COUNT(*) AS n FROM tolls) t GROUP BY t.n;
+SET sql_mode = '';
+SELECT COUNT(*) + t.n, site FROM visits JOIN (SELECT COUNT(*) AS n FROM tolls) t WHERE site = 1;
+SET sql_mode = DEFAULT;
+SELECT MAX(id) FROM visits WHERE id <=> id;

@@ -39,9 +39,9 @@ SELECT id, COERCIBILITY(REPLACE('a', word, 'b')), COERCIBILITY(LPAD('a', 3, word
 -- name: null-keys-of-a-list-sort-as-zero
 SELECT GROUP_CONCAT(id ORDER BY price - 1, id), GROUP_CONCAT(id ORDER BY buyer, id DESC), GROUP_CONCAT(id ORDER BY qty DESC) FROM orders;
 -- name: derived-text-keeps-its-coercibility
-WITH p AS (SELECT 'Ete' AS name) SELECT id FROM kinds, p WHERE lat = name;
-SELECT id FROM kinds WHERE lat IN (SELECT 'ete' UNION ALL SELECT '12');
-SELECT CONCAT(h, lat) FROM (SELECT DATE_FORMAT(ts, '%Y') h, lat FROM kinds WHERE id <> 2) d;
+WITH p AS (SELECT 'ssb' AS name) SELECT id FROM spellings, p WHERE whole = name;
+SELECT id FROM spellings WHERE whole IN (SELECT 'ssb' UNION ALL SELECT '12');
+SELECT id, word = 'ÉTÉ' FROM (SELECT id, word COLLATE utf8mb4_bin AS word FROM kinds LIMIT 9) d;
 -- name: views-under-another-collation
 SET NAMES utf8mb4 COLLATE utf8mb4_bin;
 SELECT id, age = 'OLD', month = 'march' FROM labelled;

@@ -65,6 +65,7 @@ export const SHAPES = [
   'SELECT {distinct}{A.overall} FROM {a} GROUP BY a.k',
   'SELECT a.k, a.k {not}IN (SELECT b.k FROM {b} WHERE {B.bool}), {other} FROM {a} GROUP BY a.k',
   'SELECT a.k FROM {a} GROUP BY a.k HAVING {A.windowed} {cmp} {quantifier} (SELECT {B.exact} FROM {b})',
+  'SELECT {A.any} AS alike, COUNT(*) FROM {a} JOIN {b} ON b.k = a.k WHERE a.id = 2',
   'SELECT a.id FROM {a} WHERE {A.lookup} AND {A.bool}',
   'SELECT a.id, b.id FROM {a} JOIN {b} ON b.k = a.k ORDER BY {AB.any} {direction}, a.id, b.id',
   'SELECT a.id, RANK() OVER (PARTITION BY {A.any} ORDER BY {A.any}) FROM {a}',

@@ -19,18 +19,19 @@ export const templates = {
     DATEDIFF({date}, {date}); TIMESTAMPDIFF({unit}, {date}, {date}); {part}({text}); {part}({int}); {part}({zoned});
     CAST(UNIX_TIMESTAMP({date}) AS SIGNED)`,
   bool: `{date} >= {zoned}; {date} = {zoned}; {date} BETWEEN {zoned} AND {zoned}; TIME({date}) <= {clock};
-    TIME({date}) BETWEEN {clock} AND {clock}`,
+    TIME({date}) BETWEEN {clock} AND {clock}; {date} {cmp} 0`,
   dec: `UNIX_TIMESTAMP({date}); TIME_TO_SEC({time}); {date} + 0; {time} + 0`,
   text: `DATE_FORMAT({date}, {format}); TIME_FORMAT({time}, '%H %h:%i:%s %p %f'); DAYNAME({date}); MONTHNAME({date});
-    DATE_FORMAT({date}, {layout})`,
+    DATE_FORMAT({date}, {layout}); FROM_UNIXTIME({text}, {format})`,
   date: `{date} + INTERVAL {n} {unit}; {date} - INTERVAL {int} {unit}; {date} + INTERVAL {span}; DATE({date});
     LAST_DAY({date}); CAST({date} AS DATETIME); CAST({date} AS DATETIME(2)); TIMESTAMP({date});
-    FROM_UNIXTIME({int}); FROM_UNIXTIME({dec}); FROM_DAYS(TO_DAYS({date}) + {n}); MAKEDATE(2024, {int});
+    FROM_UNIXTIME({int}); FROM_UNIXTIME({dec}); FROM_UNIXTIME({text}); GREATEST({date}, COALESCE({date}, '2021-01-03'));
+    FROM_DAYS(TO_DAYS({date}) + {n}); MAKEDATE(2024, {int});
     CONVERT_TZ({date}, {zone}, {zone}); CONVERT_TZ({date}, {zone}, {zone}); ADDTIME({date}, {time});
     DATE_FORMAT({date}, '%Y-%m-01') + INTERVAL {n} {unit}; {text} + INTERVAL {n} {unit};
     STR_TO_DATE(DATE_FORMAT({date}, '%d %b %Y %r'), '%d %b %Y %r'); STR_TO_DATE({text}, {layout}); DATE({text});
     CAST({text} AS DATETIME); DATE({int}); TIMESTAMP({date}, {time}); TIMESTAMP({zoned}); {zoned} + INTERVAL {n} {unit}`,
-  time: `TIME({date}); CAST({time} AS TIME); SEC_TO_TIME({int}); TIMEDIFF({date}, {date}); TIMEDIFF({time}, {time});
+  time: `TIME({date}); CAST({time} AS TIME); SEC_TO_TIME({num}); TIMEDIFF({date}, {date}); TIMEDIFF({time}, {time});
     SUBTIME({time}, {time}); MAKETIME({int}, {n}, {n}); {time} + INTERVAL {n} MINUTE; MAKETIME({n}, {n}, {dec});
     TIME({int}); CAST({int} AS TIME); TIME({text})`,
 };

@@ -20,7 +20,8 @@ export const templates = {
     JSON_OVERLAPS(JSON_EXTRACT({json}, '$.bb'), '["x", 1]')`,
   int: 'JSON_DEPTH({json}); JSON_VALID({json}); CAST(JSON_EXTRACT({json}, {path}) AS SIGNED)',
   real: 'JSON_EXTRACT({json}, {path}) + 1',
-  text: `CONCAT({json}); JSON_UNQUOTE({json}); JSON_VALUE({json}, {path}); JSON_QUOTE({text}); JSON_TYPE({json})`,
+  text: `CONCAT({json}); JSON_UNQUOTE({json}); JSON_VALUE({json}, {path}); JSON_QUOTE({text}); JSON_TYPE({json});
+    COALESCE({json}, {text}); IFNULL({json}, 0)`,
   json: `JSON_EXTRACT({json}, {path}); JSON_ARRAY({any}, {bool}); JSON_ARRAY({json}, {any});
     JSON_OBJECT('k', {any}, 'a', {json}); JSON_OBJECT({text}, {any}); JSON_EXTRACT({json}, {wildcard});
     JSON_EXTRACT({json}, '$.bb', {wildcard}); JSON_EXTRACT(CONCAT({json}), {path}); JSON_KEYS({json});
