@@ -1,5 +1,5 @@
 import { decline } from '../errors.js';
-import { columnsOf, constant, type Expr, isNeverNull, isNullConstant, literalText, TRUE } from '../expression.js';
+import { columnsOf, constant, type Expr, isNeverNull, isNullConstant, TRUE } from '../expression.js';
 import {
   DATE,
   type DecimalType,
@@ -84,7 +84,9 @@ export function firstNotNull(values: readonly Expr[]): Expr {
 
 function coalesce(given: readonly Expr[], context: Context): Expr {
   // Beside other types, JSON is its text. Unlike a CASE, this then reads a number from that text too.
-  const isMixed = given.some(({ type }) => !isJson(type) && type.kind !== 'null' && !('nests' in type));
+  const isMixed = given.some(
+    ({ kind, type }) => kind !== 'call' && !isJson(type) && type.kind !== 'null' && !('nests' in type),
+  );
   const args = given.map((arg) => (isMixed && isJson(arg.type) ? toText(arg, context) : arg));
   // The source passes over a zero date if the function around it wants a real one.
   const mayBeSkipped = (arg: Expr, i: number): boolean =>

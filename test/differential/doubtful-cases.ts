@@ -365,6 +365,14 @@ export const DOUBTFUL_CASES = [
     'may lose rows',
     'mariadb',
   ],
+  ["SELECT CONV(IF(id = 1, '12', DATE '2024-02-29'), 10, 16) FROM cases.visits", 'CONV of'],
+  ['SELECT GROUP_CONCAT(id ORDER BY -(7), id) FROM cases.visits', 'by a number'],
+  ['SELECT SEC_TO_TIME(cents / 100000000) FROM cases.visits WHERE id = 5', 'cannot run in parallel'],
+  [
+    "SELECT id FROM cases.kinds k WHERE EXISTS (SELECT 1 FROM cases.tolls t WHERE t.id = k.id AND JSON_EXTRACT(k.doc, '$.z') = TRUE)",
+    'TRUE for 1',
+    'mysql',
+  ],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
   [
     "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",

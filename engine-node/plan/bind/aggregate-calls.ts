@@ -80,6 +80,7 @@ export class AggregateCalls {
           expression.kind === 'number'
             ? (args[Number(expression.text) - 1] ?? decline('GROUP_CONCAT is ordered by a number'))
             : bindExpression(expression, clause);
+        if (expression.kind === 'unary' && key.kind === 'constant') decline('GROUP_CONCAT is ordered by a number');
         return { expr: args.find((arg) => identityOf(arg) === identityOf(key)) ?? key, descending };
       });
       const group = {

@@ -56,7 +56,9 @@ export function requireNoLookalikes(
   const writtenOut = [...select.groupBy, ...orderBy.map(({ expression }) => expression)].filter(
     ({ kind }) => kind !== 'column' && kind !== 'number',
   );
-  if (hasMisleadingItem(writtenOut, items)) decline(REASON);
+  const areItemsKeys = select.distinct || select.groupBy.length > 1 || orderBy.length > 1;
+  const sought = [...writtenOut, ...(areItemsKeys ? items.filter(({ kind }) => kind !== 'column') : [])];
+  if (hasMisleadingItem(sought, [...items, ...writtenOut])) decline(REASON);
   for (const family of lookalikes.values()) {
     if (family.size < 2) continue;
     const [sorted, selected, tested] = [

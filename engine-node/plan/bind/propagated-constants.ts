@@ -5,11 +5,13 @@
 import { decline } from '../../../sql/errors.js';
 import { type ColumnId, columnsOf, type Expr, isCall, visit } from '../../../sql/expression.js';
 import { isMysql } from '../../../sql/functions/operation.js';
-import { heldScale, isTextual } from '../../../sql/types.js';
+import { type Part, partsOf } from '../../../sql/syntax/parts.js';
+import { heldScale, isJson, isTextual } from '../../../sql/types.js';
 import type { Statement } from '../statement.js';
 import type { Clause } from './clause.js';
 import { membersOf } from './json-calls.js';
 import type { Test } from './json-comparisons.js';
+import { findInFrom } from './scope.js';
 
 function pinsInOtherForm({ nodes, values }: Test, statement: Statement): boolean {
   const side = values.findIndex((value) => columnsOf(value).length === 0);
@@ -19,9 +21,14 @@ function pinsInOtherForm({ nodes, values }: Test, statement: Statement): boolean
   return membersOf({ args: nodes }, values, statement)[side]!.isBoolean !== false;
 }
 
-export function noteComparison(test: Test, { filters, scope: { statement } }: Clause): void {
-  const { operator, values } = test;
+export function noteComparison(test: Test, { filters, scope }: Clause): void {
+  const { statement, outer } = scope;
+  const isOwnColumn = (part: Part): boolean => part.kind === 'column' && findInFrom(scope, part) !== undefined;
+  const { operator, nodes, values } = test;
   if (!filters || statement.context.standalone) return;
+  const comparesJsonWithTruth = values.some(({ type }) => isJson(type)) && nodes.some(({ kind }) => kind === 'boolean');
+  if (comparesJsonWithTruth && outer && isMysql(statement.context) && !nodes.flatMap(partsOf).some(isOwnColumn))
+    decline("MySQL may take TRUE for 1 where a subquery compares it with the enclosing query's JSON");
   if (['=', '<=>', 'in'].includes(operator) && values.length === 2) {
     if (pinsInOtherForm(test, statement))
       for (const { id } of columnsOf(...values)) statement.pinnedInOtherForm.add(id);

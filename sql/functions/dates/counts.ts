@@ -12,7 +12,7 @@ import {
   SECONDS_PER_DAY,
 } from '../../values/calendar.js';
 import { type Exact, rangeOf } from '../../values/exact.js';
-import { comingOutEven, secondsType } from '../decimals.js';
+import { hasHiddenDigits, comingOutEven, secondsType } from '../decimals.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { toInteger, toNumber } from '../to-number.js';
@@ -26,7 +26,8 @@ function secondsToTime(arg: Expr, context: Context): Expr {
   // MySQL keeps six digits of a quotient here, and then cuts or rounds them by its plan.
   const number = isMysql(context) && !context.standalone ? comingOutEven(toNumber(arg)) : toNumber(arg);
   const { seconds, scale } = shownSeconds(number, 'SEC_TO_TIME', context);
-  return clippedTime(scaled.withinDigits(seconds, 17), scale, context);
+  const signed = hasHiddenDigits(number) ? scaled.withoutNegativeZero(seconds, number) : seconds;
+  return clippedTime(scaled.withinDigits(signed, 17), scale, context);
 }
 
 function timeToSeconds(arg: Expr, context: Context): Expr {

@@ -29,8 +29,8 @@ const rebased = defineSpelling('conv', (text: Text, from: number, to: number) =>
 
 function conv([arg, from, to]: readonly Expr[], context: Context): Expr {
   const { type } = arg!;
-  if (isDateOrTime(type) || (type.kind === 'string' && type.asNumber === 'bytes'))
-    decline('CONV of a date or a hexadecimal literal');
+  if (isDateOrTime(type) || 'asNumber' in type)
+    decline('CONV of a date, a hexadecimal literal or a conditional of mixed types');
   if (type.kind === 'bit') return conv([toInteger(arg!), integer(10), to!], context);
   return rebased(newText(65, context), toText(arg!, context), toCount(from!), toCount(to!));
 }
