@@ -1,6 +1,6 @@
 import { decline } from '../errors.js';
 import { constant, type Expr } from '../expression.js';
-import { BIGINT, DOUBLE, heldScale, type SqlType, UNSIGNED_BIGINT } from '../types.js';
+import { BIGINT, DOUBLE, heldScale, isDateOrTime, type SqlType, UNSIGNED_BIGINT } from '../types.js';
 import { divide } from './arithmetic.js';
 import { doubleTypeOf } from './common-type.js';
 import { choose, firstNotNull } from './conditionals.js';
@@ -50,6 +50,8 @@ function sumType(type: SqlType): SqlType {
 }
 
 function summand(arg: Expr, context: AggregateContext): Expr {
+  if (context.distinct && isDateOrTime(arg.type) && heldScale(arg.type) > 0)
+    decline('the source adds different times with fractions as doubles');
   const number = toOperand(arg, context);
   const value = context.distinct ? unrounded(stored(number), context) : number;
   requireSureDigits(value);

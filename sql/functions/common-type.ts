@@ -112,6 +112,7 @@ function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
     ...(json.length > 0 && { isJson: true }),
     ...(nesting.some(Boolean) && { nests: nesting.every((each) => each === 'surely') ? 'surely' : 'maybe' }),
     ...(!exprs.every(spellsItself) && { asNumber: 'unknown' }),
+    ...(exprs.some((expr) => expr.type.kind === 'time') && isMysql(context) && { hidesDate: true }),
     length: most(strings, (each) => (each as StringType).length),
     coercibility: Math.min(coercibilityOf(first), COERCIBILITY.literal),
   };

@@ -1,5 +1,6 @@
 import { decline, MyriadError } from '../errors.js';
 import {
+  columnsOf,
   type Comparison,
   constant,
   type Expr,
@@ -13,6 +14,7 @@ import {
 import {
   DOUBLE,
   type EnumType,
+  heldScale,
   INT,
   type IntegerType,
   isExactNumber,
@@ -22,6 +24,7 @@ import {
 } from '../types.js';
 import { addExact, divideExact, type Exact, rangeOf, remainderExact } from '../values/exact.js';
 import { labelOf } from '../values/labels.js';
+import { commonValue } from './agreement.js';
 import { collationOf } from './collations.js';
 import { doubleTypeOf } from './common-type.js';
 import { comparesQuotedExactly, unifyForComparison } from './compared-types.js';
@@ -122,17 +125,48 @@ function asCompared(side: Expr, other: Expr, context: Context): Expr {
   return stored(comparesQuotedExactly(context) ? side : comingOutEven(side));
 }
 
+const SHORT_SCALE = 6;
+const mayBecomeFloat = (value: Expr, { kind, type }: Expr): boolean =>
+  kind === 'column' &&
+  'single' in type &&
+  'decimals' in type &&
+  value.kind === 'constant' &&
+  value.value !== null &&
+  (!isExactNumber(value.type) || heldScale(value.type) > SHORT_SCALE);
+
+/** Doubles with fixed decimals are equal within half of the last one, except where a join looks one up. */
+function comparedRoughly(
+  operator: Comparison | '<=>',
+  args: readonly Expr[],
+  decimals: number,
+  context: Context,
+): Expr {
+  const order = roughOrder(INT, ...args, constant(5 / Number(`1e${decimals + 1}`), DOUBLE));
+  const test =
+    operator === '<=>'
+      ? or([predicate('<=>', [order, constant(0, INT)], false), and(args.map(isNull))])
+      : predicate(operator, [order, constant(0, INT)]);
+  const mayJoin = (operator === '=' || operator === '<=>') && args.every((arg) => columnsOf(arg).length > 0);
+  if (!mayJoin || context.standalone) return test;
+  const reason = "whether doubles that show the same digits are equal depends on the source's plan";
+  return commonValue(test, [predicate(operator, args)], (each) => each, reason);
+}
+
 export function compare(operator: Comparison | '<=>', left: Expr, right: Expr, context: Context): Expr {
   const sides = [asCompared(left, right, context), asCompared(right, left, context)];
   const isRange = ['<', '<=', '>', '>='].includes(operator);
   const args = operands(isRange ? asRangeOperands(sides, context) : sides, context);
   const isFixed = args[0]!.type.kind === 'double' && [left, right].every(({ type }) => !isTextual(type));
   const decimals = isFixed ? doubleTypeOf([left, right]).decimals : undefined;
-  if (decimals !== undefined) {
-    const order = roughOrder(INT, ...args, constant(5 / Number(`1e${decimals + 1}`), DOUBLE));
-    if (operator !== '<=>') return predicate(operator, [order, constant(0, INT)]);
-    return or([predicate('<=>', [order, constant(0, INT)], false), and(args.map(isNull))]);
-  }
+  if (
+    isMysql(context) &&
+    [
+      [left, right],
+      [right, left],
+    ].some(([a, b]) => mayBecomeFloat(b!, a!))
+  )
+    declineIfSource(context, 'MySQL may convert a constant to the FLOAT(m,d) that it is compared with');
+  if (decimals !== undefined) return comparedRoughly(operator, args, decimals, context);
   if (operator === '<=>') return predicate(operator, args, false);
   const [a, b] = args as [Expr, Expr];
   // A value between its bounds could be equal to what neither of them is.

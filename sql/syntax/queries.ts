@@ -36,10 +36,14 @@ function isBare(query: Query): boolean {
 export function parseQueryExpression(cursor: Cursor): Query {
   const recursive = cursor.accept('WITH', 'RECURSIVE');
   const ctes = recursive || cursor.accept('WITH') ? cursor.list(() => parseCommonTable(cursor, recursive)) : [];
+  const isParenthesized = cursor.sees('(');
   const body = parseUnions(cursor);
   const query: Query = { kind: 'query', ctes, body, orderBy: parseOrderBy(cursor), limit: parseLimit(cursor) };
   cursor.refuse('FOR UPDATE', 'FOR SHARE', 'LOCK IN SHARE MODE', 'INTO', 'PROCEDURE');
   if (cursor.mariadb) cursor.refuse('ROWS EXAMINED');
+  const isComputed = ({ expression: { kind } }: Ordering): boolean => kind !== 'column' && kind !== 'number';
+  if (!cursor.mariadb && isParenthesized && body.kind === 'select' && query.orderBy.some(isComputed))
+    decline('an expression orders a SELECT in parentheses');
   return body.kind === 'query' && isBare(query) ? body : query;
 }
 

@@ -38,6 +38,8 @@ INSERT INTO visits VALUES
 CREATE ALGORITHM = TEMPTABLE VIEW sevenths AS SELECT id, cents / 7 AS part FROM visits;
 CREATE VIEW neighbours AS SELECT id, cents / 7 AS part, (SELECT MAX(id) FROM tolls t WHERE t.id < v.id) AS toll FROM visits v;
 CREATE VIEW labelled AS SELECT id, IF(id > 2, 'old', 'new') AS age, MONTHNAME(noted) AS month FROM visits;
+CREATE TABLE fares (id INT PRIMARY KEY, f FLOAT(7,2), indexed FLOAT(7,2), d DOUBLE(9,2), code BINARY(4), KEY (indexed));
+INSERT INTO fares VALUES (1, 19.99, 19.99, 19.99, 'abcd'), (2, 0.5, 0.5, 0.5, NULL);
 CREATE TABLE essays (id INT PRIMARY KEY, body TEXT COLLATE utf8mb4_unicode_ci);
 INSERT INTO essays VALUES (1, CONCAT(REPEAT('x', 1100), 'b')), (2, CONCAT(REPEAT('x', 1100), 'a')), (3, 'short');
 CREATE TABLE spellings (

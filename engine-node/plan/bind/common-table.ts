@@ -1,16 +1,34 @@
-import type { CommonTable } from '../../../sql/syntax/tree.js';
+import { decline } from '../../../sql/errors.js';
+import { isMysql } from '../../../sql/functions/operation.js';
+import type { CommonTable, TableReference } from '../../../sql/syntax/tree.js';
 import { outerColumnsOf } from '../logical.js';
 import { asMergedOrStored } from './merging.js';
 import { copyOrigins, unroundedOf } from './pushed-conditions.js';
 import { bindQuery } from './query.js';
 import { bindRecursion } from './recursion.js';
-import type { BoundQuery, CommonTableReader, Scope } from './scope.js';
+import { type BoundQuery, type CommonTableReader, sameColumnName, type Scope } from './scope.js';
 import { asRows } from './set-operation.js';
 import { asTable } from './table.js';
+
+function namesTable(part: unknown, name: string): boolean {
+  if (typeof part !== 'object' || part === null) return false;
+  if ('kind' in part && part.kind === 'table') return sameColumnName((part as TableReference).name, name);
+  return Object.values(part).some((inner) => namesTable(inner, name));
+}
+
+/** The source may let a common table read one that is defined after it, in place of the table that it meant. */
+export function requireUnshadowed({ name }: CommonTable, earlier: readonly CommonTableReader[]): void {
+  if (earlier.some(({ query }) => namesTable(query, name)))
+    decline(`a common table reads ${name}, which a later one redefines`);
+}
 
 /** A plain query is bound anew for each reader. One that groups or limits is computed once for them all. */
 export function commonTableReader(table: CommonTable, scope: Scope): CommonTableReader {
   const { name, query, columns, recursive } = table;
+  const sortsUnion =
+    query.body.kind !== 'select' && query.orderBy.some(({ expression }) => expression.kind !== 'number');
+  if (columns && sortsUnion && !isMysql(scope.statement.context))
+    decline("MariaDB orders a common table's UNION by the names of its column list");
   let readShared: (() => BoundQuery) | undefined;
   const read = (): BoundQuery => {
     if (readShared) return readShared();
@@ -33,5 +51,5 @@ export function commonTableReader(table: CommonTable, scope: Scope): CommonTable
     };
     return readShared();
   };
-  return { name, read };
+  return { name, query, read };
 }

@@ -58,7 +58,9 @@ function bindJoin(node: Join, scope: Scope, straight: boolean): Relation {
   const equalities = pairs.map(([a, b]) => compare('=', valueOf(a), valueOf(b), scope.statement.context));
   const others = [...kept.columns, ...padded.columns].filter((column) => !pairs.flat().includes(column));
   const columns =
-    node.using || node.natural ? [...pairs.map(([a]) => a), ...others] : [...first.columns, ...second.columns];
+    node.using || node.natural
+      ? [...pairs.map(([a]) => ({ ...a, isCommon: true })), ...others]
+      : [...first.columns, ...second.columns];
   if (isAlwaysMatched) return { plan: kept.plan, tables, columns };
   const clause = plainClause({ ...scope, from: { tables, columns } });
   if (node.type === 'inner') {

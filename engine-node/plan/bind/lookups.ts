@@ -66,6 +66,8 @@ function comparesZeroWithEarlyDate(side: Expr, other: Expr, statement: Statement
 /** The source clips such a bound to what the column can hold, and then searches the wrong range of its index. */
 function searchesWrongRange({ name, args }: Call, { indexedColumns }: Statement): boolean {
   const [first] = args;
+  if (name === 'roughOrder')
+    return columnsOf(...args).some(({ id, type }) => 'single' in type && indexedColumns.has(id));
   if (name === 'not' && first?.kind === 'call' && first.name === 'and')
     return first.args.some(
       (test) => 'hasRoundedBound' in test.type && columnsOf(test).some(({ id }) => indexedColumns.has(id)),

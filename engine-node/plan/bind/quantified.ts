@@ -44,6 +44,8 @@ function bindAnyTest(node: InSubquery | Quantified, clause: Clause): AnyTest {
     decline("the source may compare with each term of a subquery's UNION in that term's own type");
   if ((plan.kind === 'limit' ? plan.input : plan).kind === 'window' && outerColumnsOf(plan).length > 0)
     declineIfSource(context, "the source may move IN's test below a correlated subquery's window");
+  if (operands.some(({ type }, i) => !('isYear' in type) && 'isYear' in values[i]!.type))
+    declineIfSource(context, "the source may make a YEAR of what it seeks among a subquery's years");
   const isGrouped = nodesOf(plan).some((step) => step.kind === 'aggregate' && step.keys.length > 0);
   if (isGrouped && operands.some((operand, i) => isComparedOtherwise(operand, values[i]!, context)))
     decline("the source may keep a subquery's repeats, which are compared in another collation");

@@ -1,6 +1,7 @@
+import { isMysql } from '../../../sql/functions/operation.js';
 import type { Query } from '../../../sql/syntax/tree.js';
 import { attachAll, type Clause } from './clause.js';
-import { commonTableReader } from './common-table.js';
+import { commonTableReader, requireUnshadowed } from './common-table.js';
 import { requireUncorrelated } from './decorrelate.js';
 import { limited, orderMatters, sorted } from './ordered-rows.js';
 import { limitedInWindowOrder } from './row-order.js';
@@ -19,6 +20,7 @@ export function bindQuery(query: Query, inherited: Scope, reader: Reader): Bound
   statement.queryBlocks++;
   let { commonTables } = inherited;
   for (const table of query.ctes) {
+    requireUnshadowed(table, table.recursive && !isMysql(statement.context) ? commonTables : inherited.commonTables);
     commonTables = [...commonTables, commonTableReader(table, { statement, commonTables, outer, hints })];
   }
   const scope = { statement, commonTables, outer, hints };
@@ -27,7 +29,11 @@ export function bindQuery(query: Query, inherited: Scope, reader: Reader): Bound
   const limit = query.limit ?? (reader === 'client' && selectLimit !== null ? { count: selectLimit, offset: 0 } : null);
   if (body.kind === 'select') return bindBlock({ select: body, orderBy, limit, reader }, scope);
 
-  const rows = body.kind === 'query' ? bindQuery(body, scope, 'table') : bindSetOperation(body, scope);
+  const keepsOrder = orderBy.length === 0 && (limit !== null || reader === 'client');
+  const rows =
+    body.kind === 'query'
+      ? bindQuery(body, scope, keepsOrder ? 'ordered view' : 'table')
+      : bindSetOperation(body, scope);
   rows.unusable?.forEach(valueOf);
   const clause: Clause = { scope, subqueries: [], resolve: columnsFirst(scope, rows.outputs) };
   const order = orderBy.map(({ expression, descending }) => ({

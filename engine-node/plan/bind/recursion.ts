@@ -1,6 +1,7 @@
 import { decline } from '../../../sql/errors.js';
 import type { Column, Expr } from '../../../sql/expression.js';
 import { predicate } from '../../../sql/functions/logic.js';
+import { isMysql } from '../../../sql/functions/operation.js';
 import type { CommonTable, QueryBody } from '../../../sql/syntax/tree.js';
 import { type Iteration, join, nodesOf, outerColumnsOf, type Subplan } from '../logical.js';
 import { anchorItems, likeAnchor, withStorableDates } from './recursive-columns.js';
@@ -43,6 +44,10 @@ export function bindRecursion({ name, query, columns: renamed }: CommonTable, sc
     return decline('a recursive table is not one SELECT followed by unions that read it');
   }
 
+  const dropsRepeats = (step: QueryBody): boolean =>
+    step.kind === 'select' && (step.distinct || step.groupBy.length > 0);
+  if (body.all && steps.some(dropsRepeats) && !isMysql(statement.context))
+    decline('MariaDB may repeat the rows of a recursive step with DISTINCT or GROUP BY');
   const first = bindTerm(anchor!, scope, renamed?.length);
   const values = first.outputs.map(({ expr }) =>
     asTableColumn(withStorableDates(expr, statement.context), true, statement.context),

@@ -2,7 +2,7 @@ import { decline, MyriadError, required } from '../../../sql/errors.js';
 import type { Expr } from '../../../sql/expression.js';
 import type { Context } from '../../../sql/functions/operation.js';
 import { indirectJson, materialized, storable } from '../../../sql/functions/results.js';
-import type { ColumnReference, Select } from '../../../sql/syntax/tree.js';
+import type { ColumnReference, Query, Select } from '../../../sql/syntax/tree.js';
 import type { Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 import type { BlockHints } from './block-hints.js';
@@ -33,6 +33,8 @@ export interface ScopeColumn {
   /** Or why the column cannot be used. */
   readonly value: Expr | MyriadError;
   readonly invisible?: boolean;
+  /** Set on the one column that USING or NATURAL makes of two. */
+  readonly isCommon?: boolean;
 }
 
 export interface ScopeTable {
@@ -51,6 +53,8 @@ export interface Relation {
 
 export interface CommonTableReader {
   readonly name: string;
+  /** Absent where a recursive table reads itself. */
+  readonly query?: Query;
   read(): BoundQuery;
 }
 

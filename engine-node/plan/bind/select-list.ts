@@ -1,10 +1,12 @@
 /** The select list, and how the other clauses refer to it. */
-import { MyriadError } from '../../../sql/errors.js';
-import { type Expr, identityOf } from '../../../sql/expression.js';
+import { declineIfSource, isMysql } from '../../../sql/functions/operation.js';
+import { decline, MyriadError } from '../../../sql/errors.js';
+import { columnsOf, type Expr, identityOf } from '../../../sql/expression.js';
 import type { ColumnReference, Expression, SelectExpression, SelectItem } from '../../../sql/syntax/tree.js';
 import type { Clause } from './clause.js';
 import { bindExpression } from './expression.js';
 import {
+  findColumn,
   findInFrom,
   type NamedExpr,
   resolveOuter,
@@ -60,6 +62,20 @@ export function columnsFirst(scope: Scope, outputs: readonly NamedExpr[]): Claus
     findInFrom(scope, reference) ?? findOutput(outputs, reference) ?? resolveOuter(scope, reference);
 }
 
+/** Whether the source takes a key's bare name for a selected item of that name, although FROM has it too. */
+export function meansItem({ table, name }: ColumnReference, items: readonly SelectItem[], scope: Scope): boolean {
+  const column = table === null ? findColumn(scope.from!.columns, name) : undefined;
+  const item = items.filter((each) => each.kind === 'expression').find((each) => sameColumnName(each.name, name));
+  if (!column || !item || (item.expression.kind === 'column' && !item.aliased && !column.isCommon)) return false;
+  if (column.isCommon) return true;
+  const { context, mergedColumns } = scope.statement;
+  const isMerged = columnsOf(valueOf(column)).some(({ id }) => mergedColumns.has(id));
+  const isRenamed = item.expression.kind === 'column' && !sameColumnName(item.expression.name, name);
+  if (isMerged && isRenamed && isMysql(context))
+    declineIfSource(context, `MySQL may take ${name} for an alias, though a derived table has that column`);
+  return false;
+}
+
 /** HAVING sees grouped columns, then the select list; a table's other columns are not in its reach. */
 export function havingNames(
   scope: Scope,
@@ -85,7 +101,13 @@ export function bindKey(node: Expression, outputs: readonly NamedExpr[], clause:
     if (!output) throw new MyriadError('unknownColumn', `Unknown column '${node.text}'`);
     return output.expr;
   }
-  return (aliasFirst && node.kind === 'column' ? findOutput(outputs, node) : undefined) ?? bindExpression(node, clause);
+  const { scope } = clause;
+  const isItem = node.kind === 'column' && (aliasFirst || meansItem(node, scope.select!.items, scope));
+  const key = (isItem ? findOutput(outputs, node) : undefined) ?? bindExpression(node, clause);
+  const mayBePosition = (node.kind === 'boolean' || node.kind === 'unary') && key.kind === 'constant';
+  return mayBePosition && !isMysql(scope.statement.context)
+    ? decline('MariaDB may take a constant key for a position')
+    : key;
 }
 
 /** The item that an alias or a position in GROUP BY stands for, where the select list is not yet bound. */
@@ -93,6 +115,7 @@ export function selectedBy(node: Expression, items: readonly SelectItem[], scope
   const listed = items.filter((item) => item.kind === 'expression');
   if (node.kind === 'number')
     return listed.length === items.length ? listed[Number(node.text) - 1]?.expression : undefined;
-  if (node.kind !== 'column' || node.table !== null || findInFrom(scope, node)) return undefined;
+  if (node.kind !== 'column' || node.table !== null) return undefined;
+  if (findInFrom(scope, node) && !meansItem(node, items, scope)) return undefined;
   return listed.find(({ name }) => sameColumnName(name, node.name))?.expression;
 }

@@ -144,9 +144,9 @@ class SelectBinder {
     const { context } = scope.statement;
     const written = select.groupBy.map((node) => bindKey(node, outputs, { scope, subqueries, resolve: names }, false));
     const keys = rollup ? written.map((key) => asKey(key, context)) : withKeyChecks(written, context);
+    const grouped = select.groupBy.map((node) => selectedBy(node, select.items, scope) ?? node);
     const having =
-      select.having &&
-      bindExpression(select.having, this.clauseOf(names, havingNames(scope, outputs, select.groupBy, keys)));
+      select.having && bindExpression(select.having, this.clauseOf(names, havingNames(scope, outputs, grouped, keys)));
     const order = orderBy.map(({ expression, descending }) => ({
       expr: bindKey(expression, outputs, this.clauseOf(names), true),
       descending,

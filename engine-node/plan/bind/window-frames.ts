@@ -47,7 +47,15 @@ export function bindFrame(frame: syntax.Frame | null, order: readonly OrderKey[]
       bound: args.push(...unifyForComparison([key.expr, moved], clause.scope.statement.context)) - 1,
     };
   };
-  return { start: edgeOf(frame.start, 'preceding'), end: edgeOf(frame.end, 'following') };
+  const [start, end] = [edgeOf(frame.start, 'preceding'), edgeOf(frame.end, 'following')];
+  if (
+    start.kind === 'rows' &&
+    end.kind === 'rows' &&
+    start.offset > end.offset &&
+    !isMysql(clause.scope.statement.context)
+  )
+    decline('MariaDB may find rows in a frame that ends before it starts');
+  return { start, end };
 }
 
 function shifted(key: Expr, amount: Expr, unit: string | undefined, sign: 1 | -1, context: Context): Expr {

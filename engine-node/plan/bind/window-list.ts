@@ -4,7 +4,7 @@ import { stored } from '../../../sql/functions/decimals.js';
 import { isMysql } from '../../../sql/functions/operation.js';
 import { unroundedKey } from '../../../sql/functions/fixed-doubles.js';
 import { asKey, asSortKey } from '../../../sql/functions/results.js';
-import type { FunctionCall, Ordering, Select } from '../../../sql/syntax/tree.js';
+import type { Expression, FunctionCall, Ordering, Select } from '../../../sql/syntax/tree.js';
 import type { NamedWindow, Window } from '../../../sql/syntax/window-tree.js';
 import { BIGINT, DOUBLE, type SqlType } from '../../../sql/types.js';
 import type { Plan } from '../logical.js';
@@ -17,7 +17,7 @@ import { bindExpression } from './expression.js';
 import { withShortKeys } from './long-keys.js';
 import { isPercentile, percentile } from './percentiles.js';
 import { sameColumnName } from './scope.js';
-import { aliasesOf } from './select-list.js';
+import { aliasesOf, meansItem, selectedBy } from './select-list.js';
 import { bindFrame } from './window-frames.js';
 import { callOverWindow } from './window-functions.js';
 
@@ -148,6 +148,13 @@ export function bindWindowCall(
   const isAlias = ({ expression: key }: Ordering): boolean =>
     key.kind === 'column' && key.table === null && aliasesOf(items).some((alias) => sameColumnName(alias, key.name));
   if (!isMysql(context) && orderBy.some(isAlias)) decline("MariaDB takes a name in a window's ORDER BY for an alias");
+  const meansOther = (key: Expression): boolean =>
+    key.kind === 'column' &&
+    meansItem(key, items, clause.scope) &&
+    identityOf(bindExpression(selectedBy(key, items, clause.scope)!, clause)) !==
+      identityOf(bindExpression(key, clause));
+  if ([...partitionBy, ...orderBy.map(({ expression }) => expression)].some(meansOther))
+    decline("a window's key names both a selected item and a column of USING");
   const bindKey = (node: (typeof partitionBy)[number]): Expr =>
     node.kind === 'number'
       ? decline("a window's key is a bare number")

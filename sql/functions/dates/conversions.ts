@@ -78,7 +78,8 @@ const readMoment = defineReader('readMoment', {
 });
 
 export function requireShownDate({ type }: Expr): void {
-  if ('hidesDate' in type) decline('MySQL misreads text from NULLIF or an outer join as a date or time');
+  if ('hidesDate' in type)
+    decline('MySQL misreads text from NULLIF, an outer join or a conditional with a TIME as a date or time');
 }
 
 export const isPlainInteger = (type: SqlType): boolean => type.kind === 'integer' && !type.zerofill && !type.isYear;

@@ -1,6 +1,7 @@
 /** Functions that make a list of strings from the bits of a number. */
 import { decline } from '../../errors.js';
-import { constant, type Expr } from '../../expression.js';
+import { constant, type Expr, isPrintableAsciiLiteral } from '../../expression.js';
+import { isTextual } from '../../types.js';
 import type { Exact } from '../../values/exact.js';
 import { Text } from '../../values/text.js';
 import { toBigint } from '../bits.js';
@@ -30,8 +31,13 @@ function makeSet([bits, ...args]: readonly Expr[], context: Context): Expr {
   const texts = toTexts(args, context);
   if (!isMysql(context) && args.some(({ kind, nullable }) => kind === 'call' && nullable))
     decline('MariaDB may put part of a computed NULL into MAKE_SET');
+  if (
+    !args.every(({ type }) => isTextual(type)) &&
+    args.some((arg) => isTextual(arg.type) && !isPrintableAsciiLiteral(arg) && arg.kind !== 'column')
+  )
+    decline('MAKE_SET may take computed text for that of the number or time beside it');
   const members = texts.map((text) => orEmpty(concat([commaFor(text), text], context)));
-  return chosenMembers(resultOf(texts, ANY_LENGTH), toBigint(bits!, true), ...members);
+  return chosenMembers(resultOf(texts, ANY_LENGTH), toBigint(bits!, false), ...members);
 }
 
 const spelledBits = defineOperation('exportSet', {
@@ -48,7 +54,7 @@ const spelledBits = defineOperation('exportSet', {
 function exportSet([bits, ...args]: readonly Expr[], context: Context): Expr {
   const [on, off, separator = commaFor(on)] = toTexts(args.slice(0, 3), context) as [Expr, Expr, Expr?];
   const count = toCount(args[3] ?? integer(BITS));
-  return spelledBits(resultOf([on], ANY_LENGTH), toBigint(bits!, true), count, on, off, separator);
+  return spelledBits(resultOf([on], ANY_LENGTH), toBigint(bits!, false), count, on, off, separator);
 }
 
 export const bitListFunctions: Record<string, SqlFunction> = {

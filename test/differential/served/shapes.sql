@@ -78,3 +78,8 @@ SET sql_mode = '';
 SELECT COUNT(*) + t.n, site FROM visits JOIN (SELECT COUNT(*) AS n FROM tolls) t WHERE site = 1;
 SET sql_mode = DEFAULT;
 SELECT MAX(id) FROM visits WHERE id <=> id;
+-- name: names-of-keys
+SELECT t.id, COUNT(*) FROM visits LEFT JOIN tolls t USING (id) GROUP BY id;
+SELECT site AS place, COUNT(*) AS site FROM visits GROUP BY 1 HAVING site > 1;
+-- name: limit-outside-parentheses
+(SELECT id FROM visits ORDER BY id DESC) LIMIT 2;
