@@ -400,8 +400,7 @@ export const DOUBTFUL_CASES = [
   ],
   [
     'WITH RECURSIVE r AS (SELECT id FROM cases.tolls WHERE id = 1 UNION ALL SELECT DISTINCT v.id FROM cases.visits v JOIN r ON v.id = r.id + 1) SELECT * FROM r',
-    'recursive step',
-    'mariadb',
+    'DISTINCT',
   ],
   ["SELECT DATE(IF(id = 1, day, TIME '10:20:30')) FROM cases.kinds WHERE id < 3", 'misreads', 'mysql'],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],

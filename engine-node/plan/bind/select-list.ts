@@ -62,17 +62,16 @@ export function columnsFirst(scope: Scope, outputs: readonly NamedExpr[]): Claus
     findInFrom(scope, reference) ?? findOutput(outputs, reference) ?? resolveOuter(scope, reference);
 }
 
-/** Whether the source takes a key's bare name for a selected item of that name, although FROM has it too. */
+/** Whether the source takes a key's bare name for any selected item of that name, although FROM has it too. */
 export function meansItem({ table, name }: ColumnReference, items: readonly SelectItem[], scope: Scope): boolean {
   const column = table === null ? findColumn(scope.from!.columns, name) : undefined;
   const item = items.filter((each) => each.kind === 'expression').find((each) => sameColumnName(each.name, name));
-  if (!column || !item || (item.expression.kind === 'column' && !item.aliased && !column.isCommon)) return false;
-  if (column.isCommon) return true;
+  if (!column || column.isCommon) return column !== undefined;
+  if (item?.expression.kind !== 'column' || sameColumnName(item.expression.name, name)) return false;
   const { context, mergedColumns } = scope.statement;
-  const isMerged = columnsOf(valueOf(column)).some(({ id }) => mergedColumns.has(id));
-  const isRenamed = item.expression.kind === 'column' && !sameColumnName(item.expression.name, name);
-  if (isMerged && isRenamed && isMysql(context))
-    declineIfSource(context, `MySQL may take ${name} for an alias, though a derived table has that column`);
+  const both = [valueOf(column), findInFrom(scope, item.expression) ?? valueOf(column)];
+  if (columnsOf(...both).some(({ id }) => mergedColumns.has(id)) && isMysql(context))
+    declineIfSource(context, `MySQL may take ${name} for an alias beside a view or derived table`);
   return false;
 }
 

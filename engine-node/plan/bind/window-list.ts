@@ -151,7 +151,7 @@ export function bindWindowCall(
   const meansOther = (key: Expression): boolean =>
     key.kind === 'column' &&
     meansItem(key, items, clause.scope) &&
-    identityOf(bindExpression(selectedBy(key, items, clause.scope)!, clause)) !==
+    identityOf(bindExpression(selectedBy(key, items, clause.scope) ?? key, clause)) !==
       identityOf(bindExpression(key, clause));
   if ([...partitionBy, ...orderBy.map(({ expression }) => expression)].some(meansOther))
     decline("a window's key names both a selected item and a column of USING");

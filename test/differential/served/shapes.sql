@@ -83,3 +83,4 @@ SELECT t.id, COUNT(*) FROM visits LEFT JOIN tolls t USING (id) GROUP BY id;
 SELECT site AS place, COUNT(*) AS site FROM visits GROUP BY 1 HAVING site > 1;
 -- name: limit-outside-parentheses
 (SELECT id FROM visits ORDER BY id DESC) LIMIT 2;
+SELECT t.*, COUNT(*) FROM visits LEFT JOIN tolls t USING (id) GROUP BY id, t.band;
