@@ -11,6 +11,7 @@ import {
 } from '../types.js';
 import { type Exact, powerOfTen } from '../values/exact.js';
 import { doubleTypeOf } from './common-type.js';
+import { withSureSign } from './comparisons.js';
 import {
   decimalType,
   fewestDigits,
@@ -26,6 +27,7 @@ import {
   withFullScale,
 } from './decimals.js';
 import { withinDeclaredDigits } from './declared-digits.js';
+import { withinRoomOf } from './fixed-doubles.js';
 import { binary, type Context, declineIfSource, defineOperation, isMysql, type SqlFunction } from './operation.js';
 import * as scaled from './scaled-integers.js';
 import { toDecimal, toDouble, toOperand } from './to-number.js';
@@ -59,8 +61,13 @@ function defineDouble(name: string, compute: (a: number, b: number) => number, d
     mayBeNull: (signature) => divides && scaled.mayDivideByZero(signature),
   });
   return (a: Expr, b: Expr, context: Context): Expr => {
-    const more = name === 'divideDouble' ? context.divPrecisionIncrement : 0;
-    return operation(doubleTypeOf([a, b], more), toDouble(a), toDouble(b));
+    const isQuotient = name === 'divideDouble';
+    const result = operation(
+      doubleTypeOf([a, b], isQuotient ? context.divPrecisionIncrement : 0),
+      toDouble(a),
+      toDouble(b),
+    );
+    return isQuotient ? withinRoomOf(a, result, context) : result;
   };
 }
 
@@ -180,7 +187,7 @@ export const divide = byClass({
     const result = scaled.quotient(type, scaled.shift(BIGINT, dividend, padding), visibleDivisor(b, context));
     // With no digit to spare beyond the shown ones, the source truncates where it would otherwise round.
     if (fewest < held && fewest <= plain.scale) requireSureDigits(result);
-    return result;
+    return held > plain.scale ? result : withSureSign(result, context);
   },
   double: doubles.divide,
 });

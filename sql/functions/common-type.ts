@@ -17,11 +17,11 @@ import {
   type StringType,
 } from '../types.js';
 import { unifyCollations } from './collations.js';
-import { datetimeType, requireReal, timeType, widened } from './dates/conversions.js';
+import { datetimeType, requireReal, requireRealOrZero, timeType, widened } from './dates/conversions.js';
 import { decimalType, fewestDigits, rescale, shownScale, wholeDigits, withFewestDigits } from './decimals.js';
 import { withinDeclaredDigits } from './declared-digits.js';
 import { type Context, declineIfSource, isMysql } from './operation.js';
-import { handedOn } from './results.js';
+import { handedOn, withRoom } from './results.js';
 import { relabel, shift } from './scaled-integers.js';
 import { toDouble } from './to-number.js';
 import { toText } from './to-text.js';
@@ -99,7 +99,22 @@ function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
   if (json.length > 0 && json.length < exprs.length) decline('a conditional mixes JSON with other types');
   if (exprs.some(({ type }) => type.kind === 'double'))
     decline('a conditional mixes strings with floating-point numbers');
-  const strings = unifyCollations(exprs.map((expr) => toText(expr, context)));
+  const isComputedNumber = (expr: Expr): boolean => isExactNumber(expr.type) && expr.kind !== 'constant';
+  if (
+    isMysql(context) &&
+    exprs.some(isComputedNumber) &&
+    exprs.some(({ kind, type }) => kind === 'constant' && isDateOrTime(type))
+  )
+    declineIfSource(context, "MySQL may write a conditional's number over its constant date");
+  const hidesDate =
+    isMysql(context) &&
+    !context.standalone &&
+    exprs.some((expr) => expr.type.kind === 'time' || isComputedNumber(expr));
+  if (exprs.some(({ type }) => type.kind !== 'string')) exprs.forEach(withRoom);
+  // MySQL hands a date function the branch's own date, which need not be one that text could spell.
+  const checked = (expr: Expr): Expr =>
+    isTemporal(expr.type) && isMysql(context) && !context.standalone ? requireRealOrZero(expr) : expr;
+  const strings = unifyCollations(exprs.map((expr) => toText(checked(expr), context)));
   const first = strings[0]!.type as StringType;
   const hasLetters = (expr: Expr): boolean =>
     expr.type.kind === 'string' && expr.type.collation !== 'binary' && !isPrintableAsciiLiteral(expr);
@@ -112,7 +127,7 @@ function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
     ...(json.length > 0 && { isJson: true }),
     ...(nesting.some(Boolean) && { nests: nesting.every((each) => each === 'surely') ? 'surely' : 'maybe' }),
     ...(!exprs.every(spellsItself) && { asNumber: 'unknown' }),
-    ...(exprs.some((expr) => expr.type.kind === 'time') && isMysql(context) && { hidesDate: true }),
+    ...(hidesDate && { hidesDate }),
     length: most(strings, (each) => (each as StringType).length),
     coercibility: Math.min(coercibilityOf(first), COERCIBILITY.literal),
   };

@@ -21,7 +21,7 @@ import type { Text } from '../values/text.js';
 import { provided } from './agreement.js';
 import { unifyCollations } from './collations.js';
 import { aroundNulls, most, unifyTemporals } from './common-type.js';
-import { datetimeType, MICROSECOND_DIGITS, momentConstant, toTemporal } from './dates/conversions.js';
+import { datetimeType, MICROSECOND_DIGITS, momentConstant, requireReal, toTemporal } from './dates/conversions.js';
 import { toTime } from './dates/to-time.js';
 import { decimalType, rescale, wholeDigits } from './decimals.js';
 import { unifyJson } from './json/comparing.js';
@@ -62,8 +62,15 @@ function asComparedDate(expr: Expr, context: Context): Expr {
 /** Beside a DATE, MySQL may drop the time of day from text that varies. */
 function unifyDates(exprs: readonly Expr[], context: Context): Expr[] {
   const mayDropTime = isMysql(context) && !context.standalone && exprs.some(({ type }) => type.kind === 'date');
+  // Under those modes it finds no zero TIMESTAMP by a subquery's zero date.
+  const mayMissZero =
+    isMysql(context) &&
+    !context.standalone &&
+    context.sqlMode.includes('NO_ZERO') &&
+    exprs.some(({ type }) => 'isTimestamp' in type);
   const dates = exprs.map((expr) => {
     const date = asComparedDate(expr, context);
+    if (mayMissZero && expr.kind === 'shared' && isTemporal(expr.type)) return requireReal(date);
     if (!mayDropTime || expr.type.kind !== 'string' || expr.kind === 'constant') return date;
     return provided(predicate('=', [toTime(date), integer(0)]), date, 'a DATE is compared with text that has a time');
   });
@@ -196,6 +203,8 @@ function unifyNumbers(exprs: readonly Expr[], context: Context): Expr[] {
   const has = (kind: SqlType['kind']): boolean => exprs.some(({ type }) => type.kind === kind);
   const hasText = exprs.some(({ type }) => type.kind === 'string' && type.asNumber !== 'bytes');
   if (hasText && (has('bit') || has('enum'))) decline('a BIT or ENUM is compared as a number with a string');
+  if (has('enum') && exprs.filter((expr) => columnsOf(expr).length > 0).length > 1)
+    declineIfSource(context, 'the source may look a number up in an ENUM or SET by its label');
   const hasYear = exprs.some(({ type }) => 'isYear' in type);
   const numbers = exprs
     .map((expr) => (hasYear ? asComparedYear(expr, exprs) : expr))

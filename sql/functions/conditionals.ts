@@ -32,7 +32,7 @@ import {
   type SqlFunction,
   unary,
 } from './operation.js';
-import { handedOn, opaqueText } from './results.js';
+import { handedOn, opaqueText, withRoom } from './results.js';
 import { integer, withinDigits } from './scaled-integers.js';
 import { toCount, toTextsLikeFirst } from './strings/characters.js';
 import { toText } from './to-text.js';
@@ -87,7 +87,7 @@ function coalesce(given: readonly Expr[], context: Context): Expr {
   const isMixed = given.some(
     ({ kind, type }) => kind !== 'call' && !isJson(type) && type.kind !== 'null' && !('nests' in type),
   );
-  const args = given.map((arg) => (isMixed && isJson(arg.type) ? toText(arg, context) : arg));
+  const args = given.map((arg) => (isMixed && isJson(arg.type) ? toText(withRoom(arg), context) : arg));
   // The source passes over a zero date if the function around it wants a real one.
   const mayBeSkipped = (arg: Expr, i: number): boolean =>
     isTemporal(arg.type) && i < args.length - 1 && !context.standalone;

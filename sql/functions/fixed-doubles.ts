@@ -1,9 +1,10 @@
 /** A value computed from a DOUBLE(m,d) holds more digits than it shows, until a temporary table rounds it. */
 import { decline } from '../errors.js';
-import type { Expr } from '../expression.js';
-import type { DoubleType } from '../types.js';
+import { constant, type Expr } from '../expression.js';
+import { DOUBLE, type DoubleType, heldScale, isExactNumber } from '../types.js';
 import { roundToEven } from '../values/number-prefix.js';
 import { commonValue } from './agreement.js';
+import { wholeDigits } from './decimals.js';
 import { type Context, defineOperation, isMysql } from './operation.js';
 import { roundDouble } from './rounding.js';
 import { integer } from './scaled-integers.js';
@@ -24,6 +25,24 @@ const unclipping = defineOperation('unclipped', {
 
 export const unclipped = (value: Expr, context: Context): Expr =>
   unclipping(value.type, value, integer(Number(isMysql(context))));
+
+const below = defineOperation('belowRoom', {
+  create: () => (value: number, limit: number) =>
+    Math.abs(value) < limit ? value : decline('a temporary table may clip a quotient of a DOUBLE(m,d)'),
+});
+
+/** MariaDB gives such a quotient no more whole digits than its dividend has. */
+export function withinRoomOf(dividend: Expr, quotient: Expr, context: Context): Expr {
+  const { decimals } = quotient.type as DoubleType;
+  if (decimals === undefined || isMysql(context)) return quotient;
+  if (decimals === 0) decline('MariaDB may print a quotient without decimals with a point');
+  const { type } = dividend;
+  if (!isExactNumber(type)) return quotient;
+  const written =
+    dividend.kind === 'constant' ? String(Math.abs(Number(dividend.value))).length - heldScale(type) : undefined;
+  const digits = written ?? (type.kind === 'integer' ? type.declaredDigits : undefined) ?? wholeDigits(type);
+  return below(quotient.type, quotient, constant(10 ** digits, DOUBLE));
+}
 
 const rounding = defineOperation('toDecimals', {
   create: ({ type }) => {

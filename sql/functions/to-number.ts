@@ -78,7 +78,9 @@ export function numericSource(expr: Expr): Expr {
     case 'integer':
     case 'decimal': {
       const { zerofill, ...plain } = type;
-      return zerofill ? scaled.relabel('isYear' in plain ? { ...INT, unsigned: true } : plain, expr) : expr;
+      return zerofill
+        ? scaled.relabel('isYear' in plain ? { ...INT, unsigned: true, declaredDigits: 4 } : plain, expr)
+        : expr;
     }
     case 'bit':
       return scaled.relabel(UNSIGNED_BIGINT, expr);
@@ -163,6 +165,8 @@ export function toInteger(expr: Expr): Expr {
       return scaled.shift(BIGINT, source.type.mayBeCut ? roundingDown(source) : source, -heldScale(source.type));
     case 'double':
       if (source.type.isCast) decline('a value cast to DOUBLE or FLOAT is used as an integer');
+      if (source.type.spellsByBranch)
+        decline('a conditional of a DOUBLE and another kind of number is used as an integer');
       return doubleToInteger(BIGINT, source);
     case 'string':
       return isJson(type) ? jsonInteger(expr) : textToInteger(BIGINT, source);

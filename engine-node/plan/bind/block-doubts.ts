@@ -4,7 +4,7 @@ import { columnsOf, identityOf } from '../../../sql/expression.js';
 import { isColumnInAnyZone } from '../../../sql/functions/dates/timestamps.js';
 import { isMysql } from '../../../sql/functions/operation.js';
 import { type Part, partsOf } from '../../../sql/syntax/parts.js';
-import type { Expression, Select } from '../../../sql/syntax/tree.js';
+import type { Expression, FunctionCall, Select } from '../../../sql/syntax/tree.js';
 import { closureIn } from '../dependencies.js';
 import { expressionsOf, idsOf, nodesOf, outputIdsOf } from '../logical.js';
 import type { Statement } from '../statement.js';
@@ -84,6 +84,19 @@ function requireSureGroupsOnMariadb({ select, orderBy, keys, outputs }: BoundBlo
     decline('MariaDB gets this DISTINCT over groups wrong');
 }
 
+const WORK_IN_PLACE = ['concat_ws', 'insert', 'repeat', 'replace'];
+
+/** These change a GROUP_CONCAT's own result, which shows if HAVING or NULLIF computes them a second time. */
+function requireListsChangedOnce(select: Select): void {
+  const calls = selectedIn(select)
+    .flatMap(partsOf)
+    .filter((part) => part.kind === 'call');
+  const changesList = ({ name, args }: FunctionCall): boolean =>
+    WORK_IN_PLACE.includes(name) && args.some((arg) => arg.kind === 'call' && arg.name === 'group_concat');
+  if (calls.some(changesList) && (select.having || calls.some(({ name }) => name === 'nullif')))
+    decline('MariaDB may apply a function to a GROUP_CONCAT twice');
+}
+
 export function requireSureBlock(block: BoundBlock, groupOrder: GroupOrder, statement: Statement): void {
   const { plan, having, order, keys, calls, windows } = block;
   const { context } = statement;
@@ -98,5 +111,6 @@ export function requireSureBlock(block: BoundBlock, groupOrder: GroupOrder, stat
   requireSurePadding({ conditions, calls: calls.all, others }, statement);
   if (!windows.isEmpty && isMysql(context)) requireSureWindowsOnMysql(block, statement);
   if (!windows.isEmpty && !isMysql(context)) requireSureWindowsOnMariadb(block, groupOrder, statement);
+  if (calls.needsOrderedRows && !isMysql(context)) requireListsChangedOnce(block.select);
   if (keys.length > 0 && !isMysql(context)) requireSureGroupsOnMariadb(block, groupOrder);
 }

@@ -79,7 +79,7 @@ const readMoment = defineReader('readMoment', {
 
 export function requireShownDate({ type }: Expr): void {
   if ('hidesDate' in type)
-    decline('MySQL misreads text from NULLIF, an outer join or a conditional with a TIME as a date or time');
+    decline('MySQL misreads text from NULLIF, an outer join or a conditional of mixed types as a date or time');
 }
 
 export const isPlainInteger = (type: SqlType): boolean => type.kind === 'integer' && !type.zerofill && !type.isYear;
