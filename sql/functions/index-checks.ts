@@ -1,4 +1,4 @@
-/** Conditions that hold in every row, except that they decline one which the source's index would miss. */
+/** Tests for the rows that the source's index would miss. */
 import { decline } from '../errors.js';
 import { rangeOf } from '../values/exact.js';
 import { doublePrefix } from '../values/number-prefix.js';
@@ -28,4 +28,25 @@ export const hasNoEmojiAt = defineOperation('hasNoEmojiAt', {
       return 1;
     },
   range: () => rangeOf(1, 1),
+});
+
+const [SPACE, TAB, CARRIAGE_RETURN, DELETE] = [0x20, 0x09, 0x0d, 0x7f];
+
+/**
+ * Of two equal texts that both pass, the prefixes of this length are equal too: each is either far shorter than that, or
+ * begins with characters of one weight each.
+ */
+export const hasPlainPrefix = defineOperation('hasPlainPrefix', {
+  neverDeclines: true,
+  create:
+    () =>
+    ({ bytes, start, end }: Text, length: number) => {
+      if (end - start <= length / 2) return 1;
+      for (let at = start; at < Math.min(end, start + length + 1); at++) {
+        const byte = bytes[at]!;
+        if (byte >= DELETE || (byte < SPACE && (byte < TAB || byte > CARRIAGE_RETURN))) return 0;
+      }
+      return 1;
+    },
+  range: () => rangeOf(0, 1),
 });

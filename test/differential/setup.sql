@@ -38,6 +38,9 @@ INSERT INTO visits VALUES
 CREATE ALGORITHM = TEMPTABLE VIEW sevenths AS SELECT id, cents / 7 AS part FROM visits;
 CREATE VIEW neighbours AS SELECT id, cents / 7 AS part, (SELECT MAX(id) FROM tolls t WHERE t.id < v.id) AS toll FROM visits v;
 CREATE VIEW labelled AS SELECT id, IF(id > 2, 'old', 'new') AS age, MONTHNAME(noted) AS month FROM visits;
+CREATE TABLE stamps (at DATETIME);
+INSERT INTO stamps SELECT '2021-01-01' FROM letters, (SELECT 1 UNION SELECT 2 UNION SELECT 3) copies;
+INSERT INTO stamps VALUES ('2021-02-30'), ('2021-02-31');
 CREATE TABLE fares (id INT PRIMARY KEY, f FLOAT(7,2), indexed FLOAT(7,2), d DOUBLE(9,2), code BINARY(4), KEY (indexed));
 INSERT INTO fares VALUES (1, 19.99, 19.99, 19.99, 'abcd'), (2, 0.5, 0.5, 0.5, NULL);
 CREATE TABLE essays (id INT PRIMARY KEY, body TEXT COLLATE utf8mb4_unicode_ci);

@@ -1,13 +1,15 @@
 /**
  * An index on `name(2)` holds 'ßb' whole but only 'ss' of the equal 'ssb', so a search for one misses the other. Each
- * comparison of such a column gains a check, which declines a row that passes it while its prefix does not.
+ * comparison of such a column gains a check, which declines a row whose prefix may fail it.
  */
-import { type Call, type Expr, type Form, visit } from '../../../sql/expression.js';
+import { type Call, columnsOf, type Expr, type Form, readsOnly, visit } from '../../../sql/expression.js';
 import { requiring } from '../../../sql/functions/agreement.js';
-import { isTrue, not, or, predicate } from '../../../sql/functions/logic.js';
+import { hasPlainPrefix } from '../../../sql/functions/index-checks.js';
+import { and, isNull, isTrue, not, or, predicate } from '../../../sql/functions/logic.js';
 import { callFunction } from '../../../sql/functions/registry.js';
 import { integer } from '../../../sql/functions/scaled-integers.js';
-import { type Aggregate, filter, mapInputs, nodesOf, type Plan } from '../logical.js';
+import { INT } from '../../../sql/types.js';
+import { type Aggregate, filter, mapInputs, nodesOf, outputIdsOf, type Plan } from '../logical.js';
 import type { Statement } from '../statement.js';
 
 const REASON = 'an index on a prefix may miss text that is spelled with more or fewer characters';
@@ -25,12 +27,16 @@ function checksOf(test: Call, { indexedPrefixes, context }: Statement): Expr[] {
   const operator = TESTS_OF_PREFIXES[test.name];
   if (!operator) return [];
   const lengths = test.args.flatMap((arg) => (arg.kind === 'column' ? (indexedPrefixes.get(arg.id) ?? []) : []));
-  return lengths.map((length) => {
+  return lengths.flatMap((length) => {
+    const arePlain = test.args.map((arg) => or([isNull(arg), hasPlainPrefix(INT, arg, integer(length))]));
+    // A join is much faster if each of its sides can be checked alone.
+    if (test.args.every((arg) => columnsOf(arg).length > 0))
+      return arePlain.map((isPlain) => requiring(isPlain, REASON));
     const prefixes = test.args.map((arg) => ({
       ...callFunction('left', [arg, integer(length)], context),
       type: arg.type,
     }));
-    return requiring(or([not(isTrue(test)), predicate(operator, prefixes)]), REASON);
+    return requiring(or([and(arePlain), not(isTrue(test)), predicate(operator, prefixes)]), REASON);
   });
 }
 
@@ -58,5 +64,12 @@ export function checkPrefixLookups(plan: Plan, statement: Statement): Plan {
   const checks: Expr[] = [];
   for (const condition of node.conditions)
     visit(condition, (part) => part.kind === 'call' && checks.push(...checksOf(part, statement)));
-  return { ...node, conditions: [...node.conditions, ...checks] };
+  if (node.kind === 'filter') return { ...node, conditions: [...node.conditions, ...checks] };
+  const checksOn = (side: Plan): Expr[] => checks.filter((check) => readsOnly(check, outputIdsOf(side)));
+  const [onLeft, onRight] = [checksOn(node.left), checksOn(node.right)];
+  const conditions = [
+    ...node.conditions,
+    ...checks.filter((check) => !onLeft.includes(check) && !onRight.includes(check)),
+  ];
+  return { ...node, left: filter(node.left, onLeft), right: filter(node.right, onRight), conditions };
 }

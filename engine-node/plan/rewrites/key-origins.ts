@@ -1,7 +1,6 @@
 /** Traces a key back to the table columns whose numbers could stand for it. */
 import { type Column, identityOf } from '../../../sql/expression.js';
 import { collationOf } from '../../../sql/functions/collations.js';
-import { isTemporal } from '../../../sql/types.js';
 import { magnitude } from '../../../sql/values/exact.js';
 import { EXACT_PAIRS } from '../../runtime/wide-cells.js';
 import { factsOf } from '../../table-facts.js';
@@ -62,8 +61,6 @@ function originIn(key: Column, scan: Scan, statement: Statement): [Origin] | und
   const { type } = key;
   const position = scan.columns.findIndex((column) => column && identityOf(column) === identityOf(key));
   if (position < 0 || type.kind === 'double') return undefined;
-  // The scan must see a date itself to tell whether it is odd.
-  if (statement.oddDateRule && isTemporal(type)) return undefined;
   const table = statement.version.tables[scan.table]!;
   const { rows, columns, clustering } = factsOf(table);
   const { range, nulls } = columns[position]!;

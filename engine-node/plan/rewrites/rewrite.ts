@@ -16,9 +16,9 @@ export function rewrite(root: Plan, statement: Statement): Plan {
   const { subplans } = statement;
   const steps: Rewrite[] = [
     inlineSubplans(root, statement),
+    checkPrefixLookups,
     pushDownFilters,
     orderJoins,
-    checkPrefixLookups,
     aggregateBeforeJoin,
     aggregateBeforeCompute,
     testBeforeJoin,

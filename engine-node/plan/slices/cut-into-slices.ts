@@ -174,12 +174,17 @@ class SliceCutter implements Cutter {
     const numbers = (plan.numbers ?? []).flatMap((each) =>
       wanted.has(each.column.id) ? [{ ...each, column: each.column.id }] : [],
     );
-    const columns = all.flatMap((column, position) =>
-      column && wanted.has(column.id) ? [{ column: column.id, position }] : [],
-    );
     const rule = this.statement.oddDateRule;
     const atRisk = rule?.filtersFirst ? passedOn : wanted;
-    const dates = all.flatMap((column) => (column && atRisk.has(column.id) && isTemporal(column.type) ? [column] : []));
+    // A date that only its number stands for may be odd too.
+    const isAtRisk = (column: Column, position: number): boolean =>
+      atRisk.has(column.id) || numbers.some((each) => each.position === position);
+    const dates = all.flatMap((column, i) =>
+      rule && column && isTemporal(column.type) && isAtRisk(column, i) ? [column] : [],
+    );
+    const columns = all.flatMap((column, position) =>
+      column && (wanted.has(column.id) || dates.includes(column)) ? [{ column: column.id, position }] : [],
+    );
     const source = {
       kind: 'table-scan',
       table,

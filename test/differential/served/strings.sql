@@ -31,7 +31,7 @@ SELECT CONCAT(CONVERT(lat USING utf8mb3), ' paid $', FORMAT(price, 2)), JSON_ARR
 
 -- name: lookups-in-a-prefix-index
 SELECT id FROM spellings WHERE word IN ('ABC', 'x', 'ab') OR word > 't';
-SELECT a.id, b.id FROM spellings a LEFT JOIN spellings b ON b.word = a.whole WHERE a.id > 2;
+SELECT a.id, b.id FROM (SELECT * FROM spellings WHERE id > 2) a LEFT JOIN (SELECT * FROM spellings WHERE id > 2) b ON b.word = a.whole;
 
 -- name: coercibility-of-a-changed-literal
 SELECT id, COERCIBILITY(REPLACE('a', word, 'b')), COERCIBILITY(LPAD('a', 3, word)), COERCIBILITY(TRIM(word FROM 'a')) FROM kinds;
