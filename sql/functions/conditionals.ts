@@ -20,7 +20,7 @@ import { provided } from './agreement.js';
 import { collationOf } from './collations.js';
 import { unifyResults } from './common-type.js';
 import { compare, equalsEach, withinSignedRange } from './comparisons.js';
-import { datetimeType, requireReal, toTemporal } from './dates/conversions.js';
+import { requireReal, toTemporal } from './dates/conversions.js';
 import { hasHiddenDigits, shownScale } from './decimals.js';
 import { isNull, not, toCondition } from './logic.js';
 import {
@@ -168,9 +168,9 @@ function defineExtreme(name: string, sign: 1 | -1): SqlFunction {
 function quotedDate(text: Expr, all: readonly Expr[], context: Context): Expr {
   const hasTime = all.some(({ type }) => type.kind === 'datetime');
   if (text.kind !== 'constant') {
-    // MySQL makes room for a fraction by the length of the text.
-    if (hasTime && isMysql(context)) return text;
-    const date = toTemporal(text, context, hasTime ? datetimeType(0) : DATE);
+    // The source makes room for a fraction that the text might have.
+    if (hasTime) return text;
+    const date = toTemporal(text, context, DATE);
     return provided(compare('=', date, text, context), date, 'GREATEST or LEAST of a date and text with more digits');
   }
   const date = toTemporal(text, context);

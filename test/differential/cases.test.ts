@@ -58,6 +58,10 @@ test('taking a later year from YEAR() overflows where the source takes that for 
   expect(outcome.kind).toBe(harness.isMysql ? 'invalid' : 'equal');
 });
 
+test('a root of a negative number fails as it does on the source', async () => {
+  expect((await harness.compare('SELECT ROUND(POW(cents, 0.5), 3) FROM cases.visits')).kind).toBe('invalid');
+});
+
 test('taking a larger number from a rank overflows where the source takes that for unsigned', async () => {
   const outcome = await harness.compare('SELECT RANK() OVER (ORDER BY id) - 3 FROM cases.visits');
   expect(outcome.kind).toBe(harness.isMysql ? 'invalid' : 'equal');

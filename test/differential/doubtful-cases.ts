@@ -418,6 +418,8 @@ export const DOUBTFUL_CASES = [
   ["SELECT REPLACE(GROUP_CONCAT(id ORDER BY id), '1', '11') r FROM cases.visits HAVING r <> ''", 'twice', 'mariadb'],
   ["SELECT CAST(IF(id = 1, '2021-01-03', leap) AS DATETIME) FROM cases.undated", 'date'],
   ['SELECT COUNT(*) FROM (SELECT at FROM cases.stamps UNION SELECT at FROM cases.stamps) d', 'becomes zero'],
+  ["SELECT GREATEST(placed, COALESCE(day, '2021-01-03')) FROM cases.orders", 'different kinds'],
+  ['SELECT SEC_TO_TIME(-id / 9000000000000000) FROM cases.visits', 'cannot run in parallel'],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
   [
     "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",

@@ -12,7 +12,8 @@ import {
   SECONDS_PER_DAY,
 } from '../../values/calendar.js';
 import { type Exact, rangeOf } from '../../values/exact.js';
-import { hasHiddenDigits, comingOutEven, secondsType } from '../decimals.js';
+import { withSureSign } from '../comparisons.js';
+import { comingOutEven, hasHiddenDigits, secondsType } from '../decimals.js';
 import { binary, type Context, defineOperation, isMysql, type SqlFunction, unary } from '../operation.js';
 import * as scaled from '../scaled-integers.js';
 import { toInteger, toNumber } from '../to-number.js';
@@ -24,7 +25,8 @@ const nineDigits = (value: Expr): Expr => scaled.withinDigits(toInteger(value), 
 
 function secondsToTime(arg: Expr, context: Context): Expr {
   // MySQL keeps six digits of a quotient here, and then cuts or rounds them by its plan.
-  const number = isMysql(context) && !context.standalone ? comingOutEven(toNumber(arg)) : toNumber(arg);
+  const number =
+    isMysql(context) && !context.standalone ? comingOutEven(toNumber(arg)) : withSureSign(toNumber(arg), context);
   const { seconds, scale } = shownSeconds(number, 'SEC_TO_TIME', context);
   const signed = hasHiddenDigits(number) ? scaled.withoutNegativeZero(seconds, number) : seconds;
   return clippedTime(scaled.withinDigits(signed, 17), scale, context);

@@ -20,6 +20,6 @@ export const templates = {
   real: `{real} {op} {num}; {num} / {real}; {real} % {num}; -{real}; ABS({real}); ROUND({real}, {n});
     TRUNCATE({real}, {n}); FLOOR({real}); SQRT({num}); {text} {op} {num}; CAST({any} AS DOUBLE); POW({int}, 2);
     DEGREES({num}); RADIANS({num}); CAST({num} AS FLOAT); ROUND(LN({num}), {n}); FLOOR(LOG10({num}));
-    ROUND(POW({num}, 0.5), 3); TRUNCATE(EXP({num} % 9) * {num}, 2); ROUND(LOG({num}, {num}), 4);
+    ROUND(POW(ABS({num}), 0.5), 3); TRUNCATE(EXP({num} % 9) * {num}, 2); ROUND(LOG({num}, {num}), 4);
     ROUND({angle}({num}), 6); ROUND(ATAN2({num}, {num}), 4)`,
 };
