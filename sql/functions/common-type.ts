@@ -109,7 +109,7 @@ function unifyStrings(exprs: readonly Expr[], context: Context): Expr[] {
   const hidesDate =
     isMysql(context) &&
     !context.standalone &&
-    exprs.some((expr) => expr.type.kind === 'time' || isComputedNumber(expr));
+    exprs.some((expr) => expr.type.kind === 'time' || isExactNumber(expr.type));
   if (exprs.some(({ type }) => type.kind !== 'string')) exprs.forEach(withRoom);
   // MySQL hands a date function the branch's own date, which need not be one that text could spell.
   const checked = (expr: Expr): Expr =>

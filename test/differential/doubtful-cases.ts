@@ -419,7 +419,8 @@ export const DOUBTFUL_CASES = [
   ["SELECT CAST(IF(id = 1, '2021-01-03', leap) AS DATETIME) FROM cases.undated", 'date'],
   ['SELECT COUNT(*) FROM (SELECT at FROM cases.stamps UNION SELECT at FROM cases.stamps) d', 'becomes zero'],
   ["SELECT GREATEST(placed, COALESCE(day, '2021-01-03')) FROM cases.orders", 'different kinds'],
-  ['SELECT SEC_TO_TIME(-id / 9000000000000000) FROM cases.visits', 'cannot run in parallel'],
+  ['SELECT SEC_TO_TIME(-id / 9000000000000000) FROM cases.visits', 'tiny quotient', 'mariadb'],
+  ['SELECT UNIX_TIMESTAMP(IF(id = 1, noted, -1.25)) FROM cases.visits', 'misreads', 'mysql'],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
   [
     "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",
