@@ -35,7 +35,6 @@ test.each([...new Set(SERVED.map((file) => /^[a-z]+/.exec(file)![0]))])(
 test.each([
   ['LN(id)', 'C library'],
   ['FLOOR(LOG2(id))', 'C library'],
-  ['ROUND(POW(-id, 0.5), 3)', 'C library'],
   ["CONVERT_TZ(ts, '+00:00', 'No/Where')", 'no usable time zone'],
   ["word REGEXP '(a+)+b'", 'regular expression'],
   ['REPEAT(word, 1000000)', '1 MiB'],
@@ -57,6 +56,10 @@ test.each(DOUBTFUL_CASES)('%s is left to a source whose answer is in doubt', asy
 test('taking a later year from YEAR() overflows where the source takes that for unsigned', async () => {
   const outcome = await harness.compare('SELECT YEAR(noted) - 3000 FROM cases.visits');
   expect(outcome.kind).toBe(harness.isMysql ? 'invalid' : 'equal');
+});
+
+test('a root of a negative number fails as it does on the source', async () => {
+  expect((await harness.compare('SELECT ROUND(POW(-id, 0.5), 3) FROM cases.kinds')).kind).toBe('invalid');
 });
 
 test('taking a larger number from a rank overflows where the source takes that for unsigned', async () => {

@@ -421,6 +421,7 @@ export const DOUBTFUL_CASES = [
   ["SELECT GREATEST(placed, COALESCE(day, '2021-01-03')) FROM cases.orders", 'different kinds'],
   ['SELECT SEC_TO_TIME(-id / 9000000000000000) FROM cases.visits', 'tiny quotient', 'mariadb'],
   ['SELECT UNIX_TIMESTAMP(IF(id = 1, noted, -1.25)) FROM cases.visits', 'misreads', 'mysql'],
+  ["SELECT id FROM cases.kinds ORDER BY NULLIF(SEC_TO_TIME(2 - id), TIME '01:00:00'), id", 'range', 'mysql'],
   ['SELECT leap FROM cases.undated WHERE id > 1 GROUP BY leap', 'becomes zero'],
   [
     "SELECT * FROM (SELECT DISTINCT leap FROM cases.undated) d WHERE leap < '2000-01-01' OR leap IS NULL",
