@@ -154,6 +154,9 @@ async function toView(
     return view ? { view } : { excluded: 'it is a view with a literal whose bytes are not text' };
   } catch (thrown) {
     if (isHidden(thrown)) return { excluded: "it is a view, and the mirror's account lacks SHOW VIEW on it" };
+    // As when its literals' collation does not mix with that of our connection. The other tables must not wait for it.
+    if (thrown instanceof SourceError && !thrown.mayPass)
+      return { excluded: `it is a view that the source cannot show (error ${thrown.errno})` };
     throw thrown;
   }
 }

@@ -27,15 +27,21 @@ const SETTINGS = `SET NAMES utf8mb4, sql_mode = '', time_zone = '+00:00', autoco
   net_write_timeout = 3600 /*M! , max_statement_time = 0 */ /*!80000 , max_execution_time = 0 */;
   SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ`;
 
+/** Shortages of memory, a shutdown, lock waits, KILL and timeouts. */
+const PASSING = new Set([1037, 1038, 1041, 1053, 1205, 1213, 1317, 1927, 1969, 3024, 4031]);
+
 /** A statement that the source refused, or a connection that failed. */
 export class SourceError extends MyriadError {
   readonly errno: number;
   readonly lacksPrivilege: boolean;
+  /** Whether the same statement may succeed when it is tried again. */
+  readonly mayPass: boolean;
 
-  constructor(doing: string, { message, code, errno = 0 }: QueryError) {
+  constructor(doing: string, { message, code, errno = 0, fatal }: QueryError) {
     super('unavailable', `${doing}: ${message || code}`);
     this.errno = errno;
     this.lacksPrivilege = LACKS_PRIVILEGE.has(errno);
+    this.mayPass = fatal || errno <= 0 || PASSING.has(errno);
   }
 }
 
