@@ -85,7 +85,7 @@ test('a view that the source cannot show holds up nothing else', async () => {
   await sql.query(`SET NAMES utf8mb4 COLLATE utf8mb4_unicode_520_ci;
     CREATE VIEW mixed AS SELECT HEX(id) LIKE 'a%' AS x FROM users; CREATE TABLE later (n INT); INSERT INTO later VALUES (7)`);
   expect(await eventually(() => textRows(client, 'SELECT n FROM later'))).toEqual([['7']]);
-  await eventually(async () => expect((await ask('status')).output).toMatch(/mixed +excluded .*error 1267/));
+  await eventually(async () => expect((await ask('status')).output).toMatch(/mixed +excluded .*the source cannot/));
 });
 
 test("doctor's output is the statements that make a source fit", async () => {
