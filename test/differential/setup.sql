@@ -38,6 +38,8 @@ INSERT INTO visits VALUES
 CREATE ALGORITHM = TEMPTABLE VIEW sevenths AS SELECT id, cents / 7 AS part FROM visits;
 CREATE VIEW neighbours AS SELECT id, cents / 7 AS part, (SELECT MAX(id) FROM tolls t WHERE t.id < v.id) AS toll FROM visits v;
 CREATE VIEW labelled AS SELECT id, IF(id > 2, 'old', 'new') AS age, MONTHNAME(noted) AS month FROM visits;
+-- MySQL cannot show this one in another collation.
+CREATE VIEW unshown AS SELECT HEX(id) LIKE 'a%' AS x FROM visits;
 CREATE TABLE stamps (at DATETIME);
 INSERT INTO stamps SELECT '2021-01-01' FROM letters, (SELECT 1 UNION SELECT 2 UNION SELECT 3) copies;
 INSERT INTO stamps VALUES ('2021-02-30'), ('2021-02-31');
