@@ -75,6 +75,10 @@ export function someCall(expr: Expr, holds: (call: Call) => boolean): boolean {
   return expr.kind === 'call' && (holds(expr) || expr.args.some((arg) => someCall(arg, holds)));
 }
 
+/** Whether it computes with the value of an uncorrelated subquery. */
+export const usesSharedValue = (expr: Expr): boolean =>
+  someCall(expr, ({ args }) => args.some(({ kind }) => kind === 'shared'));
+
 export function columnsOf(...exprs: readonly Expr[]): Column[] {
   const found = new Map<ColumnId, Column>();
   for (const expr of exprs) visit(expr, (part) => part.kind === 'column' && found.set(part.id, part));

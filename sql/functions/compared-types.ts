@@ -22,7 +22,7 @@ import { provided } from './agreement.js';
 import { unifyCollations } from './collations.js';
 import { aroundNulls, most, unifyTemporals } from './common-type.js';
 import { datetimeType, MICROSECOND_DIGITS, momentConstant, requireReal, toTemporal } from './dates/conversions.js';
-import { toTime } from './dates/to-time.js';
+import { orderedAsText, toTime } from './dates/to-time.js';
 import { decimalType, rescale, wholeDigits } from './decimals.js';
 import { unifyJson } from './json/comparing.js';
 import { predicate } from './logic.js';
@@ -89,7 +89,7 @@ function unifyTimes(exprs: readonly Expr[], context: Context): Expr[] {
     return unifyTemporals(times);
   if (most(times, heldScale) > 0 || !texts.every((text) => /^\d\d:\d\d:\d\d$/.test(text)))
     decline('a computed TIME is compared with text');
-  return times.map((time) => declineOutside(time, 0, 100 * 3600 - 1));
+  return times.map(orderedAsText);
 }
 
 /** Next to a YEAR column, a constant of two digits is a year too. */

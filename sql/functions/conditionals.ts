@@ -21,6 +21,7 @@ import { collationOf } from './collations.js';
 import { unifyResults } from './common-type.js';
 import { compare, equalsEach, withinSignedRange } from './comparisons.js';
 import { requireReal, toTemporal } from './dates/conversions.js';
+import { orderedAsText } from './dates/to-time.js';
 import { hasHiddenDigits, shownScale } from './decimals.js';
 import { isNull, not, toCondition } from './logic.js';
 import {
@@ -33,7 +34,7 @@ import {
   unary,
 } from './operation.js';
 import { handedOn, opaqueText, withRoom } from './results.js';
-import { declineOutside, integer, withinDigits } from './scaled-integers.js';
+import { integer, withinDigits } from './scaled-integers.js';
 import { toCount, toTextsLikeFirst } from './strings/characters.js';
 import { toText } from './to-text.js';
 
@@ -108,8 +109,8 @@ function nullIf(a: Expr, b: Expr, context: Context): Expr {
   // MySQL makes text of dates and times here.
   const isText = isMysql(context) && (isTemporal(a.type) || a.type.kind === 'time');
   if (isText && heldScale(a.type) > 0) decline('NULLIF of a time with a fraction');
-  // It may still sort them as times, which is as their text sorts only from 00:00:00 to 99:59:59.
-  const sortable = isText && a.type.kind === 'time' && !context.standalone ? declineOutside(a, 0, 100 * 3600 - 1) : a;
+  // It may still sort them as times.
+  const sortable = isText && a.type.kind === 'time' && !context.standalone ? orderedAsText(a) : a;
   const value = isText ? opaqueText(toText(sortable, context)) : handedOn(a, context);
   const hidesDate = isTextual(a.type) && isMysql(context) && !context.standalone;
   const type = hidesDate && value.type.kind === 'string' ? { ...value.type, hidesDate } : value.type;

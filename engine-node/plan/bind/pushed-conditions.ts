@@ -3,7 +3,7 @@
  * was before the table rounded or converted it: an average of 4.99996 passes `>= 5` outside, and fails it inside.
  */
 import { decline } from '../../../sql/errors.js';
-import { type Column, columnsOf, type Expr, isCall, someCall } from '../../../sql/expression.js';
+import { type Column, columnsOf, type Expr, isCall, someCall, usesSharedValue } from '../../../sql/expression.js';
 import { commonValue } from '../../../sql/functions/agreement.js';
 import { hasHiddenDigits } from '../../../sql/functions/decimals.js';
 import { isTrue } from '../../../sql/functions/logic.js';
@@ -79,9 +79,8 @@ export function whereverTested(bind: (resolve: Clause['resolve']) => Expr, claus
 /** No other condition can be moved. */
 function isOfOneTable(condition: Expr, { scope }: Clause): boolean {
   const read = columnsOf(condition);
-  const readsSubquery = someCall(condition, ({ args }) => args.some(({ kind }) => kind === 'shared'));
   return (
-    !readsSubquery &&
+    !usesSharedValue(condition) &&
     (scope.from?.tables ?? []).some(({ columns }) => {
       const own = columnsOf(...columns.flatMap(({ value }) => (value instanceof Error ? [] : [value])));
       return read.every(({ id }) => own.some((column) => column.id === id));

@@ -1,5 +1,5 @@
 import { decline, MyriadError } from '../../../sql/errors.js';
-import { columnsOf, type Expr, someCall } from '../../../sql/expression.js';
+import { columnsOf, type Expr, usesSharedValue } from '../../../sql/expression.js';
 import { shownDecimal } from '../../../sql/functions/branch-scales.js';
 import { hasHiddenDigits, stored } from '../../../sql/functions/decimals.js';
 import { conjunctsOf, toCondition } from '../../../sql/functions/logic.js';
@@ -40,8 +40,7 @@ export function bindSelect(block: Block, inherited: Scope): BoundQuery {
   return new SelectBinder(block, inherited).bind();
 }
 
-const variesWithSharedValue = (output: Expr): boolean =>
-  columnsOf(output).length > 0 && someCall(output, ({ args }) => args.some(({ kind }) => kind === 'shared'));
+const variesWithSharedValue = (output: Expr): boolean => columnsOf(output).length > 0 && usesSharedValue(output);
 
 class SelectBinder {
   private readonly hints: BlockHints;

@@ -83,6 +83,9 @@ export function secondsAsTime(seconds: Expr, scale: number): Expr {
   return scaled.relabel(timeType(scale), scaled.declineOutside(scaled.relabel(BIGINT, seconds), -most, most));
 }
 
+/** Declines a TIME in whole seconds that would not sort as its text does. */
+export const orderedAsText = (time: Expr): Expr => scaled.declineOutside(time, 0, 100 * 3600 - 1);
+
 const clipped = defineOperation('clippedTime', {
   create: () => (seconds: Exact, most: number) => Math.max(-most, Math.min(Number(seconds), most)),
   range: (_, { type }) => temporalRange(type),
